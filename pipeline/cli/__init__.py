@@ -1,0 +1,60 @@
+"""The command line. Each command imports what it needs when it runs, to keep start-up short."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from pipeline import __version__
+from pipeline.cli import archive, dice, jobs, props, report, study
+from pipeline.cli.common import warn
+from pipeline.errors import PipelineError
+
+_app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for _module in (jobs, dice, study, report, props, archive):
+    _app.add_typer(_module.commands)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"pipeline {__version__}")
+        raise typer.Exit
+
+
+@_app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Audit a backgammon site's dice, and report on luck and skill, from its match archive."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run one command and exit with its status."""
+    from parsers.errors import ParseError
+
+    if arguments is None:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        for stream in (sys.stdout, sys.stderr):
+            stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        _app(args=arguments, prog_name="pipeline")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except (PipelineError, ParseError) as error:
+        warn(f"pipeline: {error}")
+        sys.exit(1)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        warn(f"pipeline: {place}{error.strerror or error}")
+        sys.exit(1)

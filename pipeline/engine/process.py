@@ -1,0 +1,117 @@
+"""Find GNU Backgammon and run it in a private folder.
+
+It exits with 0 after errors, and a newline in a command starts another. So commands hold only
+names made here, and callers check what comes back.
+"""
+
+import os
+import re
+import selectors
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from parsers.met import MatchEquityTable
+from pipeline.errors import EngineError
+
+HOW_TO_INSTALL = "Install it with `sudo apt-get install gnubg`, or set analysis.gnubg to its path."
+_ECHO = "pipeline-done"
+_PROMPT_SECONDS = 60.0
+
+
+def find_engine(configured: str | None = None) -> str | None:
+    """The engine's path: $PIPELINE_GNUBG, else the configured one, else `gnubg`. None if absent."""
+    wanted = os.environ.get("PIPELINE_GNUBG") or configured or "gnubg"
+    found = shutil.which(wanted, path=os.pathsep.join((*os.get_exec_path(), "/usr/games")))
+    return os.path.abspath(found) if found else None
+
+
+def require_engine(configured: str | None = None) -> str:
+    """The engine's path. Raises EngineError, saying how to get it."""
+    found = find_engine(configured)
+    if found is None:
+        raise EngineError(f"GNU Backgammon was not found. {HOW_TO_INSTALL}")
+    return found
+
+
+class Engine:
+    """A running GNU Backgammon, whose working and home folder is `folder`."""
+
+    def __init__(self, executable: str, folder: Path) -> None:
+        self.folder = folder
+        command = [executable, "-t", "-q", "-r"]
+        # Have the kernel end the engine with its parent, even in the middle of an analysis.
+        if setpriv := shutil.which("setpriv"):
+            command = [setpriv, "--pdeathsig", "KILL", *command]
+        self._process = subprocess.Popen(
+            command,
+            cwd=folder,
+            env={"HOME": str(folder), "PATH": os.defpath, "LC_ALL": "C.UTF-8"},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            bufsize=0,
+            start_new_session=True,
+        )
+        self.version = "GNU Backgammon"
+
+    def run(self, commands: Sequence[str], timeout: float = _PROMPT_SECONDS) -> str:
+        """Run commands and return their output. Raises EngineError after a crash or a hang."""
+        stdin, stdout = self._process.stdin, self._process.stdout
+        assert stdin is not None
+        assert stdout is not None
+        # The engine quotes an unknown command back, which marks the end of the output.
+        (self.folder / "commands").write_text("\n".join(commands) + "\n", encoding="ascii")
+        with suppress(BrokenPipeError):
+            stdin.write(f"load commands commands\n{_ECHO}\n".encode())
+        output = bytearray()
+        deadline = time.monotonic() + timeout
+        with selectors.DefaultSelector() as selector:
+            selector.register(stdout, selectors.EVENT_READ)
+            while True:
+                left = deadline - time.monotonic()
+                if left <= 0 or not selector.select(left):
+                    self.kill()
+                    raise EngineError(f"the engine gave no answer in {timeout:.0f} s")
+                chunk = os.read(stdout.fileno(), 1 << 16)
+                if not chunk:
+                    self.kill()
+                    raise EngineError(f"the engine stopped with status {self._process.returncode}")
+                output += chunk
+                if _ECHO.encode() in output[-len(chunk) - len(_ECHO) :]:
+                    return output.decode(errors="replace")
+
+    def kill(self) -> None:
+        """End the engine now. Safe from another thread, and more than once."""
+        if self._process.returncode is None:
+            with suppress(ProcessLookupError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+
+    def close(self) -> None:
+        """End the engine and release its pipes."""
+        self.kill()
+        self._process.__exit__(None, None, None)
+
+
+@contextmanager
+def start_engine(executable: str, met: MatchEquityTable) -> Iterator[Engine]:
+    """Start an engine that evaluates under `met`. Raises EngineError."""
+    with tempfile.TemporaryDirectory(prefix="pipeline-engine-") as name:
+        folder = Path(name)
+        (folder / "table.xml").write_bytes(met.xml)
+        engine = Engine(executable, folder)
+        try:
+            greeting = engine.run(
+                ["set display off", "set threads 1", "set matchequitytable table.xml"]
+            )
+            if version := re.search(r"GNU Backgammon (\d[\w.-]*)", greeting):
+                engine.version = f"GNU Backgammon {version[1]}"
+            yield engine
+        finally:
+            engine.close()

@@ -1,0 +1,1 @@
+"""Find files, parse them in parallel, recognise duplicates and write batches."""

@@ -1,0 +1,127 @@
+"""The settings file, `pipeline.toml`. Every key is optional."""
+
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo
+
+from parsers.errors import ParseError
+from parsers.met import DEFAULT_MET
+from parsers.text import decode
+from pipeline.errors import SettingsError
+
+DEFAULT_CONFIG = Path("pipeline.toml")
+_MAX_TOML_BYTES = 2**22
+
+
+def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
+    """Cron starts in the home folder, so a relative path is taken from the settings file."""
+    folder: Path = (info.context or {}).get("folder", Path())
+    return folder / path.expanduser()
+
+
+def _name_or_path(value: str, info: ValidationInfo) -> str:
+    is_path = "/" in value or value.lower().endswith(".xml")
+    return str(_beside_the_file(Path(value), info)) if is_path else value
+
+
+_Path = Annotated[Path, AfterValidator(_beside_the_file)]
+_NameOrPath = Annotated[str, AfterValidator(_name_or_path)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class SiteSettings(_Section):
+    name: str | None = None
+    verify_url: str | None = Field(default=None, pattern=r"^https?://[^\s<>\[\]\"]+$")
+
+
+class AnalysisSettings(_Section):
+    gnubg: _NameOrPath | None = None
+    met: _NameOrPath = DEFAULT_MET
+    plies: int = Field(default=0, ge=0, le=4)
+    jobs: int | None = Field(default=None, ge=1)
+    budget: str | None = None
+    scheduler: str | None = None
+    timeout: float | None = Field(default=None, gt=0, description="seconds for one match")
+
+
+class PlayerSettings(_Section):
+    aliases: dict[str, list[str]] = {}
+    shared: list[str] = ["Deleted player"]
+
+
+class StudySettings(_Section):
+    resign_chance: float = Field(default=0.2, ge=0, le=1)
+
+
+class AuditSettings(_Section):
+    pass
+
+
+class ReportSettings(_Section):
+    out: _Path = Path("reports")
+    period: str = "all"
+    templates: _Path | None = None
+    disputes: _Path | None = None
+    anonymise: bool = False
+
+
+class Settings(_Section):
+    """Everything that an admin can configure."""
+
+    db: _Path = Path("archive.duckdb")
+    site: SiteSettings = Field(default_factory=SiteSettings)
+    analysis: AnalysisSettings = Field(default_factory=AnalysisSettings)
+    players: PlayerSettings = Field(default_factory=PlayerSettings)
+    study: StudySettings = Field(default_factory=StudySettings)
+    audit: AuditSettings = Field(default_factory=AuditSettings)
+    report: ReportSettings = Field(default_factory=ReportSettings)
+
+    def override(self, section: str, **values: object) -> "Settings":
+        """A copy with the given keys of one section replaced, leaving out those that are None."""
+        given = {key: value for key, value in values.items() if value is not None}
+        return self.model_copy(update={section: getattr(self, section).model_copy(update=given)})
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    """Read a TOML file however it was saved. Raises SettingsError."""
+    try:
+        if path.exists() and not path.is_file():
+            raise SettingsError(f"{path}: not a regular file")
+        with path.open("rb") as file:
+            data = file.read(_MAX_TOML_BYTES + 1)
+        if len(data) > _MAX_TOML_BYTES:
+            raise SettingsError(f"{path}: too large to be a TOML file of ours")
+        return tomllib.loads(decode(data))
+    except OSError as error:
+        raise SettingsError(f"{path}: {error.strerror}") from error
+    except (ParseError, tomllib.TOMLDecodeError, RecursionError) as error:
+        raise SettingsError(f"{path}: not valid TOML: {error}") from error
+
+
+def explain(error: ValidationError) -> str:
+    """Say in one line which keys are wrong, and why."""
+    return "; ".join(
+        f"{'.'.join(map(str, problem['loc']))}: "
+        + ("no such key" if problem["type"] == "extra_forbidden" else problem["msg"])
+        for problem in error.errors()
+    )
+
+
+def load_settings(config: Path | None = None, db: Path | None = None) -> Settings:
+    """Read `config`, or `pipeline.toml` if there is one. `db` overrides the file's database."""
+    settings = Settings()
+    if config is None:
+        with suppress(OSError):
+            config = DEFAULT_CONFIG if DEFAULT_CONFIG.exists() else None
+    if config is not None:
+        try:
+            settings = Settings.model_validate(read_toml(config), context={"folder": config.parent})
+        except ValidationError as error:
+            raise SettingsError(f"{config}: {explain(error)}") from error
+    return settings if db is None else settings.model_copy(update={"db": db})

@@ -1,0 +1,1 @@
+"""The study, the audit and the ledger: tables in, typed results out."""

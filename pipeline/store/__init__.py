@@ -1,0 +1,1 @@
+"""The database: connections, the run lock, migrations, and matches in and out of the tables."""

@@ -1,0 +1,1 @@
+"""Migrations (tables) and views, as package data."""

@@ -1,0 +1,70 @@
+import json
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from pipeline.cli import main
+from pipeline.engine.process import find_engine
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=50,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Run a command in process, in an empty working folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("PIPELINE_DB", raising=False)
+
+    def run(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Outcome(stop.value.code or 0, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def query(cli):
+    """Rows from the working folder's database, as dictionaries."""
+    return lambda sql, *options: cli("query", sql, "--format", "json", *options).json
+
+
+@pytest.fixture(scope="session")
+def gnubg():
+    """The path of the real engine."""
+    return find_engine() or pytest.skip("GNU Backgammon is not installed")
+
+
+@pytest.fixture
+def no_engine(monkeypatch):
+    monkeypatch.setenv("PIPELINE_GNUBG", "/nonexistent/gnubg")
+
+
+@pytest.fixture(scope="session")
+def real_matches():
+    """A folder of real exports with an expected.tsv, which the project does not ship."""
+    folder = os.environ.get("PIPELINE_TEST_MATCHES")
+    return Path(folder).resolve() if folder else pytest.skip("PIPELINE_TEST_MATCHES is not set")
