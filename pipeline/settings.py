@@ -2,10 +2,21 @@
 
 import tomllib
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 
 from parsers.errors import ParseError
 from parsers.met import DEFAULT_MET
@@ -27,6 +38,15 @@ def _name_or_path(value: str, info: ValidationInfo) -> str:
     return str(_beside_the_file(Path(value), info)) if is_path else value
 
 
+def _not_a_number(value: object) -> object:
+    """Pydantic would read 2026 or "2026" as seconds since 1970."""
+    if isinstance(value, int | float) or (isinstance(value, str) and value.isdigit()):
+        raise ValueError("write a date, such as 2026-03-01")
+    return value
+
+
+_Date = Annotated[date, BeforeValidator(_not_a_number)]
+_Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 _Path = Annotated[Path, AfterValidator(_beside_the_file)]
 _NameOrPath = Annotated[str, AfterValidator(_name_or_path)]
 
@@ -54,13 +74,67 @@ class PlayerSettings(_Section):
     aliases: dict[str, list[str]] = {}
     shared: list[str] = ["Deleted player"]
 
+    @model_validator(mode="after")
+    def _one_player_per_spelling(self) -> Self:
+        owners = {player: player for player in self.aliases}
+        for player, spellings in self.aliases.items():
+            if not player.strip():
+                raise ValueError("aliases: a player's name is empty")
+            for spelling in spellings:
+                if owners.setdefault(spelling, player) != player:
+                    raise ValueError(
+                        f"aliases: {spelling!r} stands for both {owners[spelling]!r} and "
+                        f"{player!r}; list all of one person's spellings under one name"
+                    )
+                if spelling != player and spelling in self.shared and player not in self.shared:
+                    raise ValueError(
+                        f"aliases: {spelling!r} is a shared name, so it cannot be one person's"
+                    )
+        return self
+
 
 class StudySettings(_Section):
     resign_chance: float = Field(default=0.2, ge=0, le=1)
 
 
+class GroupMember(_Section):
+    """An account that players suspect, in the matches that start on these days or between them."""
+
+    name: _Text
+    since: _Date | None = Field(default=None, alias="from")
+    until: _Date | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_alone(cls, value: object) -> object:
+        return {"name": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.since and self.until and self.since > self.until:
+            raise ValueError("`from` is after `until`")
+        return self
+
+
+class Acknowledgement(_Section):
+    """A finding that needed review and has been explained. It lapses with a match after `until`."""
+
+    review: _Text
+    reason: _Text
+    until: _Date | None = None
+
+    @model_validator(mode="after")
+    def _not_for_ever(self) -> Self:
+        if self.review == "replays" and self.until is None:
+            raise ValueError("acknowledging all replays needs `until`, the last day it covers")
+        return self
+
+
 class AuditSettings(_Section):
-    pass
+    start: _Date | None = None
+    ratings: Literal["earlier", "before", "ignore"] = "earlier"
+    group: list[GroupMember] = []
+    acknowledged: list[Acknowledgement] = []
 
 
 class ReportSettings(_Section):
@@ -108,7 +182,11 @@ def explain(error: ValidationError) -> str:
     """Say in one line which keys are wrong, and why."""
     return "; ".join(
         f"{'.'.join(map(str, problem['loc']))}: "
-        + ("no such key" if problem["type"] == "extra_forbidden" else problem["msg"])
+        + (
+            "no such key"
+            if problem["type"] == "extra_forbidden"
+            else problem["msg"].removeprefix("Value error, ")
+        )
         for problem in error.errors()
     )
 

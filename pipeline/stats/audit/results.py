@@ -1,0 +1,194 @@
+"""What the audit returns. Only `PlayerTest.name` holds a player's name."""
+
+from datetime import date
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Verdict = Literal["problem", "review", "consistent", "insufficient"]
+
+Status = Literal["ok", "problem", "review", "acknowledged", "explained", "not run"]
+"""`review`: an alarm that cannot convict. `acknowledged`: one that the settings answer.
+`explained`: no alarm, but there would be one if hidden rolls were ignored."""
+
+Unit = Literal["share", "pips", "luck"]
+"""What a rate is: a share of the chances from 0 to 1, pips a roll, or EMG a roll."""
+
+HEADLINES: dict[Verdict, str] = {
+    "problem": "Dice problem found",
+    "review": "Needs review",
+    "consistent": "Consistent with fair dice",
+    "insufficient": "Not enough data",
+}
+
+
+class Result(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Estimate(Result):
+    """Totals, then the same per chance. The rates are None when there was no chance."""
+
+    unit: Unit = "share"
+    chances: int = 0
+    observed: float = 0
+    expected: float = 0
+    rate: float | None = None
+    expected_rate: float | None = None
+    low: float | None = None
+    """With `high`, the 99% interval for the true rate. It holds on all nights at once."""
+    high: float | None = None
+    worst_low: float | None = None
+    """With `worst_high`, the interval whatever the hidden rolls were. For shares only."""
+    worst_high: float | None = None
+
+
+class Cell(Estimate):
+    """One row of a descriptive table, such as the roll "6-5" or the face "3"."""
+
+    label: str
+
+
+class Evidence(Result):
+    """A gambler's wealth against the dice, with every hidden roll counted as a lost bet."""
+
+    e_value: float = 1.0
+    """Capped at 1e300; `log_e` is its natural logarithm, uncapped."""
+    log_e: float = 0.0
+    raw_log_e: float = 0.0
+    """The same with hidden rolls ignored."""
+    threshold: float
+    alarm: bool = False
+    status: Status = "ok"
+    reason: str | None = None
+    """Why the test was not run, or why its alarm cannot convict."""
+    hidden: int = 0
+    began: str | None = None
+    """For an alarm, the month in which the fault most likely began, as in "2026-03"."""
+    effect: str | None = None
+    """For an alarm, its size in words."""
+
+
+class SiteTest(Evidence, Estimate):
+    """One of the 51. A test of a whole table gives the estimate of its furthest `cell`."""
+
+    name: str
+    title: str
+    question: str
+    """The `name` of the question that it answers."""
+    form: Literal["events", "pips", "table", "luck"]
+    cell: str | None = None
+    since_began: Estimate | None = None
+
+
+class PlayerTest(Evidence):
+    """One player's own rolls. `number` is the place in the order of first appearance."""
+
+    name: str
+    number: int
+    rolls: int
+    strongest: Literal["doubles", "pips", "entry", "luck"] | None = None
+    """For an alarm, the part with the most evidence."""
+
+
+class Question(Result):
+    """An accusation in players' words. `tests` are names; the first is the one to draw."""
+
+    name: str
+    text: str
+    answer: str
+    status: Status
+    tests: list[str]
+
+
+class Place(Result):
+    match_id: str
+    game: int
+    turn: int
+
+
+class Replay(Result):
+    """A run of rolls that stands in `copies` places, of which these are the first and the last."""
+
+    name: str
+    rolls: int
+    copies: int
+    first: Place
+    last: Place
+    acknowledged: bool
+
+
+class Finding(Result):
+    """An alarm or a replay in a sentence. A player is "player 17", and `player` has that number."""
+
+    name: str
+    """What `audit.acknowledged` calls it."""
+    status: Literal["problem", "review", "acknowledged"]
+    text: str
+    player: int | None = None
+    reason: str | None = None
+    """The admin's, if it is acknowledged."""
+
+
+class Month(Result):
+    """Doubles in one month, and in all matches up to its end, undated ones included."""
+
+    month: str
+    rolls: int
+    doubles: int
+    so_far: Estimate
+
+
+class Snapshot(Result):
+    """The audit as it stood at an earlier time."""
+
+    verdict: Verdict
+    matches: int
+    rolls: int
+    doubles: Estimate
+    margin: float | None
+    alarms: list[str]
+    """The names of the site's tests, and "player-17", that alarmed."""
+    replay_count: int
+
+
+class Audit(Result):
+    """The verdict on the dice, and all that it rests on."""
+
+    verdict: Verdict
+    headline: str
+    summary: str
+    """The verdict in a few sentences, with its figures."""
+    rolls: int
+    """Every roll that was counted, the openings included."""
+    opening_rolls: int
+    hidden_rolls: int
+    matches: int
+    undated_matches: int
+    waiting_matches: int
+    """For their luck values."""
+    failed_matches: int
+    """That the engine could not analyse, and the luck tests leave out."""
+    first_date: date | None
+    last_date: date | None
+    margin: float | None
+    """The largest bias in doubles or in a face that could have gone unseen: 0.01 is a point."""
+    findings: list[Finding]
+    """Gravest first. Lists no more replays than `replays`."""
+    notes: list[str]
+    questions: list[Question]
+    tests: list[SiteTest]
+    players: list[PlayerTest]
+    replay_count: int
+    replays: list[Replay]
+    """The first 50, those not acknowledged first."""
+    roll_counts: list[Cell]
+    faces: list[Cell]
+    entries: list[Cell]
+    """By points closed, "1" to "5"."""
+    months: list[Month]
+    previous: Snapshot | None = None
+
+    def test(self, name: str) -> SiteTest:
+        """The site test of that name, such as "doubles". Raises KeyError."""
+        return {test.name: test for test in self.tests}[name]
