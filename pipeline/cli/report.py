@@ -1,5 +1,55 @@
-"""Commands."""
+"""`report`, and the options that `run` and `stats` share with it."""
+
+from datetime import date, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pipeline.errors import SettingsError
+
+if TYPE_CHECKING:
+    from pipeline.report import periods
+
 commands = typer.Typer()
+
+Out = Annotated[
+    Path | None, typer.Option("--out", metavar="DIR", help="The report's folder (default reports).")
+]
+Period = Annotated[
+    str | None,
+    typer.Option(
+        "--period",
+        metavar="P",
+        help="all; the latest complete day, week, month or year; or one such as 2026-11.",
+    ),
+]
+Since = Annotated[
+    datetime | None,
+    typer.Option("--since", formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The first day."),
+]
+Until = Annotated[
+    datetime | None,
+    typer.Option("--until", formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The last day."),
+]
+Disputes = Annotated[
+    Path | None,
+    typer.Option("--disputes", metavar="FILE", help="A TOML file of disputed positions."),
+]
+
+
+def day(moment: datetime | None) -> date | None:
+    """The value of --since or --until."""
+    return moment.date() if moment else None
+
+
+def checked_period(period: str | None, since: date | None, until: date | None) -> "periods.Period":
+    """The period that the options give. Raises BadParameter."""
+    from pipeline.report.periods import resolve_period
+
+    if period is not None and (since or until):
+        raise typer.BadParameter("give either --period or --since and --until, not both")
+    try:
+        return resolve_period(period, since, until)
+    except SettingsError as error:
+        raise typer.BadParameter(str(error)) from error

@@ -1,0 +1,168 @@
+"""The hypothesis tests and fitted lines. Each gives None where the data cannot support it."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import special, stats
+
+from pipeline.stats.study.describe import Flags, Values, varies
+from pipeline.stats.study.results import (
+    LEVEL,
+    Anova,
+    BetterLuck,
+    Ks,
+    LuckSummary,
+    Regression,
+    Term,
+    Threshold,
+)
+
+MIN_MATCHES = 3
+_MIN_OF_EACH_OUTCOME = 10
+_EXACT_KS_BELOW = 10_000
+
+
+def better_luck(low: Values, high: Values) -> BetterLuck:
+    n, count = len(low), int((low > high).sum())
+    lower, upper = stats.binom.ppf(np.array([LEVEL / 2, 1 - LEVEL / 2]), n, 0.5) / n
+    return BetterLuck(
+        count=count,
+        ties=int((low == high).sum()),
+        share=count / n,
+        null_interval_99=(lower, upper),
+        p_exact=stats.binomtest(count, n).pvalue,
+    )
+
+
+def luck_summary(x: Values, *, lower_tail: bool) -> LuckSummary:
+    """Location and skew, with a t test of a zero mean against the given tail."""
+    df = len(x) - 1
+    sd = float(x.std(ddof=1)) if df else None
+    t = one_sided = two_sided = None
+    if sd and len(x) >= MIN_MATCHES and varies(x):
+        t = float(x.mean()) * math.sqrt(len(x)) / sd
+        one_sided = float(stats.t.sf(-t if lower_tail else t, df))
+        two_sided = float(2 * stats.t.sf(abs(t), df))
+    first, median, third = np.quantile(x, [0.25, 0.5, 0.75], method="weibull").tolist()
+    return LuckSummary(
+        mean=float(x.mean()),
+        sd=sd,
+        t=t,
+        df=df,
+        p_one_sided=one_sided,
+        p_two_sided=two_sided,
+        quartiles=[first, median, third],
+        median=median,
+        quartile_skew=(third + first - 2 * median) / (third - first) if third > first else None,
+    )
+
+
+def anova(groups: Sequence[Values]) -> Anova | None:
+    if len(groups) < 2 or not any(varies(group) for group in groups):
+        return None
+    pooled = np.concatenate(groups)
+    df = len(groups) - 1, len(pooled) - len(groups)
+    between = float(sum(len(group) * (group.mean() - pooled.mean()) ** 2 for group in groups))
+    within = float(sum(len(group) * group.var() for group in groups))
+    mean_sq = between / df[0], within / df[1]
+    f = mean_sq[0] / mean_sq[1]
+    return Anova(df=df, sum_sq=(between, within), mean_sq=mean_sq, f=f, p=float(stats.f.sf(f, *df)))
+
+
+def ks(x: Values, y: Values) -> Ks | None:
+    """Two-sample Kolmogorov–Smirnov as in R 4.2: SciPy's p-values ignore ties."""
+    m, n = len(x), len(y)
+    if not m or not n:
+        return None
+    # Values that are equal on paper can differ in the last bit.
+    x, y = np.sort(x.round(9)), np.sort(y.round(9))
+    values = np.unique(np.concatenate([x, y]))
+    in_x, in_y = np.searchsorted(x, values, "right"), np.searchsorted(y, values, "right")
+    gap = int(np.abs(in_x * n - in_y * m).max())
+    d = gap / (m * n)
+    exact = m * n < _EXACT_KS_BELOW
+    if exact:
+        p = _share_of_paths_reaching(gap, m, n, set((in_x + in_y).tolist()))
+    else:
+        p = float(stats.kstwobign.sf(d * math.sqrt(m * n / (m + n))))
+    return Ks(n_x=m, n_y=n, exact=exact, repeated_values=m + n - len(values), d=d, p=p)
+
+
+def _share_of_paths_reaching(gap: int, m: int, n: int, checkpoints: set[int]) -> float:
+    """Of all orders of the two samples, those with |i·n − j·m| ≥ gap where a tie ends."""
+    within = [1] + [0] * n
+    for i in range(m + 1):
+        for j in range(n + 1):
+            if i + j in checkpoints and abs(i * n - j * m) >= gap:
+                within[j] = 0
+            elif j:
+                within[j] += within[j - 1]
+    paths = math.comb(m + n, m)
+    return (paths - within[n]) / paths
+
+
+def regression(x: Values, y: Values) -> Regression | None:
+    if len(x) < MIN_MATCHES or not varies(x) or not varies(y):
+        return None
+    fit = stats.linregress(x, y)
+    residuals = y - fit.intercept - fit.slope * x
+    if not varies(residuals):
+        return None
+    df = len(x) - 2
+    sigma = math.sqrt(residuals @ residuals / df)
+    slope_se = sigma / math.sqrt(len(x) * x.var())
+
+    def term(estimate: float, se: float) -> Term:
+        t = estimate / se
+        return Term(estimate=estimate, se=se, t=t, p=float(2 * stats.t.sf(abs(t), df)))
+
+    return Regression(
+        intercept=term(fit.intercept, slope_se * math.sqrt((x**2).mean())),
+        slope=term(fit.slope, slope_se),
+        sigma=sigma,
+        df=df,
+        r_squared=fit.rvalue**2,
+        adj_r_squared=1 - (1 - fit.rvalue**2) * (df + 1) / df,
+        f=(fit.slope / slope_se) ** 2,
+        residual_quantiles=np.quantile(residuals, [0, 0.25, 0.5, 0.75, 1]).tolist(),
+    )
+
+
+def threshold(rsl: Values, skill: Values, won: Flags, ids: Sequence[str]) -> Threshold | str:
+    """The 50% line of a logistic regression of the result, or the reason that there is none."""
+    if min(won.sum(), (~won).sum()) < _MIN_OF_EACH_OUTCOME:
+        return f"it needs {_MIN_OF_EACH_OUTCOME} wins and as many losses by the lower-PR player"
+    if regression(skill, rsl) is None:
+        return "luck and the skill factor do not vary apart from each other"
+    design = np.column_stack([np.ones(len(won)), rsl, skill])
+    beta = _logistic(design, won)
+    if beta is None:
+        return "wins and losses do not overlap, so no one line fits best"
+    if beta[1] <= 0:
+        return "better luck does not go with winning in these matches"
+    wrong = np.flatnonzero((design @ beta > 0) != won)
+    return Threshold(
+        coefficients=beta.tolist(),
+        intercept=-beta[0] / beta[1],
+        slope=-beta[2] / beta[1],
+        wrong_side=len(wrong),
+        wrong_side_ids=[ids[row] for row in wrong.tolist()],
+    )
+
+
+def _logistic(design: Values, outcome: Flags) -> Values | None:
+    """Newton's method. The steps never shrink when a line separates the outcomes."""
+    scale = np.abs(design).max(axis=0)
+    scaled = design / scale
+    beta = np.zeros(len(scale))
+    for _ in range(100):
+        chance = special.expit(scaled @ beta)
+        curvature = scaled.T @ (scaled * (chance * (1 - chance))[:, None])
+        if np.linalg.cond(curvature) > 1e13:
+            return None
+        step = np.linalg.solve(curvature, scaled.T @ (outcome - chance))
+        beta += step
+        if np.abs(step).max() < 1e-9 * max(1.0, np.abs(beta).max()):
+            return np.asarray(beta / scale, dtype=np.float64)
+    return None
