@@ -10,12 +10,14 @@
 import base64
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from parsers.board import BAR, SIDE, Board, flip, make_board
 from parsers.errors import ParseError, quote
 from parsers.limits import MAX_CUBE
-from parsers.model import Match
+
+if TYPE_CHECKING:  # The model imports pydantic, which `settle` has no time for.
+    from parsers.model import Match
 
 Owner = Literal["centre", "roller", "opponent"]
 
@@ -160,7 +162,7 @@ def xgid(position: Position) -> str:
     return "XGID=" + ":".join(map(str, fields))
 
 
-def turn_position(match: Match, game_number: int, turn_number: int) -> Position:
+def turn_position(match: "Match", game_number: int, turn_number: int) -> Position:
     """The decision at a turn of a replayed match, counting both from 1. Raises PositionError.
 
     A take, a drop or a beaver gives the doubler's position before the double.
@@ -196,7 +198,7 @@ def turn_position(match: Match, game_number: int, turn_number: int) -> Position:
     )
 
 
-def turn_ids(match: Match, game_number: int, turn_number: int) -> str:
+def turn_ids(match: "Match", game_number: int, turn_number: int) -> str:
     """The "position ID:match ID" of `turn_position`."""
     return gnubg_id(turn_position(match, game_number, turn_number))
 

@@ -1,0 +1,65 @@
+"""Checker plays as people write them: "bar/22 13/7*(2)", "24/18/13", "6/off"."""
+
+import re
+from itertools import pairwise
+
+from parsers.board import BAR, OFF, SIDE, Board, Steps, find_play, force_play, legal_plays
+from parsers.errors import quote
+from pipeline.props.position import PropError
+
+_POINT = r"(?:bar|off|2[0-5]|1?[0-9])"
+_MOVE = re.compile(rf"({_POINT}(?:[/-]{_POINT}\*?)+)(?:\(([1-4])\))?(\*?)")
+_NAMED = {"bar": BAR, "off": OFF}
+
+
+def read_play(text: str, board: Board, dice: tuple[int, int]) -> Board:
+    """The board after a written play, still seen by the mover. Raises PropError."""
+    steps, marked_hits = _read_steps(text)
+    found = find_play(board, *dice, steps)
+    # The way a checker goes matters when it may hit, so the written hits must all happen.
+    written = force_play(board, steps)
+    if found is None or written is None or not _hits(board, written) <= _hits(board, found[0]):
+        raise PropError("illegal play: {} is not a legal play of {}{}".format(quote(text), *dice))
+    if missed := marked_hits - _hits(board, found[0]):
+        raise PropError(f"illegal play: {quote(text)} finds no blot to hit on {max(missed)}")
+    return found[0]
+
+
+def read_two_plays(
+    texts: tuple[str, ...], board: Board, dice: tuple[int, int] | None
+) -> tuple[Board, Board]:
+    """The boards after the two plays of a dispute. Raises PropError."""
+    if dice is None:
+        raise PropError("a dispute over a play needs the dice, and the position has none")
+    if len(legal_plays(board, *dice)) < 2:
+        raise PropError("there is no play to dispute: {}{} leaves no choice here".format(*dice))
+    if len(texts) != 2:
+        raise PropError(f"a dispute over a play needs two plays, not {len(texts)}")
+    first, second = (read_play(text, board, dice) for text in texts)
+    if first == second:
+        raise PropError(f"{quote(texts[0])} and {quote(texts[1])} are the same play")
+    return first, second
+
+
+def _read_steps(text: str) -> tuple[Steps, set[int]]:
+    steps: list[tuple[int, int]] = []
+    hits = set()
+    for word in re.sub(r"\s+\(", "(", text.lower().replace(",", " ")).split():
+        move = _MOVE.fullmatch(word)
+        if not move:
+            raise PropError(f"{quote(text)} is not a play: write it like bar/22 13/7* 6/off(2)")
+        stops = re.split(r"[/-]", move[1] + move[3])
+        names = [stop.rstrip("*") for stop in stops]
+        points = [_NAMED[name] if name in _NAMED else int(name) for name in names]
+        hits |= {point for point, stop in zip(points, stops, strict=True) if stop.endswith("*")}
+        if any(source <= target for source, target in pairwise(points)):
+            raise PropError(f"illegal play: {quote(text)} does not count down from the mover's 24")
+        steps += list(pairwise(points)) * int(move[2] or 1)
+    if len(steps) > 4:
+        raise PropError(f"illegal play: {quote(text)} has more than four moves")
+    return tuple(steps), hits
+
+
+def _hits(before: Board, after: Board) -> set[int]:
+    """The mover's points on which a blot was hit."""
+    return {BAR - point for point in range(1, BAR) if after[SIDE + point] < before[SIDE + point]}

@@ -1,0 +1,203 @@
+"""The score and cube of a disputed position: overriding them, checking them, saying them.
+
+The player on roll is called Blue, and the opponent White.
+"""
+
+import re
+from dataclasses import dataclass, replace
+
+from parsers.board import CHECKERS, OFF, SIDE, flip, is_shut_out
+from parsers.errors import quote
+from parsers.ids import Owner, Position
+from parsers.limits import MAX_CUBE, MAX_MATCH_LENGTH
+from parsers.met import MatchEquityTable
+from pipeline.errors import PipelineError
+
+_MAX_STAKE = 1e9
+_MIN_STAKE = 1e-6
+_OWNERS: dict[str, Owner] = {
+    **dict.fromkeys(("centre", "centred", "center", "centered"), "centre"),
+    **dict.fromkeys(("roller", "player", "blue"), "roller"),
+    **dict.fromkeys(("opponent", "white"), "opponent"),
+}
+
+
+class PropError(PipelineError):
+    """A position, score or dispute cannot be. Text from the user stands in double quotes."""
+
+
+@dataclass(frozen=True)
+class Overrides:
+    """What the user says of a position, as typed. None leaves that part as the ID has it."""
+
+    length: int | None = None
+    score: str | None = None
+    cube: int | None = None
+    owner: str | None = None
+    crawford: bool | None = None
+    jacoby: bool | None = None
+    dice: str | None = None
+
+
+def adjust(position: Position, given: Overrides) -> Position:
+    """Apply the overrides and check the whole. Raises PropError."""
+    length = position.length if given.length is None else given.length
+    score = position.score if bool(length) == bool(position.length) else (0, 0)
+    if given.score is not None:
+        score = _read_score(given.score)
+        if not length and any(score):
+            raise PropError("a score needs a match length")
+
+    crawford = given.crawford
+    if crawford is None:
+        # An ID's flag lapses with its score, and programs differ over it at double match point.
+        at_match_point = score.count(length - 1)
+        is_moved = (length, score) != (position.length, position.score)
+        crawford = position.crawford and (at_match_point == 1 or not (at_match_point or is_moved))
+
+    cube = position.cube if given.cube is None else given.cube
+    owner = position.owner
+    if given.owner is not None:
+        owner = _read_owner(given.owner)
+    elif cube != position.cube and (cube == 1 or owner == "centre"):
+        owner = "centre" if cube == 1 else "roller"
+
+    adjusted = replace(
+        position,
+        length=length,
+        score=score,
+        cube=cube,
+        owner=owner,
+        crawford=crawford and length != 1,
+        jacoby=(position.jacoby and not length) if given.jacoby is None else given.jacoby,
+        dice=position.dice if given.dice is None else _read_dice(given.dice),
+    )
+    _check_board(adjusted)
+    _check_score_and_cube(adjusted)
+    return adjusted
+
+
+def away(position: Position) -> tuple[int, int]:
+    """The points that Blue and White still need."""
+    return position.length - position.score[0], position.length - position.score[1]
+
+
+def is_post_crawford(position: Position) -> bool:
+    """Whether a player is at match point and the Crawford game is over."""
+    return position.length > 1 and 1 in away(position) and not position.crawford
+
+
+def turn_round(position: Position) -> Position:
+    """The same position with the other player on roll, before the roll."""
+    owners: dict[Owner, Owner] = {"roller": "opponent", "opponent": "roller", "centre": "centre"}
+    return replace(
+        position,
+        board=flip(position.board),
+        score=(position.score[1], position.score[0]),
+        owner=owners[position.owner],
+        dice=None,
+        seat=1 - position.seat,
+    )
+
+
+def why_no_double(position: Position) -> str | None:
+    """Why the player on roll has no double to consider, or None."""
+    if position.crawford:
+        return "nobody may double in the Crawford game"
+    if position.length == 1:
+        return "a 1-point match has no cube"
+    if position.owner == "opponent":
+        return "the opponent owns the cube, so the player on roll cannot double"
+    if position.length and position.cube >= away(position)[0]:
+        return (
+            f"the cube is dead for the player on roll, who is {away(position)[0]}-away "
+            f"with the cube at {position.cube}"
+        )
+    return None
+
+
+def check_table(position: Position, met: MatchEquityTable) -> None:
+    """Refuse a score that the table does not list: nobody has agreed to an extrapolation."""
+    if position.length and max(away(position)) > met.length:
+        raise PropError(
+            f"the score is beyond the table: {quote(met.name)} ends at {met.length}-away, "
+            f"and a player is {max(away(position))}-away"
+        )
+
+
+def check_stake(stake: float) -> None:
+    """Raises PropError unless the stake is a sensible positive number."""
+    if not _MIN_STAKE <= stake <= _MAX_STAKE:
+        raise PropError(f"the stake must be a positive number, up to a billion, not {stake:g}")
+
+
+def describe_score(position: Position, first: str = "Blue", second: str = "White") -> str:
+    """As in "Match to 5, Blue 2, White 1 (3-away, 4-away)"."""
+    if not position.length:
+        return "Money play, Jacoby rule" if position.jacoby else "Money play"
+    text = f"Match to {position.length}, {first} {position.score[0]}, {second} {position.score[1]}"
+    text += " ({}-away, {}-away)".format(*away(position))
+    if position.crawford:
+        return f"{text}, the Crawford game"
+    return f"{text}, post-Crawford" if is_post_crawford(position) else text
+
+
+def describe_cube(position: Position) -> str:
+    """As in "at 2, owned by White"."""
+    if position.crawford or position.length == 1:
+        return "at 1, out of play"
+    place = {"centre": "in the centre", "roller": "owned by Blue", "opponent": "owned by White"}
+    return f"at {position.cube}, {place[position.owner]}"
+
+
+def _read_score(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*(\d{1,4})\s*[-–−:,]\s*(\d{1,4})\s*", text, re.ASCII)
+    if not found:
+        raise PropError(f"{quote(text)} is not a score: write the points won so far, as in 2-1")
+    return int(found[1]), int(found[2])
+
+
+def _read_dice(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*([1-6])[-–, ]?([1-6])\s*", text)
+    if not found:
+        raise PropError(f"{quote(text)} is not a roll: write two dice, as in 63")
+    return int(max(found.groups())), int(min(found.groups()))
+
+
+def _read_owner(text: str) -> Owner:
+    if (owner := _OWNERS.get(text.strip().lower())) is None:
+        raise PropError(f"{quote(text)} cannot own the cube: give roller, opponent or centre")
+    return owner
+
+
+def _check_board(position: Position) -> None:
+    board = position.board
+    if CHECKERS in (board[OFF], board[SIDE + OFF]):
+        raise PropError("impossible position: one side has no checkers left, so the game is over")
+    if is_shut_out(board) and is_shut_out(flip(board)):
+        raise PropError("impossible position: both sides are on the bar against a closed board")
+
+
+def _check_score_and_cube(position: Position) -> None:
+    length, cube = position.length, position.cube
+    if not 1 <= cube <= MAX_CUBE or cube.bit_count() != 1:
+        raise PropError(f"impossible cube: {cube} is not a power of two from 1 to {MAX_CUBE}")
+    if not 0 <= length <= MAX_MATCH_LENGTH:
+        raise PropError(f"the match length must be 0 (money) to {MAX_MATCH_LENGTH}, not {length}")
+    if not length:
+        if position.crawford:
+            raise PropError("money play has no Crawford game: give a match length and a score")
+        return
+    score = "{}-{} in a match to {}".format(*position.score, length)
+    if max(position.score) >= length:
+        raise PropError(f"impossible score: at {score} the match is over")
+    if position.jacoby:
+        raise PropError("the Jacoby rule is for money play, not for a match")
+    if position.crawford and away(position).count(1) != 1:
+        raise PropError(
+            f"impossible score: {score} is no Crawford game, where exactly one player is 1-away"
+        )
+    if position.crawford and (cube > 1 or position.owner != "centre"):
+        raise PropError("impossible cube: it is never turned in the Crawford game")
+    if cube > 1 and position.owner == "centre":
+        raise PropError(f"impossible cube: in a match, a cube at {cube} has an owner")

@@ -1,0 +1,154 @@
+"""A dispute as a prop: who plays which side, where the cube starts, the fee and the tables."""
+
+from dataclasses import dataclass, replace
+
+from parsers.board import pips
+from parsers.ids import Owner, Position, match_id, position_id, xgid
+from pipeline.props.disputes import QUESTIONS, Dispute, Kind, Side
+from pipeline.props.opinion import Opinion
+from pipeline.props.payouts import (
+    FURTHER_MONEY_DOUBLES,
+    PayoutTable,
+    format_amount,
+    payout_table,
+    value,
+)
+from pipeline.props.position import describe_cube, describe_score, is_post_crawford
+
+
+@dataclass(frozen=True)
+class Prop:
+    """All that two players need to play a dispute out. Blue is the player on roll."""
+
+    dispute: Kind
+    question: str
+    position_id: str
+    match_id: str
+    xgid: str
+    length: int
+    score: tuple[int, int]
+    cube: int
+    owner: Owner
+    crawford: bool
+    post_crawford: bool
+    jacoby: bool
+    dice: tuple[int, int] | None
+    pips: tuple[int, int]
+    situation: str
+    met: str | None
+    """None for money."""
+    stake: float
+    sides: tuple[Side, Side]
+    terms: tuple[str, ...]
+    fee: float
+    """Paid for each game by whoever plays Blue, with the stake. When negative, received."""
+    tables: tuple[PayoutTable, ...]
+    key: str
+    """How to read the tables."""
+    engine: Opinion | None
+
+
+def make_prop(dispute: Dispute, opinion: Opinion | None = None) -> Prop:
+    """Write out the terms and the tables."""
+    position, met, stake = dispute.position, dispute.met, dispute.stake
+    has_fee = dispute.kind in ("take", "too-good")
+    fee = value(position, met, position.cube) if has_fee else 0.0
+    games = _games(dispute)
+    roll = "to play {}{}".format(*position.dice) if position.dice else "on roll"
+    return Prop(
+        dispute=dispute.kind,
+        question=QUESTIONS[dispute.kind],
+        position_id=position_id(position.board),
+        match_id=match_id(position),
+        xgid=xgid(position),
+        length=position.length,
+        score=position.score,
+        cube=position.cube,
+        owner=position.owner,
+        crawford=position.crawford,
+        post_crawford=is_post_crawford(position),
+        jacoby=position.jacoby,
+        dice=position.dice,
+        pips=pips(position.board),
+        situation=(
+            f"{describe_score(position)}. Blue is {roll}. The cube is {describe_cube(position)}. "
+            "Pips: Blue {}, White {}.".format(*pips(position.board))
+        ),
+        met=met.name if position.length else None,
+        stake=stake,
+        sides=dispute.sides,
+        terms=_terms(dispute, [start for _, start in games], fee * stake),
+        fee=fee * stake,
+        tables=tuple(
+            payout_table(title, start, met, fee=fee, stake=stake) for title, start in games
+        ),
+        key=_key(dispute),
+        engine=opinion,
+    )
+
+
+def _games(dispute: Dispute) -> list[tuple[str, Position]]:
+    """The title and the starting cube of each kind of game in the prop."""
+    position = dispute.position
+    taken = replace(position, cube=2 * position.cube, owner="opponent")
+    games: dict[Kind, list[tuple[str, Position]]] = {
+        "play": [(side.choice.replace("play", "After", 1), position) for side in dispute.sides],
+        "double": [("After double and take", taken), ("After no double", position)],
+        "beaver": [("After the beaver", replace(taken, cube=4 * position.cube))],
+        "take": [("After double and take", taken)],
+        "too-good": [("Playing on", dispute.undoubled)],
+    }
+    return games[dispute.kind]
+
+
+def _terms(dispute: Dispute, starts: list[Position], fee: float) -> tuple[str, ...]:
+    first, second = dispute.sides
+    cubes = [f"cube starts {describe_cube(start)}" for start in starts]
+    if dispute.kind in ("play", "double"):
+        if dispute.kind == "play":
+            acts = ["makes that play as Blue.", f"makes that one. In both games the {cubes[0]}."]
+        else:
+            acts = [
+                f"doubles as Blue, and White takes: the {cubes[0]}.",
+                f"rolls without doubling as Blue: the {cubes[1]}.",
+            ]
+        return (
+            "Games are played in pairs, and each side has Blue in one game of a pair.",
+            f"{first.subject} {acts[0]}",
+            f"{second.subject} {acts[1]}",
+            "There is no fee.",
+        )
+    blue, white = (first, second) if dispute.kind == "too-good" else (second, first)
+    act = "rolls without doubling" if dispute.kind == "too-good" else "rolls first, having doubled"
+    return (
+        f"{blue.subject} plays Blue and {act}.",
+        f"{white.subject} plays White.",
+        f"The {cubes[0]}.",
+        "There is no fee." if dispute.kind == "beaver" else _fee(dispute, blue, white, fee),
+    )
+
+
+def _fee(dispute: Dispute, blue: Side, white: Side, fee: float) -> str:
+    amount = format_amount(abs(fee), dispute.stake, trim=True)
+    if amount == "0":
+        return "The fee is 0, since a pass would leave the match even."
+    if fee > 0:
+        return f"For each game {blue} pays {white} a fee of {amount}: what a pass would give Blue."
+    return (
+        f"For each game {white} pays {blue} a fee of {amount}. The fee runs this way because Blue "
+        "would still be the underdog in the match after a pass."
+    )
+
+
+def _key(dispute: Dispute) -> str:
+    stake = format_amount(dispute.stake, dispute.stake, trim=True)
+    key = "Results are Blue's; White pays a positive amount and Blue a negative one. "
+    if dispute.position.length:
+        return key + (
+            f"A payment is 2 × MWC − 1 times the stake of {stake}, where MWC is Blue's match "
+            f"winning chance at the new score. Match equity table: {dispute.met.name}."
+        )
+    return key + (
+        f"A payment is the points won times the stake of {stake}. The rows cover "
+        f"{FURTHER_MONEY_DOUBLES} further doubles, and higher cubes pay in the same way."
+    )
