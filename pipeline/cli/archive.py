@@ -1,5 +1,165 @@
-"""Commands."""
+"""Commands on the archive itself: `status`, `query` and `forget`."""
+
+import csv
+import json
+import sys
+from collections.abc import Iterable
+from enum import StrEnum
+from itertools import islice
+from typing import Annotated
 
 import typer
 
+from pipeline.cli.common import (
+    Config,
+    Db,
+    Json,
+    plain,
+    print_json,
+    print_table,
+    printable,
+    say,
+    warn,
+)
+from pipeline.cli.jobs import Wait
+from pipeline.cli.summaries import count
+
 commands = typer.Typer()
+
+_LISTED = 10
+_TABLE_ROWS = 2000
+
+
+class _Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+@commands.command()
+def status(
+    everything: Annotated[
+        bool, typer.Option("--all", help="List every rejected file and failed match.")
+    ] = False,
+    db: Db = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Show what is stored, analysed, waiting and rejected."""
+    from pipeline.engine.process import HOW_TO_INSTALL, find_engine
+    from pipeline.settings import load_settings
+    from pipeline.store.connection import reading
+    from pipeline.store.lock import describe_holder
+    from pipeline.store.status import MAX_LISTED, read_status
+
+    settings = load_settings(config, db)
+    with reading(settings) as connection:
+        now = read_status(connection, None if everything else MAX_LISTED if as_json else _LISTED)
+    engine, holder = find_engine(settings.analysis.gnubg), describe_holder(settings.db)
+    if as_json:
+        return print_json({**now.model_dump(), "engine_path": engine, "running": holder})
+
+    dates = f", {now.first_match:%Y-%m-%d} to {now.last_match:%Y-%m-%d}" if now.first_match else ""
+    depths = ", ".join(f"{matches:,} at {plies}-ply" for plies, matches in now.plies.items())
+    codes = ", ".join(f"{number:,} {code}" for code, number in now.warnings.items())
+    lines = {
+        "Database": f"{settings.db} (schema version {now.schema_version})",
+        "Running": holder,
+        "Files": ", ".join(f"{number:,} {kind}" for kind, number in now.files.items()),
+        "Matches": f"{now.matches:,} among {count(now.players, 'player')}{dates} "
+        f"({now.unfinished:,} unfinished, {now.undated:,} undated)",
+        "Rolls": f"{now.rolls:,} in {count(now.games, 'game')} "
+        f"({now.rolls_without_board:,} without a known board)",
+        "Results": now.result_rows and f"{count(now.result_rows, 'row')} from tables",
+        "Analysis": f"{now.analysed:,} analysed, {now.waiting:,} waiting, {now.failed:,} failed"
+        + (f"; PR for {depths}" if depths else ""),
+        "Engine": engine or f"GNU Backgammon was not found. {HOW_TO_INSTALL}",
+        "Warnings": f"{codes}, in {count(now.matches_with_warnings, 'match')} "
+        '(`pipeline query "from warnings"` lists them)'
+        if codes
+        else "none",
+    }
+    for label, text in lines.items():
+        if text:
+            say(f"{label:<9} {text}")
+    for item in now.rejections:
+        say(f"Rejected  {item.path}{f':{item.line}' if item.line else ''}: {item.message}")
+    if len(now.rejections) < now.files["rejected"]:
+        say(f"          … and {now.files['rejected'] - len(now.rejections):,} more; add --all")
+    for failure in now.failures:
+        say(f"Failed    match {failure.match_id} at {failure.plies}-ply: {failure.message}")
+    return None
+
+
+@commands.command()
+def query(
+    sql: Annotated[str, typer.Argument(metavar="SQL", help="One SELECT over the views.")],
+    form: Annotated[_Format, typer.Option("--format", help="How to print.")] = _Format.table,
+    db: Db = None,
+    config: Config = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Short for --format json.")] = False,
+) -> None:
+    """Run read-only SQL."""
+    from pipeline.settings import load_settings
+    from pipeline.store.query import run_query
+
+    with run_query(load_settings(config, db), sql) as (names, rows):
+        if as_json or form is _Format.json:
+            _print_objects(names, rows)
+        elif form is _Format.csv:
+            writer = csv.writer(sys.stdout, lineterminator="\n")
+            writer.writerow(map(_csv_cell, names))
+            writer.writerows(map(_csv_cell, row) for row in rows)
+        else:
+            shown = list(islice(rows, _TABLE_ROWS))
+            left = [i for i in range(len(names)) if any(isinstance(r[i], str) for r in shown)]
+            print_table(names, ([_table_cell(cell) for cell in row] for row in shown), left=left)
+            if next(rows, None) is not None:
+                warn(f"Only the first {_TABLE_ROWS:,} rows are shown; --format csv gives all.")
+
+
+def _print_objects(names: list[str], rows: Iterable[tuple[object, ...]]) -> None:
+    keys = [
+        f"{name}_{names[:i].count(name)}" if name in names[:i] else name
+        for i, name in enumerate(names)
+    ]
+    opening = "["
+    for row in rows:
+        print(opening, json.dumps(plain(dict(zip(keys, row, strict=True)))), sep="\n", end="")
+        opening = ","
+    print("[]" if opening == "[" else "\n]")
+
+
+def _csv_cell(value: object) -> object:
+    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    if not isinstance(value, str):
+        return value
+    return ("'" if value.lstrip().startswith(("=", "+", "-", "@")) else "") + printable(value)
+
+
+def _table_cell(value: object) -> object:
+    return round(value, 6) if isinstance(value, float) else value
+
+
+@commands.command()
+def forget(
+    player: Annotated[str, typer.Argument(metavar="PLAYER")],
+    wait: Wait = False,
+    db: Db = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Replace an erased account's name, and keep its rolls."""
+    from pipeline.settings import load_settings
+    from pipeline.store import forget as store
+
+    result = store.forget(load_settings(config, db), player, wait=wait)
+    if as_json:
+        print_json(result)
+    else:
+        say(f"The player is now {result.alias!r}, in {count(result.matches, 'match')}.")
+        say(
+            "Exports, backups and earlier reports are not ours to change: they still hold the name."
+        )
+    if result.in_settings:
+        warn(f"The settings name this player too. Write {result.alias!r} there instead.")

@@ -40,15 +40,16 @@ def warn(text: str) -> None:
     print(printable(text), file=sys.stderr)
 
 
-def _plain(value: object) -> object:
+def plain(value: object) -> object:
+    """A result as the values that JSON can hold."""
     if hasattr(value, "model_dump"):
-        return _plain(value.model_dump())
+        return plain(value.model_dump())
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
-        return {f.name: _plain(getattr(value, f.name)) for f in dataclasses.fields(value)}
+        return {f.name: plain(getattr(value, f.name)) for f in dataclasses.fields(value)}
     if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
+        return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        return [plain(item) for item in value]
     if isinstance(value, float | Decimal):
         return float(value) if math.isfinite(value) else None
     if isinstance(value, date | time):
@@ -58,7 +59,7 @@ def _plain(value: object) -> object:
 
 def print_json(result: object) -> None:
     """Print a pydantic model, a dataclass or plain data as strict JSON."""
-    print(json.dumps(_plain(result), indent=2, allow_nan=False))
+    print(json.dumps(plain(result), indent=2, allow_nan=False))
 
 
 def print_table(

@@ -1,5 +1,205 @@
-"""Commands."""
+"""The long jobs: `run`, `ingest`, `analyse` and `simulate`."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from pipeline.cli.common import Config, Db, Json, print_json, say, warn
+from pipeline.cli.report import Disputes, Out, Period, Since, Until, checked_period, day
+from pipeline.cli.summaries import count, progress_bar, tell_analysis, tell_ingest
+from pipeline.errors import SettingsError
+from pipeline.progress import parse_budget
+
 commands = typer.Typer()
+
+EXIT_REJECTED = 3
+EXIT_ALARM = 4
+
+
+def _check_budget(text: str | None) -> str | None:
+    try:
+        if text is not None:
+            parse_budget(text)
+    except SettingsError as error:
+        raise typer.BadParameter(str(error)) from error
+    return text
+
+
+_Paths = Annotated[
+    list[Path],
+    typer.Argument(metavar="PATH...", readable=False, help="Files, folders and archives."),
+]
+_Plies = Annotated[
+    int | None, typer.Option(min=0, max=4, metavar="N", help="Deepen the errors to N plies.")
+]
+_Jobs = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Processes to use (default: all cores).")
+]
+_Budget = Annotated[
+    str | None,
+    typer.Option(metavar="2h", callback=_check_budget, help="Stop in time; the next run goes on."),
+]
+_Scheduler = Annotated[str | None, typer.Option(metavar="URL", help="Analyse on a Dask cluster.")]
+_Strict = Annotated[bool, typer.Option("--strict", help="Exit with 3 if a file is rejected.")]
+_Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Print only what needs a person.")]
+Wait = Annotated[bool, typer.Option("--wait", help="Queue behind a run that is going.")]
+
+
+@commands.command()
+def run(
+    paths: _Paths,
+    plies: _Plies = None,
+    jobs: _Jobs = None,
+    budget: _Budget = None,
+    scheduler: _Scheduler = None,
+    out: Out = None,
+    period: Period = None,
+    since: Since = None,
+    until: Until = None,
+    disputes: Disputes = None,
+    strict: _Strict = False,
+    fail_on_alarm: Annotated[
+        bool, typer.Option("--fail-on-alarm", help="Exit with 4 if the verdict is `problem`.")
+    ] = False,
+    wait: Wait = False,
+    quiet: _Quiet = False,
+    db: Db = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Ingest, analyse and report: the one line in the crontab."""
+    from pipeline import nightly
+    from pipeline.ingest import IngestResult
+    from pipeline.settings import load_settings
+
+    checked_period(period, day(since), day(until))
+    settings = (
+        load_settings(config, db)
+        .override("analysis", plies=plies, jobs=jobs, budget=budget, scheduler=scheduler)
+        .override("report", out=out, period=period, disputes=disputes)
+    )
+    summary = not (quiet or as_json)
+    with progress_bar(quiet) as progress:
+        result = nightly.run(
+            settings,
+            paths,
+            since=day(since),
+            until=day(until),
+            wait=wait,
+            progress=progress,
+            after_stage=lambda done: (
+                tell_ingest(done, summary)
+                if isinstance(done, IngestResult)
+                else tell_analysis(done, summary)
+            ),
+        )
+    report = result.report
+    for warning in report.warnings:
+        warn(f"warning: {warning}")
+    if as_json:
+        print_json({**vars(result), "verdict": report.verdict})
+    elif summary or report.verdict in ("problem", "review"):
+        say(f"Verdict: {report.headline}")
+        say(f"Report: {report.index.absolute()}")
+    if fail_on_alarm and report.verdict == "problem":
+        raise typer.Exit(EXIT_ALARM)
+    if strict and (result.ingest.rejected or result.ingest.still_rejected):
+        raise typer.Exit(EXIT_REJECTED)
+
+
+@commands.command()
+def ingest(
+    paths: _Paths,
+    jobs: _Jobs = None,
+    strict: _Strict = False,
+    wait: Wait = False,
+    quiet: _Quiet = False,
+    db: Db = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Read files, folders and archives into the database."""
+    import pipeline.ingest
+    from pipeline.settings import load_settings
+
+    settings = load_settings(config, db).override("analysis", jobs=jobs)
+    with progress_bar(quiet) as progress:
+        result = pipeline.ingest.ingest(settings, paths, wait=wait, progress=progress)
+    tell_ingest(result, summary=not (quiet or as_json))
+    if as_json:
+        print_json(result)
+    if strict and (result.rejected or result.still_rejected):
+        raise typer.Exit(EXIT_REJECTED)
+
+
+@commands.command("analyze", hidden=True)
+@commands.command()
+def analyse(
+    plies: _Plies = None,
+    jobs: _Jobs = None,
+    budget: _Budget = None,
+    scheduler: _Scheduler = None,
+    retry_failed: Annotated[
+        bool, typer.Option("--retry-failed", help="Try again the matches that the engine failed.")
+    ] = False,
+    wait: Wait = False,
+    quiet: _Quiet = False,
+    db: Db = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Give PR and luck to the matches that lack them."""
+    from pipeline.engine import analysis
+    from pipeline.settings import load_settings
+
+    settings = load_settings(config, db).override(
+        "analysis", plies=plies, jobs=jobs, budget=budget, scheduler=scheduler
+    )
+    with progress_bar(quiet) as progress:
+        result = analysis.analyse(settings, wait=wait, retry_failed=retry_failed, progress=progress)
+    tell_analysis(result, summary=not (quiet or as_json))
+    if as_json:
+        print_json(result)
+
+
+@commands.command()
+def simulate(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", file_okay=False)],
+    matches: Annotated[int, typer.Option(min=1, max=10**6, metavar="N", help="How many.")] = 100,
+    seed: Annotated[int, typer.Option(min=0, metavar="S", help="One seed, one archive.")] = 1,
+    analysed: Annotated[int, typer.Option(min=0, metavar="N", help="How many with analysis.")] = 0,
+    mat: Annotated[int, typer.Option(min=0, metavar="N", help="How many as .mat text.")] = 0,
+    start: Annotated[
+        datetime | None,
+        typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The first day."),
+    ] = None,
+    days: Annotated[int, typer.Option(min=1, max=7300, metavar="N", help="Days to span.")] = 180,
+    jobs: _Jobs = None,
+    quiet: _Quiet = False,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Write bot matches with fair dice, as a control."""
+    from pipeline.engine import selfplay
+    from pipeline.settings import load_settings
+
+    if analysed + mat > matches:
+        raise typer.BadParameter("--analysed and --mat add up to more than --matches")
+    with progress_bar(quiet) as progress:
+        paths = selfplay.simulate(
+            load_settings(config).override("analysis", jobs=jobs),
+            folder,
+            matches,
+            seed,
+            analysed=analysed,
+            mat=mat,
+            start=day(start) or selfplay.DEFAULT_START,
+            days=days,
+            progress=progress,
+        )
+    if as_json:
+        print_json({"matches": len(paths), "files": paths})
+    elif not quiet:
+        say(f"Wrote {count(len(paths), 'simulated match')} to {folder}.")

@@ -24,6 +24,10 @@ _ECHO = "pipeline-done"
 _PROMPT_SECONDS = 60.0
 
 
+class EngineHangError(EngineError):
+    """The engine gave no answer in time."""
+
+
 def find_engine(configured: str | None = None) -> str | None:
     """The engine's path: $PIPELINE_GNUBG, else the configured one, else `gnubg`. None if absent."""
     wanted = os.environ.get("PIPELINE_GNUBG") or configured or "gnubg"
@@ -77,7 +81,7 @@ class Engine:
                 left = deadline - time.monotonic()
                 if left <= 0 or not selector.select(left):
                     self.kill()
-                    raise EngineError(f"the engine gave no answer in {timeout:.0f} s")
+                    raise EngineHangError(f"the engine gave no answer in {timeout:g} s")
                 chunk = os.read(stdout.fileno(), 1 << 16)
                 if not chunk:
                     self.kill()

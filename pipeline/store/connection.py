@@ -33,7 +33,9 @@ def reading(settings: Settings, *, sandboxed: bool = False) -> Iterator[DuckDBPy
     """
     path = settings.db
     if not path.exists():
-        raise StoreError(f"there is no database at {path}. Run `pipeline ingest PATH` or give --db.")
+        raise StoreError(
+            f"there is no database at {path}. Run `pipeline ingest PATH` or give --db."
+        )
     with _connect(path, read_only=True, patience=_READER_PATIENCE_SECONDS) as connection:
         if schema.is_current(connection, path):
             yield _prepare(connection, settings, sandboxed)
@@ -55,13 +57,29 @@ def ensure_database(settings: Settings) -> None:
         with _connect(path, read_only=False, patience=_WRITER_PATIENCE_SECONDS) as connection:
             schema.upgrade(connection, path)
         return
-    with replacement(path) as draft, _connect(draft, read_only=False, patience=0) as connection:
+    with _replacement(path) as draft, _connect(draft, read_only=False, patience=0) as connection:
         schema.upgrade(connection, draft)
         connection.execute("checkpoint")
 
 
+def rewrite(settings: Settings) -> None:
+    """Copy the database to a new file, which holds nothing deleted. Call it under the run lock."""
+    path = settings.db
+    with _connect(path, read_only=False, patience=_WRITER_PATIENCE_SECONDS) as connection:
+        connection.execute("checkpoint")
+        ((name,),) = connection.sql("select current_database()").fetchall()
+        with _replacement(path) as draft:
+            source, target = name.replace('"', '""'), str(draft).replace("'", "''")
+            connection.execute(
+                f"""attach '{target}' as "the rewritten copy";
+                    copy from database "{source}" to "the rewritten copy";
+                    checkpoint "the rewritten copy";
+                    detach "the rewritten copy" """
+            )
+
+
 @contextmanager
-def replacement(path: Path) -> Iterator[Path]:
+def _replacement(path: Path) -> Iterator[Path]:
     """A path to build a database at, which then takes the place of `path` in one step."""
     path = path.resolve()
     draft = path.with_name(path.name + ".new")

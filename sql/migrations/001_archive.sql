@@ -6,10 +6,9 @@
 -- outlives a name erased from the path.
 create table scanned_files (
     source_key varchar not null,
-    size bigint not null,
+    size bigint not null,  -- -1 asks for another try
     mtime_ns bigint not null,
-    parser_version integer not null,
-    is_part boolean not null  -- one game of a text export, to be read with its siblings
+    parser_version integer not null
 );
 
 -- One row per file or archive member.
@@ -144,7 +143,6 @@ create table stored_warnings (
 create table analysis_failures (
     match_key integer not null,
     plies tinyint not null,
-    engine varchar not null,
     message varchar not null,
     failed_at timestamp not null
 );

@@ -1,0 +1,166 @@
+"""Have a running engine analyse one match, and check that what comes back is that match."""
+
+import re
+import secrets
+from collections.abc import Iterator
+from dataclasses import replace
+
+from parsers.board import ROLLS, START, flip
+from parsers.errors import ParseError
+from parsers.met import MatchEquityTable
+from parsers.model import Game, Header, Match, Setup, Turn
+from parsers.sgf import read_sgf
+from parsers.sgf_writer import write_sgf
+from pipeline.engine.process import Engine
+from pipeline.errors import EngineError
+from pipeline.store.rows import has_luck, needs_luck_range
+
+_ERROR_FIELDS = ("move_error", "cube_error", "no_double", "double_take", "win_chance")
+_LUCK_OF_ROLL = re.compile(r"DI\[(\d)(\d)\][^;)]*LU\[([-+]?\d+\.\d+)\]")
+
+
+def needs_errors(game: Game, plies: int) -> bool:
+    """Whether an analysis at this depth would be the game's deepest."""
+    has_rolls = any(turn.kind == "roll" for turn in game.turns)
+    return has_rolls and (game.plies is None or game.plies < plies)
+
+
+def evaluate(
+    engine: Engine, match: Match, plies: int, met: MatchEquityTable, timeout: float
+) -> None:
+    """Add to the match the errors, luck and hidden rolls' luck that it lacks. Raises EngineError."""
+    games = [game for game in match.games if needs_errors(game, plies) or not has_luck(game)]
+    stretches = [(game, turns) for game in games for turns in _stretches(game)]
+    deepen = [game for game in games if needs_errors(game, plies)]
+    if stretches:
+        trees = [_tree(game, turns) for game, turns in stretches]
+        depth = plies if deepen else None
+        text = _analyse(engine, match.header, trees, depth, not all(map(has_luck, games)), timeout)
+        try:
+            answer = read_sgf(text, met)
+        except ParseError as error:
+            raise EngineError(f"the engine's answer cannot be read: {error}") from error
+        if [_outline(g.turns) for g in answer.games] != [_outline(t) for _, t in stretches]:
+            raise EngineError("the engine's answer does not hold the dice and plays that went in")
+        for (game, turns), analysed in zip(stretches, answer.games, strict=True):
+            _copy(analysed, turns, needs_errors(game, plies))
+    for game in deepen:
+        game.plies, game.engine, game.coarse = plies, engine.version, False
+    if not all(map(has_luck, games)):
+        raise EngineError("the engine's answer lacks the luck of some rolls")
+    _add_luck_ranges(engine, match, timeout)
+
+
+def _stretches(game: Game) -> Iterator[list[Turn]]:
+    """Runs of orderly play on a known board. The engine gets each as a game of its own.
+
+    So it never meets an illegal play or a missing turn, after which it would lose the board.
+    """
+    stretch: list[Turn] = []
+    for turn in game.turns:
+        if stretch and not _follows(stretch[-1], turn):
+            yield stretch
+            stretch = []
+        if turn.board is not None and (stretch or turn.kind in ("roll", "double")):
+            stretch.append(turn)
+    if stretch:
+        yield stretch
+
+
+def _follows(last: Turn, turn: Turn) -> bool:
+    if turn.board is None or turn.setup is not None:
+        return False
+    if last.kind == "roll":
+        return last.play == "legal" and turn.seat != last.seat
+    return turn.kind != "roll" if last.kind == "double" else True
+
+
+def _setup(turn: Turn) -> Setup:
+    assert turn.board is not None
+    return Setup(flip(turn.board) if turn.seat else turn.board, turn.cube, turn.owner)
+
+
+def _tree(game: Game, turns: list[Turn]) -> Game:
+    """A roll without a legal play goes in as an unplayed one, which still has its luck."""
+    bare = [
+        Turn(t.kind, t.seat, t.high, t.low, t.steps if t.play == "legal" else None) for t in turns
+    ]
+    if (turns[0].board, turns[0].cube, turns[0].owner) != (START, 1, -1):
+        bare[0].setup = _setup(turns[0])
+    return Game(game.score, bare, crawford=game.crawford)
+
+
+def _outline(turns: list[Turn]) -> list[object]:
+    return [(turn.kind, turn.seat, turn.high, turn.low, turn.board, turn.cube) for turn in turns]
+
+
+def _copy(analysed: Game, turns: list[Turn], with_errors: bool) -> None:
+    if with_errors and analysed.plies is None and any(t.play == "legal" and t.steps for t in turns):
+        raise EngineError("the engine's answer lacks the analysis of some plays")
+    for turn, given in zip(turns, analysed.turns, strict=True):
+        if turn.luck is None:
+            turn.luck = given.luck
+        if with_errors and not turn.rolled_out:
+            for name in _ERROR_FIELDS:
+                setattr(turn, name, getattr(given, name))
+
+
+def _add_luck_ranges(engine: Engine, match: Match, timeout: float) -> None:
+    """Ask for the luck of all 21 rolls in each position where a roll may have been hidden."""
+    games = list(filter(needs_luck_range, match.games))
+    trees = []
+    for game in games:
+        assert game.next_turn is not None
+        turn = Turn("roll", game.next_turn.seat, setup=_setup(game.next_turn))
+        trees += (
+            Game(game.score, [replace(turn, high=high, low=low)], crawford=game.crawford)
+            for high, low in ROLLS
+        )
+    if not trees:
+        return
+    found = _LUCK_OF_ROLL.findall(_analyse(engine, match.header, trees, None, True, timeout))
+    if [(int(high), int(low)) for high, low, _ in found] != list(ROLLS) * len(games):
+        raise EngineError("the engine's answer lacks the luck of a hidden roll")
+    for index, game in enumerate(games):
+        values = [float(luck) for _, _, luck in found[index * len(ROLLS) :][: len(ROLLS)]]
+        game.luck_range = min(values), max(values)
+
+
+def _analyse(
+    engine: Engine,
+    rules: Header,
+    games: list[Game],
+    plies: int | None,
+    with_luck: bool,
+    timeout: float,
+) -> str:
+    """The analysed SGF of these games. Without `plies`, no decision is analysed."""
+    # After a failed load the engine saves the match before; a name used once gives that away.
+    mark = f"player-{secrets.token_hex(6)}"
+    header = Header(
+        players=(mark, "opponent"),
+        length=rules.length,
+        crawford_rule=rules.crawford_rule,
+        jacoby=rules.jacoby,
+    )
+    (engine.folder / "in.sgf").write_text(write_sgf(Match(header, games, "sgf")), encoding="ascii")
+    answer = engine.folder / "out.sgf"
+    answer.unlink(missing_ok=True)
+    decisions = "off" if plies is None else "on"
+    engine.run(
+        [
+            f"set analysis moves {decisions}",
+            f"set analysis cube {decisions}",
+            f"set analysis luck {'on' if with_luck else 'off'}",
+            f"set analysis chequerplay evaluation plies {plies or 0}",
+            f"set analysis cubedecision evaluation plies {plies or 0}",
+            "load match in.sgf",
+            "analyse match",
+            "save match out.sgf",
+        ],
+        timeout,
+    )
+    text = answer.read_text(encoding="ascii", errors="replace") if answer.exists() else ""
+    if f"PW[{mark}]" not in text:
+        raise EngineError("the engine did not load or save the match")
+    return text

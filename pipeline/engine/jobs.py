@@ -1,0 +1,111 @@
+"""One match's analysis as a job, the same on a local thread and on a cluster's worker."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+
+from parsers.met import MatchEquityTable
+from parsers.model import Game, Header, Match, Turn
+from parsers.replay import check_match
+from pipeline.engine.evaluate import evaluate
+from pipeline.engine.process import (
+    Engine,
+    EngineHangError,
+    find_engine,
+    require_engine,
+    start_engine,
+)
+from pipeline.errors import EngineError
+
+_SECONDS_PER_TURN = (0.1, 0.5, 3.0, 40.0, 600.0)  # By depth: some 30 times what is usual.
+_BASE_SECONDS = 30.0
+
+
+@dataclass(frozen=True)
+class Order:
+    """What all the jobs of one run share."""
+
+    run_id: str
+    gnubg: str | None
+    met: MatchEquityTable
+    timeout: float | None = None
+
+
+@dataclass
+class _Bench:
+    """One run's engines in this process. They are kept between jobs, as starting takes 0.15 s."""
+
+    idle: list[tuple[Engine, ExitStack]] = field(default_factory=list)
+    busy: set[Engine] = field(default_factory=set)
+    stopped: bool = False
+
+
+_benches: dict[str, _Bench] = {}
+_guard = threading.Lock()
+
+
+@contextmanager
+def borrow_engine(order: Order) -> Iterator[Engine]:
+    """A running engine, which is kept for the run's next job unless this one raises."""
+    with _guard:
+        bench = _benches.setdefault(order.run_id, _Bench())
+        for other in _benches.values():  # A run that was killed never came to stop its own.
+            while other is not bench and other.idle:
+                other.idle.pop()[1].close()
+        kept = bench.idle.pop() if bench.idle else None
+    with ExitStack() as stack:
+        if kept:
+            engine = kept[0]
+            stack.push(kept[1])
+        elif bench.stopped:
+            raise EngineError("the run was stopped")
+        else:
+            executable = find_engine(order.gnubg) or require_engine()
+            engine = stack.enter_context(start_engine(executable, order.met))
+        with _guard:
+            if bench.stopped:
+                raise EngineError("the run was stopped")
+            bench.busy.add(engine)
+        try:
+            yield engine
+        finally:
+            with _guard:
+                bench.busy.discard(engine)
+        with _guard:
+            if not bench.stopped:
+                bench.idle.append((engine, stack.pop_all()))
+
+
+def stop_engines(run_id: str) -> None:
+    """End this process's engines of a run, even in the middle of a job, and start no more."""
+    with _guard:
+        bench = _benches.setdefault(run_id, _Bench())
+        bench.stopped = True
+        for engine in bench.busy:
+            engine.kill()
+        while bench.idle:
+            bench.idle.pop()[1].close()
+
+
+def analyse_match(order: Order, match: Match, plies: int) -> Match | str:
+    """The match with its analysis, or why this match defeats the engine.
+
+    Raises EngineError if the engine fails on any match at all, which is no fault of this one.
+    """
+    turns = sum(len(game.turns) for game in match.games)
+    timeout = order.timeout or _BASE_SECONDS + turns * _SECONDS_PER_TURN[plies]
+    for _ in range(2):  # An engine that was killed from outside says nothing about the match.
+        try:
+            with borrow_engine(order) as engine:
+                evaluate(engine, match, plies, order.met, timeout)
+            return match
+        except EngineError as error:
+            failure = error
+        if isinstance(failure, EngineHangError):
+            break
+    opening = Game((0, 0), [Turn("roll", 0, 3, 1, ((8, 5), (6, 5)))])
+    with borrow_engine(order) as engine:
+        simplest = check_match(Match(Header(players=("", ""), length=1), [opening], "sgf"))
+        evaluate(engine, simplest, 0, order.met, _BASE_SECONDS)
+    return str(failure)

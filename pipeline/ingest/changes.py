@@ -1,0 +1,52 @@
+"""Which files need reading: the new, the changed, and those refused by other parsers than these."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from zlib import crc32
+
+from duckdb import DuckDBPyConnection
+
+from pipeline.ingest.find import Source
+
+
+@cache
+def parser_version() -> int:
+    """A checksum of the parsers' source, which changes without anyone having to remember."""
+    modules = [item for item in files("parsers").iterdir() if item.name.endswith(".py")]
+    modules.append(files("pipeline.ingest") / "containers.py")
+    return crc32(b"".join(m.read_bytes() for m in sorted(modules, key=lambda m: m.name))) >> 1
+
+
+def find_changes(
+    connection: DuckDBPyConnection, sources: Sequence[Source]
+) -> tuple[list[Source], int]:
+    """The files to read, and the number of standing rejections among the others."""
+    known = {
+        key: (size, mtime_ns, rejected, is_part)
+        for key, size, mtime_ns, rejected, is_part in connection.sql(
+            f"""select source_key, size, mtime_ns, rejected, is_part
+                from scanned_files left join (
+                    select source_key,
+                           count(*) filter (status = 'rejected') as rejected,
+                           bool_or(status in ('rejected', 'skipped')) as is_refused,
+                           bool_or(format = 'gnubg-text') as is_part
+                    from stored_files group by source_key
+                ) using (source_key)
+                where size >= 0
+                  and (parser_version = {parser_version()} or is_refused is not true)"""
+        ).fetchall()
+    }
+    changed = {s.key for s in sources if known.get(s.key, ())[:2] != (s.size, s.mtime_ns)}
+    if changed:
+        from parsers.formats import family
+
+        # A text export's files are read together, or a late one would be a match of its own.
+        touched = {family(source.path) for source in sources if source.key in changed}
+        changed |= {
+            s.key
+            for s in sources
+            if s.key not in changed and known[s.key][3] and family(s.path) in touched
+        }
+    rejections = sum(known[s.key][2] or 0 for s in sources if s.key not in changed)
+    return [source for source in sources if source.key in changed], rejections

@@ -1,0 +1,47 @@
+"""Find a file's matches in the database, without storing anything."""
+
+from pathlib import Path
+
+from pipeline.ingest.find import find_sources
+from pipeline.ingest.reading import Context, Item, read_items
+from pipeline.settings import Settings
+from pipeline.store.connection import reading
+from pipeline.store.erased import ErasedNames
+
+
+def stored_ids(settings: Settings, path: Path) -> list[str]:
+    """By the file's record if it is unchanged since it was ingested, and else by its content."""
+    if not (settings.db.exists() and path.is_file()):
+        return []
+    sources = find_sources([path], settings.db, settings.report.out)
+    if not sources:
+        return []
+    source = sources[0]
+    with reading(settings) as connection:
+        found = connection.execute(
+            """select match_id
+               from scanned_files join stored_files using (source_key)
+               join file_matches using (path_key) join stored_matches using (match_key)
+               where source_key = ? and size = ? and mtime_ns = ? and status <> 'rejected'
+               order by file_matches.rowid""",
+            [source.key, source.size, source.mtime_ns],
+        ).fetchall()
+        ids = list(dict.fromkeys(match_id for (match_id,) in found))
+        if len(ids) == 1:
+            return ids
+        # A file that was written over has held several matches; only its content tells which.
+        context = Context(settings.analysis.met, ErasedNames.load(connection))
+        parcel = read_items([Item(source.path, source)], context)
+        if not parcel.rows.count:
+            return ids
+        ids = []
+        for index, digest in parcel.readings[0].matches:
+            row = parcel.rows.small["stored_matches"][index]
+            match = connection.execute(
+                """select match_id from stored_matches
+                   where match_key in (select match_key from file_matches where digest = ?)
+                      or (match_id = ? and fingerprint = ?)""",
+                [digest, row["match_id"], row["fingerprint"]],
+            ).fetchone()
+            ids += match or ()
+        return ids

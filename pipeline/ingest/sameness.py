@@ -1,0 +1,109 @@
+"""Whether two outlines are the same match, and which games stand in two different ones."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from pipeline.store.outline import (
+    TELLING_ROLLS,
+    TOKEN,
+    UNKNOWN_BOARD,
+    GameOutline,
+    Outline,
+    dice_of,
+    first_rolls,
+)
+
+
+class Overlap(NamedTuple):
+    """How a second match lies on a first: its game 1 is the first's game `offset` + 1."""
+
+    offset: int
+    swapped: bool
+
+
+def find_overlap(first: Outline, second: Outline, same_file: bool = False) -> Overlap | None:
+    """Line up two exports of one match, or return None if these are different matches.
+
+    Every game that both hold must agree. A few shared rolls prove nothing, so then the two must
+    also be whole copies, or come from one file, or carry one start time or id.
+    """
+    if first.length != second.length:
+        return None
+    for swapped in (False, True):
+        if first.names != (second.names[::-1] if swapped else second.names):
+            continue
+        games = tuple(map(_swapped, second.games)) if swapped else second.games
+        offsets = {n for n, game in enumerate(first.games) if game.score == games[0].score}
+        offsets |= {-n for n, game in enumerate(games) if game.score == first.games[0].score}
+        for offset in sorted(offsets, key=abs):
+            pairs = list(zip(first.games[max(offset, 0) :], games[max(-offset, 0) :], strict=False))
+            if not all(_agree(*pair) for pair in pairs):
+                continue
+            shared = sum(len(dice_of(min(a.trail, b.trail, key=len))) for a, b in pairs)
+            is_copy = len(pairs) == len(first.games) == len(games) and all(
+                a.winner == b.winner and (a.winner is not None or a.trail == b.trail)
+                for a, b in pairs
+            )
+            if shared >= TELLING_ROLLS or _circumstances_agree(first, second, is_copy or same_file):
+                return Overlap(offset, swapped)
+    return None
+
+
+def _swapped(game: GameOutline) -> GameOutline:
+    starter, winner = (None if seat is None else 1 - seat for seat in (game.starter, game.winner))
+    return GameOutline(game.score[::-1], starter, winner, game.trail)
+
+
+def _agree(first: GameOutline, second: GameOutline) -> bool:
+    short, long = sorted((first, second), key=lambda game: len(game.trail))
+    if short.score != long.score or (short.trail and short.starter != long.starter):
+        return False
+    # A game that has a result may lack only its unplayed last roll, which some programs drop.
+    if short.winner is not None and len(long.trail) - len(short.trail) > TOKEN:
+        return False
+    return _continues(short.trail, long.trail)
+
+
+def _continues(short: str, long: str) -> bool:
+    if long.startswith(short):
+        return True
+    known = min((t.index(UNKNOWN_BOARD) for t in (short, long) if UNKNOWN_BOARD in t), default=None)
+    return (
+        known is not None
+        and long.startswith(short[:known])
+        and long[::TOKEN].startswith(short[::TOKEN])
+    )
+
+
+def _circumstances_agree(first: Outline, second: Outline, otherwise: bool) -> bool:
+    if first.site_match_id and second.site_match_id:
+        return first.site_match_id == second.site_match_id
+    if first.started_at and second.started_at:
+        if first.has_time and second.has_time:
+            return first.started_at == second.started_at
+        return otherwise and first.started_at.date() == second.started_at.date()
+    return otherwise
+
+
+def find_repeats(outlines: Mapping[int, Outline]) -> set[tuple[int, int]]:
+    """The (key, game) of each game that another match of the same players holds at least as fully.
+
+    Of equal games the earliest is kept, whatever the order in which they came.
+    """
+    groups = defaultdict(list)
+    for key, outline in outlines.items():
+        when = (outline.started_at is None, str(outline.started_at), outline.fingerprint)
+        for number, game in enumerate(outline.games, 1):
+            if opening := first_rolls(game.trail, TELLING_ROLLS):
+                names = outline.names[::-1] if game.starter else outline.names
+                groups[names, opening].append((-len(game.trail), when, number, key, game.trail))
+    repeats = set()
+    for group in groups.values():
+        kept: list[tuple[int, str]] = []
+        for _, _, number, key, trail in sorted(group):
+            if any(other != key and _continues(trail, fuller) for other, fuller in kept):
+                repeats.add((key, number))
+            else:
+                kept.append((key, trail))
+    return repeats

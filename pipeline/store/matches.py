@@ -1,0 +1,136 @@
+"""Read stored matches back into the model."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection
+from functools import lru_cache
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from parsers.board import Steps
+from parsers.errors import quote
+from parsers.model import Claim, Game, Header, Match, Note, Setup, Turn
+from parsers.replay import check_match
+from pipeline.errors import PipelineError
+from pipeline.store.outline import GameOutline, Outline
+from pipeline.store.tables import key_list
+
+
+def load_match(connection: DuckDBPyConnection, match_id: str) -> Match:
+    """A stored match, replayed, with its analysis. Raises PipelineError if there is none."""
+    found = connection.execute(
+        "select match_key from stored_matches where match_id = ?", [match_id]
+    ).fetchone()
+    if found is None:
+        raise PipelineError(
+            f"no stored match has the id {quote(match_id)}. `pipeline player NAME` lists ids."
+        )
+    return load_matches(connection, [found[0]])[found[0]]
+
+
+def _select(
+    connection: DuckDBPyConnection, table: str, columns: str, order: str, keys: Collection[int]
+) -> dict[int, list[tuple[Any, ...]]]:
+    grouped = defaultdict(list)
+    sql = f"select match_key, {columns} from {table} where {key_list(keys)} order by {order}"
+    for row in connection.sql(sql).fetchall():
+        grouped[row[0]].append(row[1:])
+    return grouped
+
+
+def _headers(connection: DuckDBPyConnection, keys: Collection[int]) -> dict[int, Header]:
+    seats = _select(connection, "seats", "name, rating", "seat", keys)
+    names = ("started_at", "has_time", "crawford_rule", "jacoby", "site_match_id")
+    facts = _select(connection, "stored_matches", f"match_length, {', '.join(names)}", "1", keys)
+    headers = {}
+    for key, ((length, *values),) in facts.items():
+        players, ratings = zip(*seats[key], strict=True)
+        headers[key] = Header(
+            players=players, ratings=ratings, length=length, **dict(zip(names, values, strict=True))
+        )
+    return headers
+
+
+def load_outlines(connection: DuckDBPyConnection, keys: Collection[int]) -> dict[int, Outline]:
+    """The outlines of the matches with these keys."""
+    columns = "score_0, score_1, starter, winner, trail"
+    games = _select(connection, "stored_games", columns, "game", keys)
+    return {
+        key: Outline(
+            header.players,
+            header.length,
+            header.started_at,
+            header.has_time,
+            header.site_match_id,
+            tuple(GameOutline(row[:2], *row[2:]) for row in games[key]),
+        )
+        for key, header in _headers(connection, keys).items()
+    }
+
+
+def load_matches(connection: DuckDBPyConnection, keys: Collection[int]) -> dict[int, Match]:
+    """The matches with these keys, replayed, with their analysis."""
+    facts = _select(connection, "stored_matches", "format, ending", "1", keys)
+    games = _select(
+        connection,
+        "stored_games",
+        "score_0, score_1, is_crawford, claimed_winner, claimed_points, plies, engine, is_coarse",
+        "game",
+        keys,
+    )
+    turns = _select(
+        connection,
+        "turns",
+        """game, luck_min, luck_max, kind, seat, high_die, low_die, steps, play, setup, luck,
+           move_error, cube_error, no_double, double_take, win_chance, rolled_out""",
+        "game, turn",
+        keys,
+    )
+    notes = _select(
+        connection,
+        "stored_warnings",
+        "code, message, game, turn",
+        "game, turn, code, message",
+        keys,
+    )
+    matches = {}
+    for key, header in _headers(connection, keys).items():
+        ((format_name, ending),) = facts[key]
+        match = Match(header, [_game(*row) for row in games[key]], format_name)
+        match.cut_off = ending == "unfinished"
+        for row in turns[key]:
+            game = match.games[row[0] - 1]
+            if row[3] != "hidden":
+                game.turns.append(_turn(row[3:]))
+            elif row[1] is not None:
+                game.luck_range = row[1:3]
+        check_match(match)
+        match.notes = [Note(*row) for row in notes[key]]
+        matches[key] = match
+    return matches
+
+
+def _game(*row: Any) -> Game:
+    score_0, score_1, crawford, winner, points, plies, engine, coarse = row
+    claim = None if winner is None else Claim(winner, points)
+    return Game((score_0, score_1), [], claim, crawford, plies=plies, engine=engine, coarse=coarse)
+
+
+@lru_cache(maxsize=1 << 16)
+def _steps(text: str) -> Steps:
+    pairs = (step.split("/") for step in text.split())
+    return tuple((int(source), int(target)) for source, target in pairs)
+
+
+def _turn(row: tuple[Any, ...]) -> Turn:
+    kind, seat, high, low, steps, play, setup = row[:7]
+    turn = Turn(kind, seat, high or 0, low or 0, None if steps is None else _steps(steps))
+    if play in ("illegal", "unplayed"):
+        turn.play = play
+    if setup is not None:
+        parts = json.loads(setup)
+        turn.setup = Setup(parts["board"] and bytes(parts["board"]), parts["cube"], parts["owner"])
+    turn.luck, turn.move_error, turn.cube_error = row[7:10]
+    turn.no_double, turn.double_take, turn.win_chance, turn.rolled_out = row[10:]
+    return turn

@@ -1,0 +1,169 @@
+"""A match's outline: as much of it as it takes to tell a copy from another match.
+
+A game's *trail* has three characters a turn: the roll or cube action, and a hash of the board
+before it. That is the same in every format, whichever way the seats and the steps are written.
+"""
+
+import hashlib
+import string
+import unicodedata
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from typing import NamedTuple
+from zlib import crc32
+
+from parsers.board import ROLLS, flip
+from parsers.model import Claim, Game, Match, Setup
+
+TOKEN = 3
+UNKNOWN_BOARD = ".."
+TELLING_ROLLS = 8
+"""Two players repeat this many rolls by chance less than once in ten billion tries."""
+
+_ID_ROLLS = 12
+_GNUBG_NAME_BYTES = 31
+_ACTIONS: dict[object, str] = {
+    **dict(zip(ROLLS, string.ascii_lowercase, strict=False)),
+    "double": "X", "take": "Y", "drop": "Z",
+}
+_NO_CUBE = str.maketrans("", "", "XYZ")
+_DIGITS = string.ascii_letters + string.digits + "+/"
+_HASHES = [first + second for first in _DIGITS for second in _DIGITS]
+
+
+def trail(game: Game) -> str:
+    """The game's trail. Boards after an illegal play are left out: programs differ on them."""
+    tokens = []
+    trusted = True
+    for turn in game.turns:
+        board = turn.board
+        tokens.append(_ACTIONS[(turn.high, turn.low) if turn.high else turn.kind])
+        tokens.append(_HASHES[crc32(board) & 4095] if trusted and board else UNKNOWN_BOARD)
+        if turn.play == "illegal":
+            trusted = False
+    return "".join(tokens)
+
+
+def dice_of(trail: str) -> str:
+    """A trail's rolls, a letter each."""
+    return trail[::TOKEN].translate(_NO_CUBE)
+
+
+def shorten(name: str) -> str:
+    """A name as GNU Backgammon cuts it."""
+    return name.encode(errors="replace")[:_GNUBG_NAME_BYTES].decode(errors="ignore").strip()
+
+
+@lru_cache(maxsize=1 << 14)
+def name_key(name: str) -> str:
+    """What is left of a name once any program has had its way with it."""
+    folded = unicodedata.normalize("NFKC", shorten(name)).casefold()
+    return "".join(filter(str.isalnum, folded)) or folded
+
+
+def digest(*parts: object) -> str:
+    """A hash of plain values."""
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+
+
+class GameOutline(NamedTuple):
+    score: tuple[int, int]
+    starter: int | None
+    winner: int | None
+    trail: str
+
+
+@dataclass(frozen=True)
+class Outline:
+    """Players, dates and trails."""
+
+    players: tuple[str, str]
+    length: int
+    started_at: datetime | None
+    has_time: bool
+    site_match_id: str | None
+    games: tuple[GameOutline, ...]
+
+    @classmethod
+    def of(cls, match: Match) -> "Outline":
+        header = match.header
+        games = tuple(
+            GameOutline(g.score, g.turns[0].seat if g.turns else None, g.winner, trail(g))
+            for g in match.games
+        )
+        return cls(
+            header.players,
+            header.length,
+            header.started_at,
+            header.has_time,
+            header.site_match_id,
+            games,
+        )
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return name_key(self.players[0]), name_key(self.players[1])
+
+    @property
+    def fingerprint(self) -> str:
+        """Of the dice and plays alone, so that renaming a player leaves it as it is."""
+        return digest(self.length, [game.trail for game in self.games])
+
+    def match_id(self, attempt: int = 0) -> str:
+        """An id from the match's first rolls, so that a fuller export arrives at the same one.
+
+        Later attempts, for a match whose id is taken, use all of it.
+        """
+        opening = first_rolls("".join(game.trail for game in self.games), _ID_ROLLS)
+        whole = (self.fingerprint, self.started_at, self.site_match_id, attempt)
+        return digest(self.names, self.length, whole if attempt or not opening else opening)[:12]
+
+    def clues(self) -> set[int]:
+        """Hashes of which a copy of this match, or of a game in it, would share at least one."""
+        whole = "".join(game.trail for game in self.games)
+        found: list[object] = [first_rolls(game.trail, TELLING_ROLLS) for game in self.games]
+        found.append(first_rolls(whole, TELLING_ROLLS) or ("short", self.length, whole[:TOKEN]))
+        found.append(self.started_at if self.has_time else None)
+        found.append(self.site_match_id)
+        names = sorted(self.names)
+        return {int(digest(names, clue)[:15], 16) for clue in found if clue}
+
+
+def first_rolls(trail: str, count: int) -> str | None:
+    """A trail up to its `count`th roll, or None if it has fewer."""
+    for end in range(0, len(trail), TOKEN):
+        count -= trail[end].islower()
+        if not count:
+            return trail[: end + TOKEN]
+    return None
+
+
+def swap_seats(match: Match) -> None:
+    """Exchange the seats of a replayed match, in place."""
+    header = match.header
+    match.header = header.model_copy(
+        update={"players": header.players[::-1], "ratings": header.ratings[::-1]}
+    )
+    match.score = match.score[::-1]
+    match.winner = None if match.winner is None else 1 - match.winner
+    for game in match.games:
+        game.score = game.score[::-1]
+        game.winner = None if game.winner is None else 1 - game.winner
+        game.claim = game.claim and Claim(1 - game.claim.winner, game.claim.points)
+        # In a game without turns nobody is known to be next, and seat 0 stands in.
+        for turn in (*game.turns, game.next_turn) if game.turns and game.next_turn else ():
+            turn.seat = 1 - turn.seat
+            if turn.owner >= 0:
+                turn.owner = 1 - turn.owner
+            if turn.setup is not None:
+                board, cube, owner = turn.setup
+                owner = owner if owner is None or owner < 0 else 1 - owner
+                turn.setup = Setup(board and flip(board), cube, owner)
+
+
+def seat_first_actor_first(match: Match) -> None:
+    """Give seat 0 to whoever acts first, so that every copy of a match has the same seats."""
+    first = next((game.turns[0].seat for game in match.games if game.turns), None)
+    if first == 1 or (first is None and match.header.players[0] > match.header.players[1]):
+        swap_seats(match)

@@ -1,0 +1,32 @@
+"""Run someone's SQL, which can read the archive and do nothing else."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+
+import duckdb
+
+from pipeline.errors import PipelineError
+from pipeline.settings import Settings
+from pipeline.store.connection import reading
+
+_CHUNK = 10_000
+
+
+@contextmanager
+def run_query(
+    settings: Settings, sql: str
+) -> Iterator[tuple[list[str], Iterator[tuple[object, ...]]]]:
+    """The column names, and the rows as they come. Raises PipelineError."""
+    with reading(settings, sandboxed=True) as connection:
+        try:
+            statements = connection.extract_statements(sql.encode(errors="replace").decode())
+            if len(statements) != 1:
+                raise PipelineError(f"give one SQL statement, not {len(statements)}")
+            if statements[0].type.name not in ("SELECT", "EXPLAIN"):
+                raise PipelineError("`query` is read-only: give a SELECT")
+            cursor = connection.execute(statements[0])
+            names = [column[0] for column in cursor.description]
+            yield names, chain.from_iterable(iter(lambda: cursor.fetchmany(_CHUNK), []))
+        except duckdb.Error as error:
+            raise PipelineError(f"the query failed: {error}") from error

@@ -1,0 +1,221 @@
+"""Matches as the columns of the tables. This needs no database, so workers do it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from operator import attrgetter
+
+import numpy as np
+
+from parsers.board import Steps, format_steps, has_contact
+from parsers.met import MatchEquityTable
+from parsers.model import Game, Match, Setup, Turn
+from pipeline.store.context import Column, board_context, dice_context
+from pipeline.store.outline import Outline, dice_of, seat_first_actor_first
+
+Row = dict[str, object]
+
+ANALYSIS_COLUMNS = ("luck", "move_error", "cube_error", "no_double", "double_take", "win_chance")
+KINDS = ("roll", "hidden", "double", "take", "drop")
+PLAYS = (None, "legal", "illegal", "missing", "unchecked", "unplayed")
+_KIND_CODES = {kind: code for code, kind in enumerate(KINDS)}
+_PLAY_CODES = {play: code for code, play in enumerate(PLAYS)}
+_facts = attrgetter("seat", "high", "low", "is_opening", "cube", "owner", "rolled_out")
+_analysis = attrgetter(*ANALYSIS_COLUMNS)
+
+
+@dataclass
+class Rows:
+    """Some matches, whose `match_key` counts from 0. In `turns`, kind and play are codes."""
+
+    count: int = 0
+    small: dict[str, list[Row]] = field(default_factory=dict)
+    turns: dict[str, Column] = field(default_factory=dict)
+
+    @property
+    def size(self) -> int:
+        """The number of turns."""
+        return len(self.turns.get("turn", ()))
+
+
+def to_rows(matches: Sequence[Match], met: MatchEquityTable) -> Rows:
+    """The rows of checked matches, whose seats are put in the stored order on the way."""
+    if not matches:
+        return Rows()
+    tables = ("stored_matches", "match_clues", "seats", "stored_games", "stored_warnings")
+    small: dict[str, list[Row]] = {table: [] for table in tables}
+    for key, match in enumerate(matches):
+        seat_first_actor_first(match)
+        outline = Outline.of(match)
+        header = match.header
+        small["stored_matches"].append(_match_row(key, match, outline, met))
+        small["match_clues"] += ({"match_key": key, "clue": clue} for clue in outline.clues())
+        small["seats"] += (
+            {"match_key": key, "seat": seat, "name": name, "rating": rating, "score": score}
+            for seat, (name, rating, score) in enumerate(
+                zip(header.players, header.ratings, match.score, strict=True)
+            )
+        )
+        small["stored_games"] += (
+            {"match_key": key, "game": number, **_game_row(game, sketch.trail)}
+            for number, (game, sketch) in enumerate(zip(match.games, outline.games, strict=True), 1)
+        )
+        small["stored_warnings"] += ({"match_key": key, **note._asdict()} for note in match.notes)
+    return Rows(len(matches), small, turn_columns(matches, met))
+
+
+def join_rows(parts: Sequence[Rows]) -> Rows:
+    """One after another, with their keys counting on. The parts are used up."""
+    whole = Rows()
+    parts = [part for part in parts if part.count]
+    for part in parts:
+        for table, rows in part.small.items():
+            for row in rows:
+                row["match_key"] += whole.count  # type: ignore[operator]
+            whole.small.setdefault(table, []).extend(rows)
+        part.turns["match_key"] = np.add(part.turns["match_key"], whole.count)
+        whole.count += part.count
+    for name in list(parts[0].turns) if parts else ():
+        whole.turns[name] = np.concatenate([part.turns.pop(name) for part in parts])
+    return whole
+
+
+def _match_row(key: int, match: Match, outline: Outline, met: MatchEquityTable) -> Row:
+    header = match.header
+    return {
+        "match_key": key,
+        "match_id": outline.match_id(),
+        "fingerprint": outline.fingerprint,
+        "match_length": header.length,
+        "started_at": header.started_at,
+        "has_time": header.has_time,
+        "ending": match.ending,
+        "winner": match.winner,
+        "crawford_rule": header.crawford_rule,
+        "jacoby": header.jacoby,
+        "site_match_id": header.site_match_id,
+        "format": match.format,
+        "met": met.name,
+    }
+
+
+def _game_row(game: Game, trail: str) -> Row:
+    end = game.next_turn
+    assert end is not None
+    dice = dice_of(trail)
+    opens = next((turn.is_opening for turn in game.turns if turn.kind == "roll"), False)
+    return {
+        "score_0": game.score[0],
+        "score_1": game.score[1],
+        "is_crawford": bool(game.crawford),
+        "ending": game.ending,
+        "winner": game.winner,
+        "points": game.points,
+        "claimed_winner": game.claim and game.claim.winner,
+        "claimed_points": game.claim and min(game.claim.points, 2**31 - 1),
+        "final_cube": end.cube,
+        "ends_in_contact": end.board and has_contact(end.board),
+        "starter": game.turns[0].seat if game.turns else None,
+        "rolls": len(dice),
+        "dice": dice[opens:],
+        "trail": trail,
+        "is_repeat": False,
+        **analysis_row(game),
+    }
+
+
+def needs_luck_range(game: Game) -> bool:
+    """Whether the game has a hidden roll that the engine could, and has yet to, put bounds on."""
+    end = game.next_turn
+    assert end is not None
+    return game.hides_a_roll and not (end.board is None or end.is_opening or game.luck_range)
+
+
+def has_luck(game: Game) -> bool:
+    """Whether every roll that could have a luck value has one."""
+    return all(t.luck is not None for t in game.turns if t.kind == "roll" and t.board is not None)
+
+
+def analysis_row(game: Game) -> Row:
+    """The columns of `stored_games` that an analysis changes."""
+    last = next((turn for turn in reversed(game.turns) if turn.win_chance is not None), None)
+    loser_chance = None
+    if last is not None and last.win_chance is not None and game.winner is not None:
+        loser_chance = 1 - last.win_chance if last.seat == game.winner else last.win_chance
+    return {
+        "plies": game.plies,
+        "engine": game.engine,
+        "is_coarse": game.coarse,
+        "has_luck": has_luck(game),
+        "has_luck_range": not needs_luck_range(game),
+        "loser_chance": loser_chance,
+    }
+
+
+@lru_cache(maxsize=1 << 16)
+def _steps_text(steps: Steps | None) -> str | None:
+    return None if steps is None else format_steps(steps)
+
+
+def _setup_text(setup: Setup) -> str:
+    board = setup.board and list(setup.board)
+    return json.dumps({"board": board, "cube": setup.cube, "owner": setup.owner})
+
+
+def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, Column]:
+    """The columns of `turns` for one match or more, with the seats as they are."""
+    turns: list[Turn] = []
+    games = []
+    hidden = {}
+    for key, match in enumerate(matches):
+        for number, game in enumerate(match.games, 1):
+            start = len(turns)
+            turns += game.turns
+            if game.hides_a_roll and game.next_turn is not None:
+                hidden[len(turns)] = game.luck_range or (None, None)
+                turns.append(game.next_turn)
+            games.append((key, number, start, len(turns), match.header.length, *game.score))
+
+    keys, numbers, starts, ends, lengths, *scores = np.array(games, np.int32).T
+    of_game = np.repeat(np.arange(len(games)), ends - starts)
+    facts = np.array(list(map(_facts, turns)), np.int16).reshape(-1, 7).T
+    seat, high, low = facts[:3].astype(np.int8)
+    is_opening, cube, owner = facts[3] > 0, facts[4], facts[5]
+    kind = np.array([_KIND_CODES[turn.kind] for turn in turns], np.int8)
+    kind[list(hidden)] = _KIND_CODES["hidden"]
+    luck_range = np.full((2, len(turns)), np.nan)
+    luck_range[:, list(hidden)] = np.array(list(hidden.values()), float).reshape(-1, 2).T
+    own = np.where(seat == 0, scores[0][of_game], scores[1][of_game])
+    other = np.where(seat == 0, scores[1][of_game], scores[0][of_game])
+
+    # One look-up in the table for each game, seat and cube.
+    stage = (of_game * 2 + seat) * 2**16 + cube
+    _, firsts, of_stage = np.unique(stage, return_index=True, return_inverse=True)
+    stages = np.array([lengths[of_game], own, other, cube])[:, firsts].T.tolist()
+    halves = [met.scale(n - a, n - b, value)[1] if n else value for n, a, b, value in stages]
+
+    analysis = np.array(list(map(_analysis, turns)), float).reshape(-1, len(ANALYSIS_COLUMNS))
+    return {
+        "match_key": keys[of_game],
+        "game": numbers[of_game],
+        "turn": np.arange(len(turns), dtype=np.int32) - starts[of_game] + 1,
+        "seat": seat,
+        "kind": kind,
+        "high_die": np.where(high > 0, high, np.nan).astype(np.float32),
+        "low_die": np.where(low > 0, low, np.nan).astype(np.float32),
+        "is_opening": is_opening,
+        "play": np.array([_PLAY_CODES[turn.play] for turn in turns], np.int8),
+        "steps": np.array([_steps_text(turn.steps) for turn in turns], object),
+        "setup": np.array([turn.setup and _setup_text(turn.setup) for turn in turns], object),
+        "cube": cube,
+        "cube_side": np.where(owner < 0, 0, np.where(owner == seat, 1, -1)).astype(np.int8),
+        "lead": own - other,
+        "mwc_per_emg": np.array(halves, float)[of_stage],
+        **dice_context(of_game, seat, high * 10 + low, kind <= _KIND_CODES["hidden"], is_opening),
+        **board_context([turn.board for turn in turns]),
+        **dict(zip(ANALYSIS_COLUMNS, np.ascontiguousarray(analysis.T), strict=True)),
+        "rolled_out": facts[6] > 0,
+        "luck_min": luck_range[0],
+        "luck_max": luck_range[1],
+    }
