@@ -16,7 +16,7 @@ from parsers.board import BAR, SIDE, Board, flip, make_board
 from parsers.errors import ParseError, quote
 from parsers.limits import MAX_CUBE
 
-if TYPE_CHECKING:  # The model imports pydantic, which `settle` has no time for.
+if TYPE_CHECKING:  # Building the pydantic models would slow the start of `settle`.
     from parsers.model import Match
 
 Owner = Literal["centre", "roller", "opponent"]
@@ -41,9 +41,7 @@ _MATCH_ID_BITS = {
 }
 _CENTRED = 3
 _PLAYING = 1
-_LABEL = re.compile(
-    r"(?:position|match|gnubg|gnu backgammon)(?:\s*id)?\s*[:=]|gnu backgammon", re.I
-)
+_LABEL = re.compile(r"(?:position|match|gnubg)\s*id(?:\s*[:=]|\s)|gnu backgammon", re.I)
 _XGID_FIELDS = (
     ("board", r"[-A-Pa-p]{26}", "26 letters and dashes"),
     ("cube", r"\d{1,2}", "the cube's power of two"),
