@@ -1,6 +1,7 @@
 """The settings file, `pipeline.toml`. Every key is optional."""
 
 import tomllib
+import unicodedata
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
@@ -45,7 +46,13 @@ def _not_a_number(value: object) -> object:
     return value
 
 
+def _as_stored(name: str) -> str:
+    """Names are stored in composed form and with single spaces."""
+    return unicodedata.normalize("NFC", " ".join(name.split()))
+
+
 _Date = Annotated[date, BeforeValidator(_not_a_number)]
+_Name = Annotated[str, AfterValidator(_as_stored)]
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 _Path = Annotated[Path, AfterValidator(_beside_the_file)]
 _NameOrPath = Annotated[str, AfterValidator(_name_or_path)]
@@ -71,14 +78,14 @@ class AnalysisSettings(_Section):
 
 
 class PlayerSettings(_Section):
-    aliases: dict[str, list[str]] = {}
-    shared: list[str] = ["Deleted player"]
+    aliases: dict[_Name, list[_Name]] = {}
+    shared: list[_Name] = ["Deleted player"]
 
     @model_validator(mode="after")
     def _one_player_per_spelling(self) -> Self:
         owners = {player: player for player in self.aliases}
         for player, spellings in self.aliases.items():
-            if not player.strip():
+            if not player:
                 raise ValueError("aliases: a player's name is empty")
             for spelling in spellings:
                 if owners.setdefault(spelling, player) != player:
@@ -100,7 +107,7 @@ class StudySettings(_Section):
 class GroupMember(_Section):
     """An account that players suspect, in the matches that start on these days or between them."""
 
-    name: _Text
+    name: Annotated[_Text, AfterValidator(_as_stored)]
     since: _Date | None = Field(default=None, alias="from")
     until: _Date | None = None
 

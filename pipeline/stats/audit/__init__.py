@@ -1,5 +1,11 @@
-"""The dice audit: a verdict that stays valid however often it is asked for."""
+"""The dice audit: a verdict that stays valid however often it is asked for.
+
+with reading(settings) as connection:
+    audit = run_audit(connection, settings)
+print(audit.headline, audit.test("doubles").rate)
+"""
 
 from pipeline.stats.audit.results import Audit
+from pipeline.stats.audit.run import run_audit
 
-__all__ = ["Audit"]
+__all__ = ["Audit", "run_audit"]

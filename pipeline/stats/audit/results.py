@@ -176,6 +176,8 @@ class Audit(Result):
     findings: list[Finding]
     """Gravest first. Lists no more replays than `replays`."""
     notes: list[str]
+    caveats: list[str]
+    """Those of the notes that even a short account of the verdict must give."""
     questions: list[Question]
     tests: list[SiteTest]
     players: list[PlayerTest]

@@ -1,0 +1,143 @@
+"""The gamblers: e-values and intervals from sums.
+
+Each test has a fixed list of bets against the dice at fair odds. The `*_bets` functions give each
+bet's log wealth along a new last axis, and `mix` averages the wealth into one log e-value.
+
+>>> round(float(mix(event_bets(1200, [6000], ways=[6]))), 6)
+19.589719
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.optimize import brentq
+from scipy.special import gammaln
+
+from parsers.board import ROLLS
+
+Floats = NDArray[np.float64]
+
+ROLL_CHANCES: Floats = np.array([1 if high == low else 2 for high, low in ROLLS]) / 36
+ROLL_PIPS: Floats = np.array([4.0 * high if high == low else high + low for high, low in ROLLS])
+MEAN_PIPS = 49 / 6
+LUCK_BOUND = 6.25
+RESTARTS = 240
+
+_THETA = np.array([sign * 1.6 / 2**j for sign in (1, -1) for j in range(10)])
+_LAMBDA = np.array([sign * 0.16 / 2**j for sign in (1, -1) for j in range(6)])  # As in audit_rolls.
+_KAPPA = 10.0 ** np.arange(2, 6)
+_FEWEST_PIPS, _MOST_PIPS = 3, 24
+_LOG_PIP_MOMENT = np.log(np.exp(np.outer(_THETA, ROLL_PIPS) / 10) @ ROLL_CHANCES)
+
+
+def _per_bet(values: ArrayLike) -> Floats:
+    return np.asarray(values, dtype=float)[..., np.newaxis]
+
+
+def _log_sum(logs: Floats) -> Floats:
+    """Like SciPy's logsumexp, which is many times slower on short lists."""
+    top = logs.max(axis=-1)
+    return np.asarray(top + np.log(np.exp(logs - top[..., np.newaxis]).sum(axis=-1)))
+
+
+def mix(bets: Floats) -> Floats:
+    """The log of the mean wealth along the last axis."""
+    return _log_sum(bets) - math.log(bets.shape[-1])
+
+
+def event_bets(
+    successes: ArrayLike, chances: ArrayLike, ways: ArrayLike, hidden: ArrayLike | None = None
+) -> Floats:
+    """Bets on an event. `chances` and `hidden` have a last axis with one count for each of `ways`.
+
+    A hidden chance is taken to have gone against the bet.
+    """
+    cost = np.log1p(np.outer(np.asarray(ways) / 36, np.expm1(_THETA)))
+    bets: Floats = _per_bet(successes) * _THETA - np.asarray(chances) @ cost
+    return bets if hidden is None else bets + np.asarray(hidden) @ (np.minimum(_THETA, 0) - cost)
+
+
+def pip_bets(pips: ArrayLike, rolls: ArrayLike, hidden: ArrayLike = 0) -> Floats:
+    """Bets on the total of pips. A hidden roll is taken to be the one that hurts the bet most."""
+    worst = np.where(_THETA > 0, _FEWEST_PIPS, _MOST_PIPS)
+    total = _per_bet(pips) + _per_bet(hidden) * worst
+    return np.asarray(_THETA * total / 10 - (_per_bet(rolls) + _per_bet(hidden)) * _LOG_PIP_MOMENT)
+
+
+def table_bets(counts: ArrayLike, chances: Floats) -> Floats:
+    """Dirichlet bets on a table whose last two axes are rows and cells; rows share `chances`."""
+    cells = _per_bet(counts)
+    prior = np.outer(chances, _KAPPA)
+    by_cell = gammaln(prior + cells) - gammaln(prior) - cells * np.log(chances)[:, np.newaxis]
+    by_row = gammaln(_KAPPA) - gammaln(_KAPPA + cells.sum(axis=-2)) + by_cell.sum(axis=-2)
+    return np.asarray(by_row.sum(axis=-2))
+
+
+def luck_bets(luck: ArrayLike) -> Floats:
+    """What each single roll adds to the bets on luck. The archive's own are added up in SQL."""
+    return np.asarray(np.log1p(_per_bet(luck) * _LAMBDA))
+
+
+def with_restarts(monthly: Floats) -> Floats:
+    """The log of E*: half the stake on all data, the rest on fresh starts in 240 later months.
+
+    The last two axes are consecutive calendar months and bets. A month to come holds wealth 1.
+    """
+    since = mix(np.flip(np.cumsum(np.flip(monthly, -2), axis=-2), -2))[..., : RESTARTS + 1]
+    months = since.shape[-1]
+    shares = np.array([1 / 2] + [1 / (2 * RESTARTS)] * (months - 1))
+    started = _log_sum(since + np.log(shares))
+    unused = (RESTARTS + 1 - months) / (2 * RESTARTS)
+    return np.asarray(np.logaddexp(started, math.log(unused))) if unused else started
+
+
+def rate_interval(successes: float, chances: float, level: float = 100) -> tuple[float, float]:
+    """Every rate against which the bets on the event have won less than `level`.
+
+    It covers the average rate even where the rate differs from one chance to the next.
+    """
+    return _interval(
+        lambda rate: event_bets(successes, [chances], [36 * rate]),
+        (0.0, successes / chances, 1.0),
+        level,
+    )
+
+
+def pips_interval(pips: float, pips_squared: float, rolls: float) -> tuple[float, float]:
+    """The 99% interval for the mean pips of a roll, whatever shape a bias might have.
+
+    A bet of λ on y = pips − 49/6 is worth at least λy − ψy² (Fan, Grama and Liu's inequality).
+    """
+    stakes = _THETA[np.abs(_THETA) < 0.5] / 10
+    worst = np.where(stakes > 0, MEAN_PIPS - _FEWEST_PIPS, _MOST_PIPS - MEAN_PIPS)
+    risk = np.abs(stakes) * worst
+    squares = pips_squared - 2 * MEAN_PIPS * pips + rolls * MEAN_PIPS**2
+    cost = squares * (-np.log1p(-risk) - risk) / worst**2
+    return _interval(
+        lambda mean: stakes * (pips - rolls * mean) - cost,
+        (_FEWEST_PIPS, pips / rolls, _MOST_PIPS),
+    )
+
+
+def luck_interval(bets: Floats, luck: float, rolls: float) -> tuple[float, float]:
+    """The 99% interval for the mean luck of a roll, from the bets on it."""
+    return _interval(
+        lambda mean: bets - _LAMBDA * rolls * mean, (-LUCK_BOUND, luck / rolls, LUCK_BOUND)
+    )
+
+
+def _interval(
+    bets_against: Callable[[float], Floats], span: tuple[float, float, float], level: float = 100
+) -> tuple[float, float]:
+    """Search outward from the estimate, the middle of `span`, for where wealth reaches `level`."""
+    least, estimate, most = span
+
+    def excess(value: float) -> float:
+        return float(mix(bets_against(value))) - math.log(level)
+
+    def end(limit: float) -> float:
+        return float(limit if excess(limit) < 0 else brentq(excess, estimate, limit, xtol=1e-13))
+
+    return end(least), end(most)

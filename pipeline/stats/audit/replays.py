@@ -1,0 +1,130 @@
+"""Find runs of 20 rolls that stand in more than one place."""
+
+import hashlib
+import heapq
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+from pipeline.settings import Acknowledgement
+from pipeline.stats.audit.results import Place, Replay
+
+_LISTED = 50
+_RUNS_PER_PASS = 4_000_000
+
+_PLACES = """
+with places as (
+    select place, match_key, match_id, place // 65536 % 65536 as game, place % 65536 as position
+    from (select unnest($places::bigint[]) as place)
+    join audit_matches on match_order = place // 65536 // 65536
+),
+lettered as (
+    select match_key, game, turn,
+           row_number() over (partition by match_key, game order by turn) as position
+    from turns semi join places using (match_key, game)
+    where kind = 'roll' and not is_opening
+)
+select place, match_id, game, turn, dice[position:]
+from places
+join lettered using (match_key, game, position)
+join stored_games using (match_key, game)
+"""
+
+
+class _Found(NamedTuple):
+    acknowledged: bool
+    first_place: int
+    last_place: int
+    name: str
+    copies: int
+    reason: str | None
+
+
+@dataclass
+class Count:
+    """Replays in all, and those that the settings do not acknowledge."""
+
+    total: int = 0
+    open: int = 0
+
+
+@dataclass
+class Replays:
+    now: Count = field(default_factory=Count)
+    earlier: Count = field(default_factory=Count)
+    listed: list[tuple[Replay, str | None]] = field(default_factory=list)
+    """Each with the reason for which it is acknowledged."""
+
+
+def acknowledgement(
+    acknowledged: Sequence[Acknowledgement], names: Sequence[str], last_day: date | None
+) -> str | None:
+    """The reason given for a finding with one of these names, whose last match is on that day."""
+    for entry in acknowledged:
+        if entry.review in names and (entry.until is None or (last_day or date.max) <= entry.until):
+            return entry.reason
+    return None
+
+
+def find_replays(
+    connection: DuckDBPyConnection, acknowledged: Sequence[Acknowledgement]
+) -> Replays:
+    """Count all replays and describe the first few. Call `set_scope` first."""
+    replays = Replays()
+
+    def counted() -> Iterator[_Found]:
+        for run, copies, first, last, day, earlier_copies, earlier_day in _search(connection):
+            name = "replay-" + hashlib.sha256(run.encode()).hexdigest()[:10]
+            reason = acknowledgement(acknowledged, (name, "replays"), day)
+            replays.now.total += 1
+            replays.now.open += reason is None
+            if earlier_copies > 1:
+                replays.earlier.total += 1
+                replays.earlier.open += not acknowledgement(
+                    acknowledged, (name, "replays"), earlier_day
+                )
+            yield _Found(reason is not None, first, last, name, copies, reason)
+
+    listed = heapq.nsmallest(_LISTED, counted())
+    if not listed:
+        return replays
+    wanted = {place for found in listed for place in (found.first_place, found.last_place)}
+    rows = connection.execute(_PLACES, {"places": list(wanted)}).fetchall()
+    places = {row[0]: Place(match_id=row[1], game=row[2], turn=row[3]) for row in rows}
+    dice = {row[0]: row[4] for row in rows}
+    for found in listed:
+        pairs = zip(dice[found.first_place], dice[found.last_place], strict=False)
+        replay = Replay(
+            name=found.name,
+            rolls=len(list(takewhile(lambda pair: pair[0] == pair[1], pairs))),
+            copies=found.copies,
+            first=places[found.first_place],
+            last=places[found.last_place],
+            acknowledged=found.acknowledged,
+        )
+        replays.listed.append((replay, found.reason))
+    return replays
+
+
+def _search(connection: DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
+    """The rows of audit_replays, in as many passes as keep the hashes within the memory limit."""
+    query = "select coalesce(sum(greatest(strlen(dice) - 19, 0)), 0) from stored_games"
+    passes = math.ceil(connection.sql(query).fetchall()[0][0] / _RUNS_PER_PASS)
+    for number in range(passes):
+        connection.execute(
+            f"""
+            set variable audit_passes = {passes};
+            set variable audit_pass = {number};
+            set variable audit_repeated_runs = (select list(run_hash) from audit_repeated_runs)
+            """
+        )
+        if connection.sql("select getvariable('audit_repeated_runs') is null").fetchall()[0][0]:
+            continue
+        result = connection.execute("from audit_replays")
+        while rows := result.fetchmany(10_000):
+            yield from rows

@@ -1,0 +1,46 @@
+"""The error budget, 1% over the archive's life, and the verdict that it allows."""
+
+import math
+from collections.abc import Iterable
+
+from pipeline.stats.audit.results import Status, Verdict
+
+SITE_THRESHOLD = 12_000
+"""0.5% of the budget, over 60 slots."""
+
+MARGIN = 0.01
+"""How near to 1/6 the intervals for doubles and the faces must lie to be called consistent."""
+
+
+def player_threshold(number: int) -> float:
+    """The reciprocals add up to 0.4%, however many players come."""
+    return (999 + number) * (1000 + number) / 4
+
+
+def judge(threshold: float, *, raw: float, padded: float, convicting: float) -> Status:
+    """One test's status from its log e-values.
+
+    `padded` counts the hidden rolls against the bets as far as it can. `convicting` does too, and
+    leaves out whatever could not be padded or is incomplete.
+    """
+    line = math.log(threshold)
+    if min(convicting, padded) >= line:
+        return "problem"
+    if padded >= line:
+        return "review"
+    return "explained" if raw >= line else "ok"
+
+
+def widest_bias(intervals: Iterable[tuple[float, float]]) -> float:
+    """How far from 1/6 any of the intervals reaches."""
+    return max(abs(end - 1 / 6) for interval in intervals for end in interval)
+
+
+def decide(statuses: Iterable[Status], margin: float | None) -> Verdict:
+    """The first verdict that applies."""
+    found = set(statuses)
+    if "problem" in found:
+        return "problem"
+    if "review" in found:
+        return "review"
+    return "consistent" if margin is not None and margin <= MARGIN else "insufficient"

@@ -1,0 +1,164 @@
+"""Runs of doubles and of dances, against the runs that chance alone gives.
+
+A run grows with a chance that the board fixes exactly, but it also stops when the game ends or the
+board closes. So the chance of each further step is taken from the steps that were really on offer.
+That makes the expectation approximate: it describes, and feeds no verdict.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+import numpy as np
+from duckdb import DuckDBPyConnection
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict
+
+Kind = Literal["doubles", "dances"]
+
+_KINDS: tuple[Kind, ...] = ("doubles", "dances")
+_LONG = (3, 4, 5, 6)
+_LENGTHS = 60
+_PRIOR_RUNS = 5
+_MATCHES_PER_PASS = 20_000
+
+_SUMS = """
+select player, kind, streak, sum(chances), sum(ways) / 36, sum(ways_squared) / 1296, sum(grew)
+from streak_sums join seated_players using (match_key, seat)
+where {condition}
+group by all
+"""
+
+
+class LongRuns(BaseModel):
+    """How many players met a run of at least `length`, and how many chance would give."""
+
+    model_config = ConfigDict(frozen=True)
+
+    kind: Kind
+    length: int
+    players: int
+    observed: int
+    expected: float
+
+
+class LongestRun(BaseModel):
+    """One player's longest run within a game. The usual range holds 19 times in 20 or more."""
+
+    model_config = ConfigDict(frozen=True)
+
+    longest: int
+    usual: int
+    usual_low: int
+    usual_high: int
+    chance: float
+    """Of a run at least this long, in that many chances."""
+
+
+class _Steps(NamedTuple):
+    """Sums over the chances to extend a run, by its length so far."""
+
+    chances: NDArray[np.float64]
+    expected: NDArray[np.float64]
+    squares: NDArray[np.float64]
+    grew: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, rows: Iterable[Sequence[float]]) -> "_Steps":
+        rows = list(rows)
+        table = np.zeros((max([_LENGTHS, *(int(row[0]) + 1 for row in rows)]), 4))
+        for streak, *sums in rows:
+            table[int(streak)] += sums
+        return cls(*table.T)
+
+    @property
+    def longest(self) -> int:
+        return int(np.flatnonzero(self.grew).max(initial=-1)) + 1
+
+    def growth(self) -> NDArray[np.float64]:
+        """For each length from 1, the chance that a run just begun gets that far."""
+        step = self.squares[0] / self.expected[0] if self.expected[0] else 0.0
+        steps = [1.0]
+        for expected, runs in zip(self.expected[1:], self.grew, strict=False):
+            # Where few runs got this far, lean on the step before.
+            step = (expected + _PRIOR_RUNS * step) / (runs + _PRIOR_RUNS)
+            steps.append(step)
+        return np.cumprod(steps, dtype=np.float64)
+
+    def reach(self, growth: NDArray[np.float64]) -> NDArray[np.float64]:
+        """For each length from 1, the chance of at least one run that long."""
+        starts = self.chances[0]
+        return np.asarray(1 - (1 - growth * self.expected[0] / max(starts, 1)) ** starts)
+
+
+def choose_matches(connection: DuckDBPyConnection, match_keys: Sequence[int]) -> None:
+    """Narrow the views seat_dice and streak_sums to these matches."""
+    keys = ",".join(map(str, match_keys))  # One text binds far faster than a long list.
+    connection.execute("set variable chosen_matches = ?::varchar::integer[]", [f"[{keys}]"])
+
+
+def longest_runs(
+    connection: DuckDBPyConnection, player: str, match_keys: Sequence[int]
+) -> dict[Kind, LongestRun]:
+    """A player's longest runs in those matches."""
+    found = _read(connection, match_keys, "player = ?", [player])
+    runs = {}
+    for kind in _KINDS:
+        steps = _Steps.of(found[kind][player])
+        reach = steps.reach(steps.growth())
+        runs[kind] = LongestRun(
+            longest=steps.longest,
+            usual=int((reach >= 0.5).sum()),
+            usual_low=int((reach >= 0.975).sum()),
+            usual_high=int((reach > 0.025).sum()),
+            chance=reach[steps.longest - 1] if steps.longest else 1.0,
+        )
+    return runs
+
+
+def count_long_runs(
+    connection: DuckDBPyConnection, *, since: datetime | None = None, until: datetime | None = None
+) -> list[LongRuns]:
+    """Players who met long runs. `since` or `until` (exclusive) leaves out undated matches."""
+    keys = connection.execute(
+        """
+        select match_key from stored_matches
+        where ($since::timestamp is null or started_at >= $since::timestamp)
+          and ($until::timestamp is null or started_at < $until::timestamp)
+        """,
+        {"since": since, "until": until},
+    ).fetchall()
+    found = _read(connection, [key for (key,) in keys], "not is_shared", [])
+    counts = []
+    for kind in _KINDS:
+        by_player = [rows for _, rows in sorted(found[kind].items())]
+        growth = _Steps.of(row for rows in by_player for row in rows).growth()
+        players = [_Steps.of(rows) for rows in by_player]
+        expected = sum((steps.reach(growth) for steps in players), np.zeros_like(growth))
+        longest = [steps.longest for steps in players]
+        counts += [
+            LongRuns(
+                kind=kind,
+                length=length,
+                players=len(found["doubles"]),
+                observed=sum(run >= length for run in longest),
+                expected=expected[length - 1],
+            )
+            for length in _LONG
+        ]
+    return counts
+
+
+def _read(
+    connection: DuckDBPyConnection, match_keys: Sequence[int], condition: str, values: list[str]
+) -> dict[Kind, dict[str, list[list[float]]]]:
+    """Rows of sums by kind and player. The view sorts its rolls, so it gets a part at a time."""
+    found: dict[Kind, dict[str, list[list[float]]]] = {kind: defaultdict(list) for kind in _KINDS}
+    keys = sorted(match_keys)
+    for start in range(0, len(keys), _MATCHES_PER_PASS):
+        choose_matches(connection, keys[start : start + _MATCHES_PER_PASS])
+        rows = connection.execute(_SUMS.format(condition=condition), values).fetchall()
+        for player, kind, *sums in rows:
+            found[kind][player].append(sums)
+    return found
