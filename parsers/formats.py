@@ -1,27 +1,23 @@
 """Tell a file's format from its content, and read it."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from parsers import foreign
-from parsers.errors import ParseError
+from parsers.gnubg_text import Part, looks_like_gnubg_text, read_part
+from parsers.gnubg_text_match import family, join_parts
 from parsers.limits import MAX_FILE_BYTES
+from parsers.mat import looks_like_mat, read_mat
 from parsers.met import MatchEquityTable
 from parsers.model import Match, ResultRow
+from parsers.results import looks_like_results, read_results
 from parsers.sgf import looks_like_sgf, read_sgf_matches
 from parsers.text import decode
 
-PARSER_VERSION = 1
-"""Raised whenever a file that was already seen would now be read differently."""
+__all__ = ["Contents", "Part", "family", "join_parts", "read_contents"]
 
 _HUB_NAME = re.compile(r"(?:.*/)?(\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d)[^/]*", re.ASCII | re.DOTALL)
-_PART_NAME = re.compile(r"(.*?)(?:_\d{3})?(\.[^./]*)?", re.ASCII | re.DOTALL)
-
-
-class Part:
-    """One file of a text export."""
 
 
 @dataclass
@@ -48,25 +44,13 @@ def read_contents(data: bytes, name: str, met: MatchEquityTable) -> Contents:
         matches = read_sgf_matches(text, met)
         _add_time_from_name(matches[0], name)
         return Contents("sgf", matches)
+    if looks_like_gnubg_text(text):
+        return Contents("gnubg-text", part=read_part(text))
+    if looks_like_mat(text):
+        return Contents("mat", read_mat(text))
+    if looks_like_results(text):
+        return Contents("results", results=read_results(text))
     raise foreign.refusal(text, name)
-
-
-def family(name: str) -> str:
-    """The name that the files of one text export share.
-
-    >>> family("club/m_002.txt.gz")
-    'club/m.txt'
-    """
-    found = _PART_NAME.fullmatch(name.removesuffix(".gz"))
-    assert found is not None
-    return found[1] + (found[2] or "")
-
-
-def join_parts(
-    parts: Sequence[tuple[str, Part]], met: MatchEquityTable
-) -> list[tuple[list[str], Match | ParseError]]:
-    """Join the parts of one family."""
-    return []
 
 
 def _add_time_from_name(match: Match, name: str) -> None:

@@ -24,6 +24,7 @@ def mark_crawford(match: Match) -> None:
 def settle_results(match: Match) -> None:
     """Fill in the results that the board left open, and note every contradiction."""
     length = match.header.length
+    after_gap = {note.game for note in match.notes if note.code == "missing_games"}
     for number, game in enumerate(match.games, 1):
         if length and max(game.score) >= length:
             raise ParseError(
@@ -31,7 +32,8 @@ def settle_results(match: Match) -> None:
                 f"when the match to {length} is already over",
                 game.line,
             )
-        following = match.games[number].score if number < len(match.games) else None
+        is_followed = number < len(match.games) and number + 1 not in after_gap
+        following = match.games[number].score if is_followed else None
         if game.winner is None:
             _settle_open_game(game, following, length)
         problem = _contradiction(game, following, length)
@@ -70,6 +72,8 @@ def _settle_open_game(game: Game, following: tuple[int, int] | None, length: int
     game.winner, game.points = result
     if length and game.points > 3 * game.next_turn.cube:
         game.points = min(game.points, length - game.score[game.winner])
+    elif following is None:
+        game.points = min(game.points, 3 * game.next_turn.cube)
 
 
 def _contradiction(game: Game, following: tuple[int, int] | None, length: int) -> str | None:

@@ -18,6 +18,7 @@ from parsers.errors import LimitError, ParseError
 from parsers.limits import MAX_CUBE, MAX_GAMES, MAX_TURNS
 from parsers.model import Game, Match, Note, Setup, Turn
 from parsers.outcome import mark_crawford, settle_results
+from parsers.routes import choose_route
 
 _LOST = "the position is unknown from here, so later rolls count only in tests without a board"
 
@@ -131,6 +132,8 @@ class _Replay:
             and steps is not None
             and (found := find_play(board, turn.high, turn.low, steps))
         ):
+            if len(found[1]) > len(steps):
+                found = choose_route(board, turn, found, self.game.turns, self.index)
             after, turn.steps = found
             turn.play = "legal"
         else:
@@ -151,6 +154,8 @@ class _Replay:
         """Classify a roll without a legal written play, and return the board after it if known."""
         turns = self.game.turns
         is_last = self.index == len(turns)
+        if is_last and self.match.cut_off and self.game is self.match.games[-1] and turn.steps:
+            turn.steps = turn.steps if board is None else None  # The cut fell within the play.
         if is_last and turn.play == "unplayed":
             return board
         if turn.steps is None and turn.play != "illegal":

@@ -1,0 +1,125 @@
+"""The rows of a Jellyfish-style text match: cells, and the plays in them.
+
+>>> read_steps("bar/22*/20 6/off(2)")
+((25, 22), (22, 20), (6, 0), (6, 0))
+"""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from parsers.board import BAR, CHECKERS, OFF, Board, Steps, make_board
+from parsers.errors import ParseError, quote
+from parsers.text import clean_name
+
+_MAX_ROW_CHARS = 4000
+_MAX_PLAY_CHARS = 200
+_POINT = r"(?:bar|off|b|o|\d\d?)"
+_STEP = re.compile(
+    rf"({_POINT}(?: ?[/-] ?{_POINT}\*?)+)(?: ?\(([1-4])\))?\*?(?:[ ,]+|\Z|(?<=[*)]))", re.ASCII
+)
+_POINTS = {"bar": BAR, "b": BAR, "off": OFF, "o": OFF}
+_NO_MOVE = re.compile(
+    r"\(?(?:(?:can ?not|can['’]?t|unable to) (?:move|play|enter)|no (?:legal )?(?:move|play)s?"
+    r"|dances?|fans?)\)?\.?"
+)
+_POINTS_WON = r"(?P<points>\d{1,9}) *(?:points?|pts?)\b(?:\(s\))?"
+_TOKEN = re.compile(
+    "|".join(
+        (
+            r"(?P<roll>\d\d) ?:",
+            r"(?<![^ ])(?P<row>\d{1,5})\)",
+            r"(?P<illegal>\billegal (?:play|move)\b(?: *\((?P<dump>.{0,700}?;[-\d; ]{60,200})\))?)",
+            r"(?P<double>\b(?:(?:re)?double|(?P<beaver>beaver|rac?coon|otter))s?"
+            r"(?: *(?:=+>|->|to\b))?(?: *(?P<cube>\d{1,9})(?![\d:)]))?)",
+            r"(?P<take>\b(?:take|accept)s?\b)",
+            r"(?P<drop>\b(?:drops?|pass(?:es)?|rejects?)\b)",
+            rf"(?P<wins>\bwins? +{_POINTS_WON}"
+            r"(?P<match>,? +and +(?:wins +)?(?:the +)?match)?[.!]?)",
+            r"(?P<loses>\b(?:losses|loses) +\d{1,9} *points?(?: +and +(?:the +)?match)?)",
+            r"(?P<resigns>\bresign(?:s|ed)?\b(?: (?:the )?(?:game|match)"
+            r"| \(?(?:normal|single|gammon|backgammon)\)?| \d{1,4} points?)?\.?)",
+            r"(?P<comment>(?<= )[;#].*)",
+        )
+    ),
+    re.ASCII | re.IGNORECASE,
+)
+
+
+class Cell(NamedTuple):
+    """A row number, or one thing that a player did. `kind` is a group's name in the grammar."""
+
+    kind: str
+    column: int
+    found: re.Match[str]
+    play: str
+    """What follows a roll."""
+
+
+def read_cells(line: str) -> list[Cell]:
+    """Split a line into cells. Raises ParseError, without a line number, if anything is left."""
+    if len(line) > _MAX_ROW_CHARS:
+        raise ParseError(f"{quote(line.strip())} is too long for a row of moves")
+    tokens = list(_TOKEN.finditer(line))
+    starts = [token.start() for token in tokens] + [len(line)]
+    stray = line[: starts[0]].strip()
+    cells = []
+    for token, end in zip(tokens, starts[1:], strict=True):
+        kind, rest = token.lastgroup or "", line[token.end() : end].strip()
+        stray = stray or (rest if kind != "roll" else "")
+        if kind != "comment":
+            cells.append(Cell(kind, token.start(), token, rest))
+    if stray:
+        raise ParseError(f"{quote(stray)} is not a roll, a play or a cube action")
+    return cells
+
+
+def read_steps(written: str) -> Steps | None:
+    """A play's steps: empty for "Cannot Move", and None if the play is left out or names no point.
+
+    Raises ParseError, without a line number, for text that is no play.
+    """
+    play = " ".join(written.split()) if len(written) > _MAX_PLAY_CHARS else written
+    if len(play) > _MAX_PLAY_CHARS:
+        raise ParseError(f"{quote(play)} is not a play")
+    return _read_steps(play)
+
+
+@lru_cache(maxsize=1 << 16)
+def _read_steps(written: str) -> Steps | None:
+    play = " ".join(written.lower().split())
+    if not play.strip("?.-"):
+        return None
+    if _NO_MOVE.fullmatch(play):
+        return ()
+    steps: list[tuple[int, int]] = []
+    position = 0
+    while position < len(play):
+        found = _STEP.match(play, position)
+        if found is None:
+            if steps and not play[position:].strip("? "):
+                return None
+            raise ParseError(f"{quote(play[position:])} is not a play")
+        position = found.end()
+        names = re.findall(r"\w+", found[1])
+        points = [_POINTS[name] if name in _POINTS else int(name) for name in names]
+        steps += [step for step in pairwise(points) if step[0] != step[1]] * int(found[2] or 1)
+    if len(steps) > CHECKERS or any(max(step) > BAR for step in steps):
+        return None
+    return tuple(steps)
+
+
+def read_dump(dump: str) -> tuple[str, Board] | None:
+    """The position after an illegal play, in Snowie's notation: whose view it is, and the board."""
+    fields = dump.strip().rstrip(";").split(";")
+    if len(fields) < 40:
+        return None
+    try:
+        counts = [int(field) for field in fields[-28:-2]]
+        mover = {point: count for point, count in enumerate(counts[1:BAR], 1) if count > 0}
+        other = {BAR - point: -count for point, count in enumerate(counts[1:BAR], 1) if count < 0}
+        board = make_board(mover | {BAR: abs(counts[BAR])}, other | {BAR: abs(counts[0])})
+    except ValueError:
+        return None
+    return None if CHECKERS in (board[OFF], board[BAR + 1]) else (clean_name(fields[5]), board)
