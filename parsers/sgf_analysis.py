@@ -87,7 +87,7 @@ def _candidate(text: str, turn: Turn) -> tuple[int, float | None, float | None]:
 def finish_analysis(
     match: Match, plies: int, engine: str, totals: Sequence[str], met: MatchEquityTable
 ) -> None:
-    """After the replay: convert cube values to EMG, judge them, and say which games are analysed."""
+    """After the replay: convert cube values to EMG, judge them, and mark the analysed games."""
     length = match.header.length
     if plies < 0 and any(turn.rolled_out for game in match.games for turn in game.turns):
         plies = ROLLOUT_PLIES

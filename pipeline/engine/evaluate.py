@@ -28,7 +28,7 @@ def needs_errors(game: Game, plies: int) -> bool:
 def evaluate(
     engine: Engine, match: Match, plies: int, met: MatchEquityTable, timeout: float
 ) -> None:
-    """Add to the match the errors, luck and hidden rolls' luck that it lacks. Raises EngineError."""
+    """Add the errors, luck and hidden rolls' luck that the match lacks. Raises EngineError."""
     games = [game for game in match.games if needs_errors(game, plies) or not has_luck(game)]
     stretches = [(game, turns) for game in games for turns in _stretches(game)]
     deepen = [game for game in games if needs_errors(game, plies)]
@@ -108,7 +108,7 @@ def _copy(analysed: Game, turns: list[Turn], with_errors: bool) -> None:
 def _add_luck_ranges(engine: Engine, match: Match, timeout: float) -> None:
     """Ask for the luck of all 21 rolls in each position where a roll may have been hidden."""
     games = list(filter(needs_luck_range, match.games))
-    trees = []
+    trees: list[Game] = []
     for game in games:
         assert game.next_turn is not None
         turn = Turn("roll", game.next_turn.seat, setup=_setup(game.next_turn))

@@ -22,6 +22,7 @@ from pipeline.errors import EngineError
 HOW_TO_INSTALL = "Install it with `sudo apt-get install gnubg`, or set analysis.gnubg to its path."
 _ECHO = "pipeline-done"
 _PROMPT_SECONDS = 60.0
+_MAX_COMMAND_BYTES = 4096  # What any pipe takes without the engine having to read.
 
 
 class EngineHangError(EngineError):
@@ -70,18 +71,26 @@ class Engine:
         assert stdin is not None
         assert stdout is not None
         # The engine quotes an unknown command back, which marks the end of the output.
-        (self.folder / "commands").write_text("\n".join(commands) + "\n", encoding="ascii")
-        with suppress(BrokenPipeError):
-            stdin.write(f"load commands commands\n{_ECHO}\n".encode())
+        unsent = "\n".join((*commands, _ECHO, "")).encode("ascii")
         output = bytearray()
         deadline = time.monotonic() + timeout
         with selectors.DefaultSelector() as selector:
             selector.register(stdout, selectors.EVENT_READ)
+            selector.register(stdin, selectors.EVENT_WRITE)
             while True:
                 left = deadline - time.monotonic()
-                if left <= 0 or not selector.select(left):
+                ready = [key.fileobj for key, _ in selector.select(max(left, 0))]
+                if left <= 0 or not ready:
                     self.kill()
                     raise EngineHangError(f"the engine gave no answer in {timeout:g} s")
+                if stdout not in ready:
+                    try:
+                        unsent = unsent[os.write(stdin.fileno(), unsent[:_MAX_COMMAND_BYTES]) :]
+                    except BrokenPipeError:
+                        unsent = b""
+                    if not unsent:
+                        selector.unregister(stdin)
+                    continue
                 chunk = os.read(stdout.fileno(), 1 << 16)
                 if not chunk:
                     self.kill()

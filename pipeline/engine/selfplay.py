@@ -28,6 +28,7 @@ _NOISE = {f"bot-{tree}": 0.008 + 0.002 * (7 * n % 20) for n, tree in enumerate(_
 """How much each bot misjudges a position, in equity."""
 _LABEL = "Simulated by pipeline: two bots, fair dice"
 _TIMEOUT_SECONDS = 300
+_MAX_ENGINES = 16
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,9 @@ def simulate(
     folder.mkdir(parents=True, exist_ok=True)
     order = Order(uuid.uuid4().hex, settings.analysis.gnubg, load_met(settings.analysis.met))
     paths = []
-    with local_pool(order.run_id, settings.analysis.jobs or usable_cores()) as pool:
+    # A playing engine sleeps 10 ms a move, five times as long as it thinks.
+    engines = min(5 * (settings.analysis.jobs or usable_cores()), _MAX_ENGINES)
+    with local_pool(order.run_id, engines) as pool:
         texts = pool.executor.map(lambda fixture: _play(order, fixture), fixtures)
         for fixture, text in zip(fixtures, texts, strict=True):
             white, black = fixture.players

@@ -48,7 +48,7 @@ def _stored(connection: DuckDBPyConnection, path: Path) -> tuple[int, str]:
 
 
 def is_current(connection: DuckDBPyConnection, path: Path) -> bool:
-    """Whether nothing needs upgrading. Raises StoreError for a database that is not ours to open."""
+    """Whether nothing needs upgrading. Raises StoreError for a database we must not open."""
     return _stored(connection, path) == (schema_version(), _views_digest())
 
 

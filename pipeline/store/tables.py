@@ -67,10 +67,11 @@ def insert_matches(
             if row["match_key"] not in unwanted
         ]
         insert(connection, table, shifted)
+    plays = rows.turns["play"].astype(np.int8)
     columns = {
         **rows.turns,
-        "kind": pd.Categorical.from_codes(rows.turns["kind"], pd.Index(KINDS)),  # type: ignore[arg-type]
-        "play": pd.Categorical.from_codes(rows.turns["play"] - 1, pd.Index(PLAYS[1:])),  # type: ignore[operator]
+        "kind": pd.Categorical.from_codes(rows.turns["kind"].astype(np.int8), pd.Index(KINDS)),
+        "play": pd.Categorical.from_codes(plays - 1, pd.Index(PLAYS[1:])),
         "steps": pd.Categorical(rows.turns["steps"]),
         "setup": pd.Series(rows.turns["setup"], dtype="string[python]"),
     }
