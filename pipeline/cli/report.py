@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pipeline.cli.common import Config, Db, Json, print_json, say, warn
 from pipeline.errors import SettingsError
 
 if TYPE_CHECKING:
@@ -53,3 +54,38 @@ def checked_period(period: str | None, since: date | None, until: date | None) -
         return resolve_period(period, since, until)
     except SettingsError as error:
         raise typer.BadParameter(str(error)) from error
+
+
+@commands.command()
+def report(
+    out: Out = None,
+    period: Period = None,
+    since: Since = None,
+    until: Until = None,
+    disputes: Disputes = None,
+    anonymise: Annotated[
+        bool | None,
+        typer.Option(
+            "--anonymise", "--anonymize", help="Leave out all names of players and files."
+        ),
+    ] = None,
+    as_json: Json = False,
+    db: Db = None,
+    config: Config = None,
+) -> None:
+    """Write the report: index.html, a dated copy, the forum reply, JSON and CSV."""
+    from pipeline.report import write_report
+    from pipeline.settings import load_settings
+
+    checked_period(period, day(since), day(until))
+    settings = load_settings(config, db).override(
+        "report", out=out, period=period, disputes=disputes, anonymise=anonymise
+    )
+    result = write_report(settings, since=day(since), until=day(until))
+    for warning in result.warnings:
+        warn(warning)
+    if as_json:
+        print_json(result)
+    else:
+        say(f"Verdict: {result.headline}")
+        say(f"Report: {result.index}")

@@ -3,7 +3,7 @@
 import calendar
 import re
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 
 from pipeline.errors import SettingsError
 
@@ -21,6 +21,18 @@ class Period:
     label: str  # fit for a sentence
     since: date | None = None
     until: date | None = None
+
+    @property
+    def start(self) -> datetime | None:
+        """The first moment of the period."""
+        return datetime.combine(self.since, time.min) if self.since else None
+
+    @property
+    def end(self) -> datetime | None:
+        """The first moment after it."""
+        if self.until is None or self.until == date.max:
+            return None
+        return datetime.combine(self.until + _DAY, time.min)
 
 
 def resolve_period(

@@ -1,0 +1,1 @@
+"""Results to inline SVG. No chart holds any text that came from a file."""

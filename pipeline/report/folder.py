@@ -1,0 +1,121 @@
+"""The folder of reports. Files appear in it whole or not at all, one run at a time."""
+
+import fcntl
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from pipeline.errors import PipelineError
+from pipeline.stats.audit.results import Verdict
+
+_DRAFT_PREFIX = ".pipeline-draft-"
+_DATED_PAGE = re.compile(r"report-\d{4}-\d\d-\d\d-[\w-]+\.html")
+_STAMP = re.compile(rb"<!-- pipeline (\{.*\}) -->\s*\Z")
+_STAMP_BYTES = 1000
+
+
+class Stamp(BaseModel):
+    """What a page says of itself, in its last line, to the reports that follow it."""
+
+    made_at: datetime
+    period: str
+    label: str
+    verdict: Verdict
+    rolls: int
+    matches: int
+    anonymised: bool
+
+    def comment(self) -> str:
+        return f"\n<!-- pipeline {self.model_dump_json()} -->\n"
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """A dated page. It has no stamp if it was edited since."""
+
+    name: str
+    stamp: Stamp | None
+
+
+class Folder:
+    """A folder that this process alone is writing reports to."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def earlier(self) -> list[Earlier]:
+        """Newest first."""
+        pages = (path for path in self._path.iterdir() if _DATED_PAGE.fullmatch(path.name))
+        found = [Earlier(path.name, _read_stamp(path)) for path in pages]
+        return sorted(found, key=_age, reverse=True)
+
+    def free_stem(self, made_at: datetime, period: str) -> str:
+        """A name for the dated files that no earlier run has used."""
+        stem = f"report-{made_at:%Y-%m-%d-%H%M%S}-{period}"
+        stems = (stem if copy == 1 else f"{stem}_{copy}" for copy in count(1))
+        return next(each for each in stems if not (self._path / f"{each}.html").exists())
+
+    def publish(self, files: Mapping[str, str]) -> None:
+        """Write all to disk as drafts, and only then move them into place, in order."""
+        for name in files:
+            if (self._path / name).is_dir():
+                raise PipelineError(f"cannot write the report: {self._path / name} is a folder")
+        for name, text in files.items():
+            with (self._path / f"{_DRAFT_PREFIX}{name}").open("xb") as draft:
+                draft.write(text.encode(errors="replace"))
+                draft.flush()
+                os.fsync(draft.fileno())
+        for name in files:
+            (self._path / f"{_DRAFT_PREFIX}{name}").replace(self._path / name)
+
+
+@contextmanager
+def report_folder(path: Path) -> Iterator[Folder]:
+    """Create the folder and wait for any other run to finish with it. Raises PipelineError."""
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            with suppress(OSError):  # Some network file systems cannot lock a folder.
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+            _discard_drafts(path)
+            try:
+                yield Folder(path)
+            finally:
+                _discard_drafts(path)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise PipelineError(
+            f"cannot write the report to {path}: {cause}. Earlier reports are untouched."
+        ) from error
+
+
+def _discard_drafts(folder: Path) -> None:
+    for draft in folder.glob(f"{_DRAFT_PREFIX}*"):
+        draft.unlink(missing_ok=True)
+
+
+def _age(page: Earlier) -> tuple[str, datetime]:
+    second = page.name[: len("report-2026-12-25-120000")]
+    return second, page.stamp.made_at if page.stamp else datetime.min
+
+
+def _read_stamp(path: Path) -> Stamp | None:
+    if not path.is_file():
+        return None
+    try:
+        with path.open("rb") as page:
+            page.seek(max(0, path.stat().st_size - _STAMP_BYTES))
+            found = _STAMP.search(page.read())
+        return Stamp.model_validate_json(found[1]) if found else None
+    except (OSError, ValidationError):
+        return None

@@ -1,0 +1,59 @@
+"""Numbers and dates as the report prints them. An unknown value is a dash."""
+
+import math
+from collections.abc import Callable
+from datetime import date
+
+from pipeline.report.periods import long_date
+from pipeline.stats.study.findings import p_text
+
+_UNKNOWN = "–"
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float | None, places: int = 0) -> str:
+    return _UNKNOWN if value is None else f"{value:z,.{places}f}".replace("-", "−")
+
+
+def signed(value: float | None, places: int = 2) -> str:
+    if value is None or not round(value, places):
+        return number(value, places)
+    return f"{value:+,.{places}f}".replace("-", "−")
+
+
+def percent(share: float | None, places: int = 1) -> str:
+    return _UNKNOWN if share is None else f"{number(100 * share, places)}%"
+
+
+def counted(count: int, one: str, many: str | None = None) -> str:
+    """As in "1 match" and "2 matches"."""
+    plural = many or one + ("es" if one.endswith("ch") else "s")
+    return f"{count:,} {one if count == 1 else plural}"
+
+
+def rate(value: float | None, unit: str) -> str:
+    """A share, pips a roll or luck a roll."""
+    if unit == "share":
+        return percent(value, 2)
+    return number(value, 3) if unit == "pips" else signed(value, 4)
+
+
+def e_value(log_e: float) -> str:
+    """From its natural logarithm, which does not overflow."""
+    power = log_e / math.log(10)
+    if power < -2:
+        return "< 0.01"
+    if power < 6:
+        return number(math.exp(log_e), 2 if power < 2 else 0)
+    return f"> 10{str(math.floor(power)).translate(_SUPERSCRIPTS)}"
+
+
+def month(name: str) -> str:
+    """From "2026-03" to "March 2026"."""
+    return f"{date.fromisoformat(f'{name}-01'):%B %Y}"
+
+
+FILTERS: dict[str, Callable[..., str]] = {
+    each.__name__: each
+    for each in (number, signed, percent, counted, rate, e_value, month, long_date, p_text)
+}

@@ -1,0 +1,141 @@
+"""The content as text: the page, the forum replies, the JSON and the CSV."""
+
+import json
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+from jinja2 import Environment, TemplateSyntaxError
+from markupsafe import Markup
+
+from pipeline.errors import PipelineError, SettingsError
+from pipeline.report.charts.canvas import Chart
+from pipeline.report.charts.dice import dice_charts, gauge, hindsight_chart, winners_chart
+from pipeline.report.charts.study import study_figures
+from pipeline.report.content import Content
+from pipeline.report.folder import Earlier, Stamp
+from pipeline.report.formats import FILTERS
+from pipeline.report.players import PlayerRow
+from pipeline.stats.audit.results import HEADLINES
+from pipeline.stats.study import study_table
+from pipeline.templating import environment
+
+_MAX_PLAYERS = 2000
+_CSV_COLUMNS = [
+    *("match_length", "low_pr", "high_pr", "low_pr_luck", "high_pr_luck"),
+    *("winner_had_lower_pr", "winner_had_better_luck", "source", "match_id", "started_at", "plies"),
+    *("low_std", "high_std", "rsl", "skill_factor"),
+]
+
+
+@dataclass(frozen=True)
+class Charts:
+    """What the templates get as `charts`. `questions` is by name; the last two are by source."""
+
+    questions: dict[str, Markup | None]
+    dice: list[Chart]
+    hindsight: Markup | None
+    winners: dict[str, Markup | None]
+    study: dict[str, dict[str, Chart]]
+
+
+def draw_charts(content: Content, candidates: pd.DataFrame) -> Charts:
+    audit = content.audit
+    studies = [(study, study.quantities) for study in content.studies if study.quantities]
+    return Charts(
+        questions={q.name: gauge(f"q-{q.name}", audit.test(q.tests[0])) for q in audit.questions},
+        dice=dice_charts(audit),
+        hindsight=hindsight_chart(content.hindsight),
+        winners={
+            study.source: winners_chart(found.luckier_won / study.n, found.lower_pr_won / study.n)
+            for study, found in studies[:1]
+        },
+        study={
+            study.source: study_figures(study.source, found, study_table(candidates, study.source))
+            for study, found in studies
+        },
+    )
+
+
+def load_templates(overrides: Path | None) -> tuple[Environment, list[str]]:
+    """The environment, and the names of our templates that the admin's replace, all compiled."""
+    templates = environment(overrides)
+    templates.filters.update(FILTERS)
+    if overrides is None:
+        return templates, []
+    replaced = [name for name in environment().list_templates() if (overrides / name).is_file()]
+    for name in replaced:
+        with blaming(overrides, name):
+            templates.get_template(name)
+    return templates, replaced
+
+
+@contextmanager
+def blaming(overrides: Path | None, name: str = "") -> Iterator[None]:
+    """Turn whatever the admin's templates raise into a SettingsError that names the place."""
+    try:
+        yield
+    except Exception as error:
+        if overrides is None or isinstance(error, PipelineError):
+            raise
+        place = str(overrides / name)
+        for frame in traceback.extract_tb(error.__traceback__):
+            if Path(frame.filename).absolute().is_relative_to(overrides.absolute()):
+                place = f"{frame.filename}:{frame.lineno}"
+        if isinstance(error, TemplateSyntaxError):
+            cause = error.message
+        elif isinstance(error, UnicodeDecodeError):
+            cause = "it is not saved as UTF-8"
+        else:
+            cause = f"{type(error).__name__}: {error}"
+        raise SettingsError(
+            f"{place}: broken template: {str(cause).rstrip('.')}. No report was written."
+        ) from error
+
+
+def render_page(
+    templates: Environment,
+    content: Content,
+    charts: Charts,
+    stamp: Stamp,
+    stem: str,
+    earlier: Sequence[Earlier],
+) -> str:
+    stamps = (page.stamp for page in earlier if page.stamp and page.stamp.period == stamp.period)
+    page = templates.get_template("report/page.html").render(
+        report=content,
+        audit=content.audit,
+        period=content.period,
+        props=content.props,
+        charts=charts,
+        listed_players=_listed(content.players),
+        headlines=HEADLINES,
+        made_at=stamp.made_at,
+        stem=stem,
+        earlier=earlier,
+        last_report=next(stamps, None),
+    )
+    return page + stamp.comment()
+
+
+def _listed(players: Sequence[PlayerRow]) -> list[PlayerRow]:
+    """Those with an alarm, then the most active."""
+    return sorted(players, key=lambda row: not (row.dice and row.dice.alarm))[:_MAX_PLAYERS]
+
+
+def results_json(content: Content, stamp: Stamp) -> str:
+    head = stamp.model_dump(mode="json", include={"made_at", "verdict", "rolls", "matches"})
+    # Through pydantic's own JSON, which writes a value that is not finite as null.
+    body = json.loads(content.model_dump_json())
+    return json.dumps(head | body, ensure_ascii=False, separators=(",", ":")) + "\n"
+
+
+def study_csv(content: Content, candidates: pd.DataFrame) -> str:
+    """No cell holds text from a file, so none can be a formula."""
+    table = pd.concat(study_table(candidates, study.source) for study in content.studies)
+    for column in ("winner_had_lower_pr", "winner_had_better_luck"):
+        table[column] = table[column].map({True: "TRUE", False: "FALSE"})
+    return table[_CSV_COLUMNS].to_csv(index=False, float_format="%.15g", lineterminator="\n")

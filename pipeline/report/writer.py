@@ -1,0 +1,77 @@
+"""One run of the report: read, draw, render, publish."""
+
+from datetime import datetime
+
+from pipeline.report import ReportResult
+from pipeline.report.content import read_content
+from pipeline.report.folder import Stamp, report_folder
+from pipeline.report.formats import counted
+from pipeline.report.pages import (
+    blaming,
+    draw_charts,
+    load_templates,
+    render_page,
+    results_json,
+    study_csv,
+)
+from pipeline.report.periods import Period
+from pipeline.report.replies import site_reply
+from pipeline.settings import Settings
+
+_INDEX = "index.html"
+
+
+def write(settings: Settings, period: Period) -> ReportResult:
+    out, overrides = settings.report.out, settings.report.templates
+    templates, replaced = load_templates(overrides)
+    content, candidates = read_content(settings, period)
+    audit = content.audit
+    charts = draw_charts(content, candidates)
+    files = {"study.csv": study_csv(content, candidates)}
+    with blaming(overrides):
+        files["reply.md"] = site_reply(audit, settings, "markdown")
+        files["reply.bbcode"] = site_reply(audit, settings, "bbcode")
+        files["reply.txt"] = site_reply(audit, settings, "plain")
+
+    warnings = list(content.props.warnings)
+    if overrides and not replaced:
+        warnings.append(f"{overrides} replaces none of our templates, such as report/page.html.")
+    if content.data.matches and not content.data.matches_in_period:
+        warnings.append(f"No stored match is dated in {period.label}.")
+
+    with report_folder(out) as folder:
+        earlier = folder.earlier()
+        if content.anonymised:
+            # Their pages name players, so this one does not lead to them.
+            named = [page for page in earlier if not (page.stamp and page.stamp.anonymised)]
+            earlier = [page for page in earlier if page.stamp and page.stamp.anonymised]
+            if named:
+                warnings.append(
+                    f"{out} still holds {counted(len(named), 'earlier report')} written without "
+                    f"`anonymise`, such as {named[0].name} and its .json. They are no longer "
+                    "linked; delete them before you publish the folder."
+                )
+        stamp = Stamp(
+            made_at=datetime.now(),
+            period=period.name,
+            label=period.label,
+            verdict=audit.verdict,
+            rolls=audit.rolls,
+            matches=audit.matches,
+            anonymised=content.anonymised,
+        )
+        stem = folder.free_stem(stamp.made_at, period.name)
+        with blaming(overrides):
+            page = render_page(templates, content, charts, stamp, stem, earlier)
+        files[f"{stem}.json"] = files["results.json"] = results_json(content, stamp)
+        files[f"{stem}.html"] = files[_INDEX] = page
+        folder.publish(files)
+    return ReportResult(
+        index=out / _INDEX,
+        report=out / f"{stem}.html",
+        files=[out / name for name in files],
+        period=period.name,
+        verdict=audit.verdict,
+        headline=audit.headline,
+        warnings=warnings,
+    )
