@@ -1,5 +1,6 @@
 """Join a dispute's parts: the position from an ID or the archive, the engine, the arithmetic."""
 
+import os
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -121,7 +122,7 @@ def _stored_match(
     from pipeline.store.connection import reading
     from pipeline.store.matches import load_match
 
-    if (folder / text).is_file():
+    if os.path.isfile(folder / text):
         from pipeline.ingest import identify
 
         found = identify(settings, folder / text)

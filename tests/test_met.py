@@ -15,7 +15,8 @@ def table_xml(before="0.5 0.7|0.3 0.5", after="0.5 0.48", kind="explicit", lengt
     return (
         f"<met><info><name>t</name><length>{length}</length></info>"
         f'<pre-crawford-table type="{kind}">{rows(before)}</pre-crawford-table>'
-        f'<post-crawford-table player="both" type="{kind}">{rows(after)}</post-crawford-table></met>'
+        f'<post-crawford-table player="both" type="{kind}">{rows(after)}</post-crawford-table>'
+        "</met>"
     ).encode()
 
 

@@ -234,8 +234,9 @@ def test_post_crawford_doubles_are_not_nominated(folder, no_engine):
 
 
 def test_nominations_do_not_depend_on_the_order_of_ingestion(folder, tmp_path, no_engine):
-    for path in sorted(folder.glob("*.sgf"), reverse=True):
-        ingest(Settings(db=tmp_path / "archive.duckdb"), [path])
+    paths = sorted(folder.glob("*.sgf"))
+    for batch in (paths[4:], paths[:4]):
+        ingest(Settings(db=tmp_path / "archive.duckdb"), batch)
     assert nominations(tmp_path) == nominations(folder)
 
 

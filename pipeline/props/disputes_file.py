@@ -7,9 +7,6 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
-    Field,
-    StrictFloat,
-    StrictInt,
     StringConstraints,
     ValidationError,
 )
@@ -21,11 +18,27 @@ from pipeline.props.disputes import Kind
 from pipeline.props.position import Overrides
 from pipeline.settings import explain, read_toml
 
-_Text = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME_CHARS)]
-
 
 def _spelled_our_way(kind: object) -> object:
     return "-".join(kind.lower().replace("_", " ").split()) if isinstance(kind, str) else kind
+
+
+def _not_a_truth_value(number: object) -> object:
+    if isinstance(number, bool):
+        raise ValueError("give a number")
+    return number
+
+
+def _as_text(pair: object) -> object:
+    """Dice may be written 63 or [6, 3], and a score [2, 1]."""
+    if isinstance(pair, list):
+        return "-".join(map(str, pair))
+    return str(pair) if isinstance(pair, int) else pair
+
+
+_Text = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME_CHARS)]
+_Whole = Annotated[int, BeforeValidator(_not_a_truth_value)]
+_Pair = Annotated[str, BeforeValidator(_as_text)]
 
 
 class Entry(BaseModel):
@@ -35,23 +48,23 @@ class Entry(BaseModel):
         frozen=True, extra="forbid", allow_inf_nan=False, str_strip_whitespace=True
     )
 
-    title: _Text | None = None
+    title: Annotated[str, StringConstraints(max_length=MAX_NAME_CHARS)] | None = None
     position: str
     kind: Annotated[Kind, BeforeValidator(_spelled_our_way)]
     sides: tuple[_Text, _Text] | None = None
-    stake: StrictFloat = 1.0
+    stake: Annotated[float, BeforeValidator(_not_a_truth_value)] = 1.0
     table: str | None = None
     plays: tuple[_Text, ...] = ()
     own_cube: bool = False
-    game: StrictInt | None = None
-    turn: StrictInt | None = None
-    length: StrictInt | None = None
-    score: str | None = None
-    cube: StrictInt | None = None
+    game: _Whole | None = None
+    turn: _Whole | None = None
+    length: _Whole | None = None
+    score: _Pair | None = None
+    cube: _Whole | None = None
     owner: str | None = None
     crawford: bool | None = None
     jacoby: bool | None = None
-    dice: str | None = Field(default=None, coerce_numbers_to_str=True)
+    dice: _Pair | None = None
 
     @property
     def overrides(self) -> Overrides:

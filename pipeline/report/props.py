@@ -1,5 +1,6 @@
 """The report's section on props and settlements, which `templates/props/section.html` shows."""
 
+import os
 import re
 from dataclasses import replace
 from datetime import datetime
@@ -155,7 +156,7 @@ def _dispute(
         folder=folder,
     )
     table = entry.table or settings.analysis.met
-    if entry.table and (folder / entry.table).is_file():
+    if entry.table and os.path.isfile(folder / entry.table):
         table = str((folder / entry.table).absolute())
     return make_dispute(
         entry.kind,
