@@ -247,6 +247,7 @@ def test_a_position_from_a_stored_match(folder, cli, tmp_path, no_engine):
     result = cli("prop", place.match_id, *options, "--turn", place.turn, "--json").json
     assert (result["position_id"], result["score"]) == (shown.prop.position_id, [*shown.prop.score])
     assert "opening roll" in cli("prop", place.match_id, *options, "--turn", 1).err
+    assert "a game and a turn" in cli("prop", place.match_id, "--dispute", kind).err
     assert "no turn 999" in cli("prop", place.match_id, *options, "--turn", 999).err
 
     path = tmp_path / "disputes.toml"

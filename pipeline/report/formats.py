@@ -1,11 +1,13 @@
 """Numbers and dates as the report prints them. An unknown value is a dash."""
 
 import math
+import re
 from collections.abc import Callable
 from datetime import date
 
+from markupsafe import Markup, escape
+
 from pipeline.report.periods import long_date
-from pipeline.stats.study.findings import p_text
 
 _UNKNOWN = "–"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -53,7 +55,18 @@ def month(name: str) -> str:
     return f"{date.fromisoformat(f'{name}-01'):%B %Y}"
 
 
+def prose(text: str) -> Markup:
+    """A sentence that was written for the terminal, with its `commands` and months set as HTML."""
+    html = re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text)))
+    html = re.sub(
+        r"(?<=began in )\d{4}-\d\d",
+        lambda name: f'<time datetime="{name[0]}">{month(name[0])}</time>',
+        html,
+    )
+    return Markup(re.sub(r" (=|&lt;) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", html))
+
+
 FILTERS: dict[str, Callable[..., str]] = {
     each.__name__: each
-    for each in (number, signed, percent, counted, rate, e_value, month, long_date, p_text)
+    for each in (number, signed, percent, counted, rate, e_value, month, long_date, prose)
 }

@@ -64,6 +64,8 @@ def load_templates(overrides: Path | None) -> tuple[Environment, list[str]]:
     """The environment, and the names of our templates that the admin's replace, all compiled."""
     templates = environment(overrides)
     templates.filters.update(FILTERS)
+    # Trimming would join a sentence that ends at a tag to the one on the next line.
+    templates.trim_blocks = templates.lstrip_blocks = False
     if overrides is None:
         return templates, []
     replaced = [name for name in environment().list_templates() if (overrides / name).is_file()]

@@ -5,6 +5,7 @@ import platform
 import re
 from importlib.metadata import version
 from pathlib import PurePath
+from typing import Any
 
 from duckdb import DuckDBPyConnection
 
@@ -40,7 +41,7 @@ def read_provenance(
              and ($until::date is null or started_at::date <= $until::date)""",
         {"since": period.since, "until": period.until},
     ).fetchall()[0][0]
-    public = {
+    public: dict[str, Any] = {
         "rejections": [_without_folders(rejection) for rejection in status.rejections],
         "failures": [],  # The engine's messages are about the admin's machine.
         "tables": sorted({_table_name(name, anonymise) for name in status.tables}),

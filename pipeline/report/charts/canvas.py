@@ -16,11 +16,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 # Okabe and Ito's colours, which stay apart under colour blindness.
-BLUE, ORANGE, GREEN = "#0072b2", "#d55e00", "#009e73"
+BLUE, SKY, ORANGE, GREEN = "#0072b2", "#56b4e9", "#d55e00", "#009e73"
 PALE, INK, MUTED = "#b9d9ec", "#1c2530", "#55616e"
 REFERENCE: dict[str, Any] = {"color": INK, "linewidth": 1, "linestyle": (0, (4, 2.5))}
+TOO_FEW = "Not enough matches to draw this."
 
-_WIDTH = 340
+_WIDTH = 320
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "pipeline",
@@ -90,7 +91,7 @@ def draw(
         stack = figure.subplots(panels, sharex=True, squeeze=False, gridspec_kw=margins)[:, 0]
         for axes in stack:
             axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-            axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+            axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         paint(*stack)
         text = io.StringIO()
         figure.savefig(text, format="svg", transparent=True)
@@ -121,6 +122,11 @@ def as_percent(axis: Any) -> None:
     axis.set_major_formatter(lambda share, _: f"{round(100 * share, 6):zg}%".replace("-", "−"))
 
 
+def count_axis(axes: Axes, ticks: int) -> None:
+    axes.yaxis.set_major_locator(MaxNLocator(ticks, integer=True, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(lambda n, _: f"{n / 1000:g}k" if n >= 1000 else f"{n:.0f}")
+
+
 def categories(axes: Axes, names: Sequence[object]) -> None:
     """Put the names at 0, 1, 2 … on the x axis."""
     axes.set_xticks(range(len(names)), [str(name) for name in names])
@@ -141,5 +147,5 @@ def intervals(
 ) -> None:
     """A dot in a pale band for each category."""
     at = range(len(middle)) if at is None else at
-    axes.vlines(at, low, high, color=PALE, linewidth=9)
+    axes.vlines(at, low, high, color=PALE, linewidth=9 if len(at) < 15 else 7)
     axes.plot(at, middle, "o", color=BLUE, clip_on=False)

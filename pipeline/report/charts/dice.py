@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from pipeline.report.charts.canvas import (
     BLUE,
     INK,
-    MUTED,
     ORANGE,
     PALE,
     REFERENCE,
+    SKY,
     Chart,
     as_percent,
     categories,
@@ -49,7 +49,7 @@ def gauge(name: str, test: SiteTest) -> Markup | None:
 
     def paint(axes: Axes) -> None:
         if len(ends) == 2:
-            axes.hlines(0, *ends, color=PALE, linewidth=14)
+            axes.hlines(0, ends[0], ends[1], color=PALE, linewidth=14)
         axes.axvline(fair, **REFERENCE, label=f"Fair {rate(fair, test.unit)}")
         colour, marker = (ORANGE, "D") if test.alarm else (BLUE, "o")
         observed = f"Observed {rate(seen, test.unit)}"
@@ -62,7 +62,7 @@ def gauge(name: str, test: SiteTest) -> Markup | None:
         axes.set_xlabel(_UNITS[test.unit].format(counted(test.chances, noun)))
         legend(axes)
 
-    return draw(name, f"{test.title}: {_spoken(test)}", paint, height=92, left=16, top=20)
+    return draw(name, f"{test.title}: {_spoken(test)}", paint, height=90, left=16, top=20)
 
 
 def dice_charts(audit: Audit) -> list[Chart]:
@@ -111,9 +111,8 @@ def _cells(name: str, title: str, note: str, cells: list[Cell], axis: tuple[str,
         categories(axes, [cell.label for cell in cells])
         label(axes, *axis)
         if len(cells) > 12:
-            axes.set_xticklabels([cell.label for cell in cells], rotation=90)
+            axes.set_xticklabels([cell.label for cell in cells], rotation=90, fontsize=10.5)
             axes.tick_params(axis="x", length=0)
-            axes.set_ylim(bottom=0)
         as_percent(axes.yaxis)
         legend(axes)
 
@@ -180,11 +179,12 @@ def _bars(
         return None
 
     def paint(axes: Axes) -> None:
-        axes.barh(list(shares), list(shares.values()), height=0.62, color=BLUE)
+        axes.barh(range(len(shares)), list(shares.values()), height=0.62, color=SKY)
+        axes.set_yticks(range(len(shares)), list(shares))
         axes.axvline(mark, **REFERENCE, label=marked)
         end = min(1.0, 1.05 * max(mark, *shares.values()))
         for row, share in enumerate(shares.values()):
-            axes.text(1.03 * end, row, percent(share), va="center", color=MUTED, weight="bold")
+            axes.text(1.03 * end, row, percent(share), va="center", color=INK, weight="bold")
         axes.set_xlim(0, 1.17 * end)
         axes.set_xticks([tick for tick in axes.get_xticks() if tick <= end])
         axes.invert_yaxis()

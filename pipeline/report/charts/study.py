@@ -6,7 +6,6 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from pipeline.report.charts.canvas import (
     BLUE,
@@ -16,22 +15,24 @@ from pipeline.report.charts.canvas import (
     ORANGE,
     PALE,
     REFERENCE,
+    TOO_FEW,
     Chart,
     as_percent,
     categories,
+    count_axis,
     draw,
     intervals,
     label,
     legend,
 )
+from pipeline.report.charts.histograms import histogram_figures
 from pipeline.report.formats import counted, number, percent, signed
-from pipeline.stats.study.results import Histogram, LengthCount, Quantities
+from pipeline.stats.study.results import LengthCount, Posterior, Quantities
 
 _L = TypeVar("_L", bound=LengthCount)
 _MAX_LENGTHS = 13
 _MAX_DOTS = 1200
 _MAX_QQ_DOTS = 350
-_TOO_FEW = "Not enough matches to draw this."
 _LENGTH = "Match length (points)"
 _NAMES = {
     "low": "low-PR luck",
@@ -46,56 +47,17 @@ def study_figures(source: str, found: Quantities, table: pd.DataFrame) -> dict[s
     """The figures by number. The first is drawn twice, as 1a and 1b."""
     figures = _Figures(source, found)
     figures.lengths("1a")
-    figures.histograms("1b", "Luck in a match", {"Low PR": "low", "High PR": "high"}, "Luck (EMG)")
-    figures.deciles("2", table)
-    figures.wins("3", "the luckier player", "win_given_better_luck")
-    figures.wins("4", "the lower-PR player", "win_given_lower_pr")
+    figures.wins("3", "the luckier player", found.win_given_better_luck)
+    figures.wins("4", "the lower-PR player", found.win_given_lower_pr)
     figures.qq("5", "low_std")
     figures.qq("6", "high_std")
     for place, key in enumerate(("low", "high", "low_std", "high_std"), 7):
         figures.variances(str(place), key)
     figures.boxes("11", "low_std")
     figures.boxes("12", "high_std")
-    for place, key in enumerate(("low_std", "high_std", "rsl"), 13):
-        figures.histogram(str(place), _capital(_NAMES[key]), found.histograms[key], _NAMES[key])
-    bands = {"1 point": "rsl_single", "2 to 7 points": "rsl_short", "8 and over": "rsl_long"}
-    figures.histograms("16", "RSL by match length", bands, "RSL")
     figures.qq("17", "rsl")
     figures.threshold("18", table)
-    split = found.residual_split
-    for place, side, half in (
-        (19, "up to", split.low_histogram if split else None),
-        (20, "above", split.high_histogram if split else None),
-    ):
-        figures.histogram(
-            str(place), f"Residuals {side} the median skill factor", half, "residual RSL"
-        )
-    return figures.drawn
-
-
-def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]
-
-
-def _spoken(bins: Histogram) -> str:
-    peak = int(np.argmax(bins.counts))
-    return (
-        f"{counted(sum(bins.counts), 'match')} from {number(bins.breaks[0], 1)} to "
-        f"{number(bins.breaks[-1], 1)}, with the fullest bin from {number(bins.breaks[peak], 1)} "
-        f"to {number(bins.breaks[peak + 1], 1)}."
-    )
-
-
-def _columns(axes: Axes, breaks: Sequence[float], heights: Sequence[float]) -> None:
-    axes.stairs(heights, breaks, fill=True, color=BLUE)
-    dividers = np.maximum(heights[:-1], heights[1:])
-    axes.vlines(breaks[1:-1], 0, dividers, color="white", linewidth=0.8)
-    axes.set_ylim(bottom=0)
-
-
-def _count_axis(axes: Axes, ticks: int) -> None:
-    axes.yaxis.set_major_locator(MaxNLocator(ticks, integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(lambda n, _: f"{n / 1000:g}k" if n >= 10_000 else f"{n:,.0f}")
+    return figures.drawn | histogram_figures(source, found, table)
 
 
 class _Figures:
@@ -126,77 +88,18 @@ class _Figures:
         def paint(axes: Axes) -> None:
             axes.bar(range(len(rows)), [row.n for row in rows], width=0.7, color=BLUE)
             categories(axes, [row.match_length for row in rows])
-            _count_axis(axes, 5)
+            count_axis(axes, 5)
             label(axes, _LENGTH, "Matches")
 
         spoken = "; ".join(f"length {row.match_length}: {row.n:,}" for row in rows)
         note = f"How many matches of each length were studied.{self._capped}"
         self._add(key, "Matches by length", note, spoken, paint)
 
-    def histogram(self, key: str, title: str, bins: Histogram | None, axis: str) -> None:
-        if bins is None:
-            self.drawn[key] = Chart(title, _TOO_FEW)
-            return
+    def wins(self, key: str, who: str, posteriors: Sequence[Posterior]) -> None:
+        rows = self._common(posteriors)
 
         def paint(axes: Axes) -> None:
-            _columns(axes, bins.breaks, bins.counts)
-            _count_axis(axes, 5)
-            label(axes, _capital(axis), "Matches")
-
-        self._add(key, title, _spoken(bins), _spoken(bins), paint)
-
-    def histograms(self, key: str, title: str, panels: dict[str, str], axis: str) -> None:
-        found = {name: self._found.histograms[each] for name, each in panels.items()}
-
-        def paint(*stack: Axes) -> None:
-            for axes, (name, bins) in zip(stack, found.items(), strict=True):
-                size = counted(sum(bins.counts) if bins else 0, "match")
-                axes.set_title(f"{name}: {size}", loc="left", fontsize=11, pad=4, color=INK)
-                _count_axis(axes, 2)
-                if bins:
-                    _columns(axes, bins.breaks, bins.counts)
-                else:
-                    axes.set_yticks([])
-            stack[0].figure.supylabel("Matches", fontsize=11.5, x=0.01, y=0.55)
-            stack[-1].set_xlabel(axis)
-
-        spoken = " ".join(f"{name}: {_spoken(bins)}" for name, bins in found.items() if bins)
-        note = "The panels share the horizontal scale."
-        self._add(key, title, note, spoken, paint, panels=len(found), top=18)
-
-    def deciles(self, key: str, table: pd.DataFrame) -> None:
-        title = "Luck in bins of a tenth of the matches"
-        if (
-            len(table) < 10
-            or min(table["low_pr_luck"].nunique(), table["high_pr_luck"].nunique()) < 2
-        ):
-            self.drawn[key] = Chart(title, _TOO_FEW)
-            return
-
-        def paint(*stack: Axes) -> None:
-            for axes, side in zip(stack, ("low", "high"), strict=True):
-                breaks = np.unique(self._found.deciles[side].breaks)
-                density, _ = np.histogram(table[f"{side}_pr_luck"], breaks, density=True)
-                _columns(axes, breaks.tolist(), density.tolist())
-                axes.set_title(f"{side.title()} PR", loc="left", fontsize=11, pad=4, color=INK)
-                axes.yaxis.set_major_locator(MaxNLocator(2, steps=[1, 2, 5, 10]))
-            stack[0].figure.supylabel("Density", fontsize=11.5, x=0.01, y=0.55)
-            stack[-1].set_xlabel("Luck (EMG)")
-
-        low, high = self._found.low_pr_luck, self._found.high_pr_luck
-        note = (
-            f"The medians are {signed(low.median)} (low PR) and {signed(high.median)} (high PR); "
-            f"the quartile skews are {signed(low.quartile_skew)} and {signed(high.quartile_skew)}."
-        )
-        self._add(key, title, note, note, paint, panels=2, top=18)
-
-    def wins(self, key: str, who: str, quantity: str) -> None:
-        rows = self._common(getattr(self._found, quantity))
-
-        def paint(axes: Axes) -> None:
-            intervals(
-                axes, *zip(*((row.median, row.lower, row.upper) for row in rows), strict=True)
-            )
+            intervals(axes, *np.array([(row.median, row.lower, row.upper) for row in rows]).T)
             axes.axhline(0.5, **REFERENCE)
             axes.set_ylim(0, 1)
             as_percent(axes.yaxis)
@@ -211,7 +114,7 @@ class _Figures:
         title = f"Normal quantile plot of {_NAMES[name]}"
         qq = self._found.qq[name]
         if len(qq.sample) < 3:
-            self.drawn[key] = Chart(title, _TOO_FEW)
+            self.drawn[key] = Chart(title, TOO_FEW)
             return
         kept = np.unique(np.linspace(0, len(qq.sample) - 1, _MAX_QQ_DOTS).round().astype(int))
         x, y = np.array(qq.theoretical)[kept], np.array(qq.sample)[kept]
@@ -231,7 +134,7 @@ class _Figures:
         title = f"Variance of {_NAMES[name]}"
         rows = [row for row in self._common(self._found.variance[name]) if row.variance]
         if not rows:
-            self.drawn[key] = Chart(title, _TOO_FEW)
+            self.drawn[key] = Chart(title, TOO_FEW)
             return
         middle, low, high = np.array([(row.variance, row.lower, row.upper) for row in rows]).T
         ceiling = min(1.05 * high.max(), 4 * middle.max())
@@ -270,7 +173,7 @@ class _Figures:
         spoken = "; ".join(
             f"length {row.match_length}: median {signed(row.stats[2])}" for row in rows
         )
-        self._add(key, f"{_capital(_NAMES[name])} by length", note, spoken, paint)
+        self._add(key, f"Box plots of {_NAMES[name]}", note, spoken, paint)
 
     def threshold(self, key: str, table: pd.DataFrame) -> None:
         found = self._found

@@ -49,6 +49,19 @@ def study_table(candidates: pd.DataFrame, source: Source) -> pd.DataFrame:
     return table.assign(low_std=low, high_std=high, rsl=low - high, skill_factor=skill)
 
 
+def length_bands(x: Values, length: NDArray[np.int64]) -> tuple[Values, Values, Values]:
+    """The values of single games, of short matches and of long ones."""
+    is_long = length > _LONGEST_SHORT_MATCH
+    return x[length == 1], x[(length > 1) & ~is_long], x[is_long]
+
+
+def residual_halves(skill: Values, rsl: Values, fit: Regression) -> tuple[Values, Values]:
+    """The residuals up to the median skill factor, ties included, and those above it."""
+    residuals = rsl - fit.intercept.estimate - fit.slope.estimate * skill
+    is_low = skill.round(9) <= np.median(skill.round(9))
+    return residuals[is_low], residuals[~is_low]
+
+
 def _study(candidates: pd.DataFrame, source: Source) -> Study:
     table = study_table(candidates, source)
     reasons = candidates.loc[candidates["source"] == source, "exclusion"].value_counts()
@@ -83,8 +96,7 @@ def _quantities(table: pd.DataFrame) -> Quantities:
 
     raw = {"low": low, "high": high}
     standard = {"low_std": low_std, "high_std": high_std}
-    single, long = rsl[length == 1], rsl[length > _LONGEST_SHORT_MATCH]
-    short = rsl[(length > 1) & (length <= _LONGEST_SHORT_MATCH)]
+    single, short, long = length_bands(rsl, length)
     bands = {"rsl": rsl, "rsl_single": single, "rsl_short": short, "rsl_long": long}
     regression = inference.regression(skill, rsl)
     centred = rsl - table.groupby("match_length")["rsl"].transform("mean").to_numpy(float)
@@ -134,12 +146,10 @@ def _without_openings(table: pd.DataFrame, side: str) -> LuckSummary | None:
 
 
 def _residual_split(skill: Values, rsl: Values, fit: Regression) -> ResidualSplit:
-    residuals = rsl - fit.intercept.estimate - fit.slope.estimate * skill
-    median = float(np.median(skill.round(9)))
-    is_low = skill.round(9) <= median
+    low, high = residual_halves(skill, rsl, fit)
     return ResidualSplit(
-        median_skill_factor=median,
-        ks=inference.ks(residuals[is_low], residuals[~is_low]),
-        low_histogram=describe.histogram(residuals[is_low]),
-        high_histogram=describe.histogram(residuals[~is_low]),
+        median_skill_factor=float(np.median(skill.round(9))),
+        ks=inference.ks(low, high),
+        low_histogram=describe.histogram(low),
+        high_histogram=describe.histogram(high),
     )

@@ -12,6 +12,7 @@ Values = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 _MAX_QQ_POINTS = 1000
+_ROUND_STEPS = ((1, 1.4), (2, 2.8), (5, 7.0))
 
 
 def varies(x: Values) -> bool:
@@ -27,12 +28,12 @@ def deciles(x: Values) -> Deciles:
     )
 
 
-def histogram(x: Values) -> Histogram | None:
-    """Sturges' number of bins between round numbers, each closed on the right."""
+def histogram(x: Values, bins: int | None = None) -> Histogram | None:
+    """About that many bins, or Sturges' number, between round numbers and closed on the right."""
     if not len(x):
         return None
     low, high = float(x.min()), float(x.max())
-    bins = math.ceil(math.log2(len(x)) + 1)
+    bins = bins or math.ceil(math.log2(len(x)) + 1)
     width = _round_width((high - low) / bins if varies(x) else max(1.0, abs(low)))
     first = math.floor(low / width + 1e-7)
     last = max(math.ceil(high / width - 1e-7), first + 1)
@@ -47,9 +48,6 @@ def _round_width(width: float) -> float:
     """1, 2, 5 or 10 times a power of ten, leaning to the larger as R's `pretty` does."""
     base = 10.0 ** math.floor(math.log10(width))
     return base * next((step for step, below in _ROUND_STEPS if width / base <= below), 10)
-
-
-_ROUND_STEPS = ((1, 1.4), (2, 2.8), (5, 7.0))
 
 
 def posterior(length: int, wins: Flags) -> Posterior:

@@ -35,14 +35,14 @@ _TESTS = (
     _Test(
         "Is the better player’s average luck below zero?",
         "t test of low-PR luck, lower tail",
-        "mean −0.107; p = 0.170, two-sided p = 0.339",
+        "mean −0.107; p = 0.170; two-sided p = 0.339",
         False,
         _SPREAD,
     ),
     _Test(
         "Is the worse player’s average luck above zero?",
         "t test of high-PR luck, upper tail",
-        "mean +0.463; p = 0.0000317, two-sided p = 0.0000635",
+        "mean +0.463; p = 0.0000317; two-sided p = 0.0000635",
         True,
         _SPREAD,
     ),
@@ -186,7 +186,7 @@ def _mean(who: str, tail: str, luck: LuckSummary, later: LuckSummary | None) -> 
 def _both_tails(luck: LuckSummary) -> str:
     assert luck.p_one_sided is not None
     assert luck.p_two_sided is not None
-    return f"{p_text(luck.p_one_sided)}, two-sided {p_text(luck.p_two_sided)}"
+    return f"{p_text(luck.p_one_sided)}; two-sided {p_text(luck.p_two_sided)}"
 
 
 def _by_length(who: str, anova: Anova | None) -> _Outcome | None:
