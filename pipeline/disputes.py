@@ -1,12 +1,13 @@
 """Join a dispute's parts: the position from an ID or the archive, the engine, the arithmetic."""
 
 import os
+import re
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from parsers.errors import quote
-from parsers.ids import Position, read_id, turn_position
+from parsers.ids import Position, PositionError, read_id, turn_position
 from parsers.met import MatchEquityTable
 from parsers.model import Match
 from pipeline.engine.process import HOW_TO_INSTALL, Engine, find_engine, start_engine
@@ -105,7 +106,11 @@ def find_position(
     That is a match's ID, or its file's path from `folder`. Raises PipelineError or ParseError.
     """
     if game is None and turn is None:
-        return read_id(text)
+        try:
+            return read_id(text)
+        except PositionError:
+            if not (re.fullmatch("[0-9a-f]{12}", text) or os.path.isfile(folder / text)):
+                raise
     if game is None or turn is None:
         raise PropError("a position in a stored match needs both a game and a turn")
     match = _stored_match(settings, text, connection, folder)

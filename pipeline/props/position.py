@@ -145,7 +145,7 @@ def describe_score(position: Position, first: str = "Blue", second: str = "White
 def describe_cube(position: Position) -> str:
     """As in "at 2, owned by White"."""
     if position.crawford or position.length == 1:
-        return "at 1, out of play"
+        return f"at {position.cube}, out of play"
     place = {"centre": "in the centre", "roller": "owned by Blue", "opponent": "owned by White"}
     return f"at {position.cube}, {place[position.owner]}"
 

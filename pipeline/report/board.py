@@ -103,7 +103,7 @@ def _checkers(position: Position, *, is_blue: bool) -> str:
 
 
 def _cube(position: Position) -> str:
-    if position.crawford or position.length == 1:
+    if position.cube == 1 and (position.crawford or position.length == 1):
         return ""
     y = {"centre": _MIDDLE, "roller": _BOTTOM - 14, "opponent": _TOP + 14}[position.owner]
     size = 14 if position.cube < 100 else 10
