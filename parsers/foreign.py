@@ -15,6 +15,10 @@ _BGF = (
     "format, and ingest the .mat file"
 )
 _SAVE_AS_SGF = "open the match in GNU Backgammon, save it (File > Save), and ingest the .sgf file"
+TRANSLATED = (
+    "this GNU Backgammon text export is translated, or shows a single position, and is not read; "
+    f"{_SAVE_AS_SGF}"
+)
 _REPACK = "this kind of archive is not read; unpack it, or pack it again as .zip or .tar.gz"
 _OTHER_PROGRAM = (
     "this backgammon format is not read; import the file into GNU Backgammon, save the match "
@@ -41,12 +45,19 @@ _ERROR_WORDS = re.compile(
     re.I,
 )
 _DOCUMENT = re.compile(r"read.?me|licen[cs]e|copying|changelog|notes?\b|sources|todo", re.I)
-_MATCH_PIECE = re.compile(r"\A\s*(?:;|\(\s*;?\s*\Z|The score \()|^ *\d+\) +[1-6]{2}:", re.M)
+_MATCH_PIECE = re.compile(
+    r"\A\s*(?:;|\(\s*;?\s*\Z|The score \(|\d+ point match)|^ *\d+\) +[1-6]{2}:", re.M | re.I
+)
 
 
 def suffix_of(name: str) -> str:
     """The lower-case extension that remains once any .gz is removed."""
     return PurePosixPath(name.lower().removesuffix(".gz")).suffix
+
+
+def is_readme(name: str) -> bool:
+    """Whether a file is documentation, which may show a match as an example."""
+    return PurePosixPath(name.lower()).name.startswith("readme") or suffix_of(name) == ".md"
 
 
 def by_signature(head: bytes) -> ParseError | None:
@@ -83,10 +94,7 @@ def refusal(text: str, name: str) -> ParseError:
     ):
         return UnsupportedError(f"GNU Backgammon's HTML export is not read; {_SAVE_AS_SGF}")
     if re.search(r"^ GNU Backgammon  .{3,30}: [\w+/]{14}\n.{20,50}: [\w+/]{12}\n \+", head, re.M):
-        return UnsupportedError(
-            "this GNU Backgammon text export is translated, or shows a single position; only "
-            f"whole games in English are read, so {_SAVE_AS_SGF}"
-        )
+        return UnsupportedError(TRANSLATED)
     if suffix in _BY_SUFFIX and text and not is_markup and not base.startswith("."):
         return UnsupportedError(_BY_SUFFIX[suffix])
 

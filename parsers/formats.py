@@ -46,7 +46,7 @@ def read_contents(data: bytes, name: str, met: MatchEquityTable) -> Contents:
         return Contents("sgf", matches)
     if looks_like_gnubg_text(text):
         return Contents("gnubg-text", part=read_part(text))
-    if looks_like_mat(text):
+    if looks_like_mat(text) and not foreign.is_readme(name):
         return Contents("mat", read_mat(text))
     if looks_like_results(text):
         return Contents("results", results=read_results(text))

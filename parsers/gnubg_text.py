@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from parsers.board import START, Board, find_play, flip, force_play
 from parsers.dates import read_date
-from parsers.errors import LimitError, ParseError, quote
+from parsers.errors import LimitError, ParseError, UnsupportedError, quote
+from parsers.foreign import TRANSLATED
 from parsers.gnubg_text_analysis import Printed, Totals, read_totals, read_turn_analysis
 from parsers.ids import Position, read_id
 from parsers.limits import MAX_GAMES, MAX_MATCH_LENGTH, MAX_TURNS
@@ -33,7 +34,7 @@ _KINDS: dict[str, Kind] = {
 }
 _RESULT = re.compile(r"^(.{0,400}?) ?wins (\d{1,6}) points?\b", re.M | re.ASCII)
 _DATE = re.compile(r"^Date: (.*)", re.M)
-_FOOTER = re.compile(r"^ ?by (GNU Backgammon [\d.]{1,20})[^\n]{0,200}\)\s", re.M | re.ASCII)
+_FOOTER = re.compile(r"^ ?by (GNU Backgammon [\d.,]{1,20})[^\n]{0,200}\)\s", re.M | re.ASCII)
 _LAST = re.compile(r"^(?:Match|Session) statistics", re.M)
 _TOTALS = re.compile(r"^Game statistics for game", re.M)
 
@@ -90,9 +91,15 @@ def _read_game(text: str, line: int) -> ExportedGame:
         starts.append(found.start())
         if len(starts) > MAX_TURNS:
             raise LimitError(f"the game is over the limit of {MAX_TURNS:,} turns", line)
+    opening = text[: starts[0] if starts else play_end]
+    if _IDS.search(opening):
+        raise (
+            UnsupportedError(TRANSLATED)
+            if not starts
+            else ParseError("the first turn cannot be read", line)
+        )
     if not starts and footer is None:
         raise ParseError("the file is cut off before its first roll", line)
-    opening = text[: starts[0] if starts else play_end]
     exported = _read_heading(opening, line)
     exported.is_whole, exported.is_last = footer is not None, bool(_LAST.search(text, play_end))
     if footer:
@@ -111,8 +118,6 @@ def _read_game(text: str, line: int) -> ExportedGame:
             place = f"game {exported.number}, turn {len(exported.game.turns) + 1}"
             raise type(error)(f"{place}: {error.cause}", line) from None
         line += block.count("\n")
-    if _IDS.search(opening):
-        raise ParseError("a position stands before the first move; the file is damaged", line)
     players = exported.header.players
     for result in _RESULT.finditer(block):
         if (name := clean_name(result[1])) in players and players[0] != players[1]:

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from parsers.board import legal_plays
 from parsers.decisions import judge_cube
 from parsers.met import MatchEquityTable
 from parsers.model import Game, Turn
@@ -199,7 +198,7 @@ class GameAnalysis:
         for seat in (0, 1):
             own = [turn for turn in self.game.turns if turn.seat == seat]
             if not (
-                _fit_unforced(own, self.totals.unforced[seat])
+                sum(turn.move_error is not None for turn in own) == self.totals.unforced[seat]
                 and _fit_close(own, self.totals.cube_decisions[seat])
                 and _fit_sum(own, "move_error", self.totals.move_errors[seat], slack, share)
                 and _fit_sum(own, "cube_error", self.totals.cube_errors[seat], slack, share)
@@ -225,19 +224,8 @@ def _convert(turn: Turn, printed: Printed, middle: float, half: float) -> None:
         return
     turn.luck = None if printed.luck is None else printed.luck / half
     turn.win_chance = printed.win_chance
-    if printed.candidates > 1 or (printed.candidates and turn.play == "illegal"):
+    if printed.candidates > 1:
         turn.move_error = printed.move_error / half
-
-
-def _fit_unforced(turns: list[Turn], count: int) -> bool:
-    """An export set to list one play a turn does not show which plays were forced."""
-    if sum(turn.move_error is not None for turn in turns) < count:
-        for turn in turns:
-            if turn.move_error is not None or turn.board is None or turn.kind != "roll":
-                continue
-            if turn.play == "illegal" or len(legal_plays(turn.board, turn.high, turn.low)) > 1:
-                turn.move_error = 0.0
-    return sum(turn.move_error is not None for turn in turns) == count
 
 
 def _fit_close(turns: list[Turn], count: int) -> bool:

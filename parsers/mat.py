@@ -13,14 +13,12 @@ from parsers.text import numbered_lines
 from parsers.variants import check_start
 
 _GAME = re.compile(r" *game +#?([0-9]{1,6}) *:? *", re.I)
-_FIRST_GAME = re.compile(
-    r"game[^\S\n]{1,9}#?[0-9]{1,6}:?\s{1,200}(?:;.{0,200}\s{1,200}){0,9}.{0,500}:[^\S\n]{0,9}[0-9]",
-    re.I,
-)
-_GAME_LINE = re.compile(r"^[^\S\n]{0,80}game[^\S\n]+#?[0-9]{1,6}:?[^\S\n]*$", re.I | re.M)
+_HEAD_CHARS = 20_000
+_GAME_LINE = re.compile(r"^ {0,80}game +#?[0-9]{1,6} ?:? *$", re.I | re.M)
+_LENGTH = re.compile(r"^ {0,80}[0-9]{1,9} points? match", re.I | re.M)
 _ROW = re.compile(
-    r" *(?:[0-9]+\)|[0-9]{2} ?:|(?:wins?|losses|loses) +[0-9]|(?:re)?doubles? *=|resign"
-    r"|(?:takes?|drops?|pass(?:es)?) *$)",
+    r" *(?:[0-9]+\)|[0-9]{2} ?:(?![0-9]{2}(?![0-9/]))|(?:wins?|losses|loses) +-?[0-9]|resign"
+    r"|illegal play|(?:re)?doubles? *=|(?:takes?|drops?|pass(?:es)?) *$)",
     re.I,
 )
 _PIECE_OF_PLAY = re.compile(r"(?<![0-9])[0-9]{2}:(?![0-9])|[0-9]/[0-9]|: *[0-9]+ *$")
@@ -32,11 +30,9 @@ _TURNS_PER_GAME = 10
 
 
 def looks_like_mat(text: str) -> bool:
-    """Whether the text has a "Game 1" line near its start, and then a score line."""
-    return any(
-        _FIRST_GAME.match(text, found.end() - len(found[0].lstrip()))
-        for found in _GAME_LINE.finditer(text, 0, 100_000)
-    )
+    """Whether the text has a "Game 1" line near its start, and a match length or a roll."""
+    head = text[:_HEAD_CHARS].translate(_SPACES).expandtabs(1)
+    return bool(_GAME_LINE.search(head) and (_LENGTH.search(head) or _ROW_WITH_ROLL.search(head)))
 
 
 def read_mat(text: str) -> list[Match]:
@@ -44,16 +40,17 @@ def read_mat(text: str) -> list[Match]:
     reader = _Reader()
     last_line = 0 if text.endswith("\n") else text.count("\n") + 1
     for line, written in numbered_lines(text):
-        written = written.translate(_SPACES) if not written.isprintable() else written
+        plain = written if written.isprintable() else written.translate(_SPACES).expandtabs()
         try:
-            reader.add(written.expandtabs().rstrip(), line, has_tab="\t" in written)
+            reader.add(plain.rstrip(), line, has_tab="\t" in written)
         except ParseError as error:
             if line != last_line or type(error) is not ParseError:
                 raise
             if reader.match is None:
                 raise ParseError("the file is cut off before its first roll", line) from None
             raise ParseError(f"{error.cause}; the file may be cut off", line) from None
-    return reader.finish()
+    tail = text[-20:].rpartition("\n")[2].strip().lower()
+    return reader.finish(is_in_heading=bool(tail) and "game".startswith(tail))
 
 
 class _Reader:
@@ -80,10 +77,12 @@ class _Reader:
             self.rows.add_line(text, line)
         elif found := _GAME.fullmatch(text):
             self.heading = int(found[1]), line
-        elif not self.preamble.add(text, line) and bare[0] not in ";#":
+        elif self.preamble.add(text, line):
+            return
+        elif bare[0] not in ";#":
             self._pass_over(text, line)
-        if self.match is not None and len(self.match.notes) > MAX_FILE_TURNS // 10:
-            raise ParseError("the file has too many faults to be a match", line)
+        elif self.rows is not None and _ROW_WITH_ROLL.search(text):
+            self.rows.note("text", f"line {line} is a row made into a comment, and was passed over")
 
     def _pass_over(self, text: str, line: int) -> None:
         """Prose may stand around a match. Within one, it must not look like a damaged row."""
@@ -151,17 +150,18 @@ class _Reader:
             message = "the file stops before the last game's result, so the match is unfinished"
             match.notes.append(Note("cut_off", message, len(match.games)))
         else:
-            _correct_last_winner(match, rows)
+            _check_last_winner(match, rows)
         _find_money_play(match, self.opening)
         check_match(match)
         for game in match.games:
             check_start(game)
-        if rows.claims_match and match.ending == "unfinished" and not match.cut_off:
-            message = "the file says that the match was won, but the score falls short"
+        is_claimed = rows.claims_match or match.games[-1].winner is None
+        if is_claimed and match.ending == "unfinished" and not match.cut_off:
+            message = "the written result does not decide the match, so it is kept as unfinished"
             match.notes.append(Note("result", message, len(match.games)))
         self.matches.append(match)
 
-    def finish(self) -> list[Match]:
+    def finish(self, *, is_in_heading: bool) -> list[Match]:
         match = self.match
         if match is None:
             raise ParseError("the file is cut off before its first game")
@@ -171,24 +171,28 @@ class _Reader:
             match.games.pop()  # Only its heading was written, and perhaps not all of that.
             match.notes[:] = [note for note in match.notes if (note.game or 0) <= len(match.games)]
             match.cut_off = not 0 < match.header.length <= max(last.score)
-        if self.heading is not None and self.heading[0] > 1 and not match.header.length:
+        if self.preamble != Preamble():
+            message = "the file ends with the heading of another match, and no game of it"
+            match.notes.append(Note("text", message))
+        elif (self.heading or is_in_heading) and not match.header.length:
             match.cut_off = True
         self._close_match()
         return self.matches
 
 
-def _correct_last_winner(match: Match, rows: GameReader) -> None:
+def _check_last_winner(match: Match, rows: GameReader) -> None:
     """No score line follows the last game, and "Wins" can stand in the loser's column."""
     game = match.games[-1]
     assert game.claim is not None
     winner, points = game.claim
-    length = match.header.length
-    reaches = [score + points >= length > 0 for score in game.score]
-    only_other_can = rows.claims_match and reaches[1 - winner] and not reaches[winner]
-    if rows.resigner == winner or (only_other_can and rows.resigner is None):
+    if rows.resigner != winner:
+        return
+    message = "the same player resigns and wins; the written win was followed"
+    reaches = [score + points >= match.header.length for score in game.score]
+    if rows.claims_match and reaches[1 - winner] and not reaches[winner]:
         game.claim = Claim(1 - winner, points)
-        message = "the result stands in the column of the player who lost"
-        match.notes.append(Note("result", message, len(match.games)))
+        message = "the win stands in the column of the player who resigned, and was moved"
+    match.notes.append(Note("result", message, len(match.games)))
 
 
 def _find_money_play(match: Match, preamble: Preamble) -> None:

@@ -3,7 +3,7 @@
 from parsers.board import Board, flip
 from parsers.errors import LimitError, ParseError, quote
 from parsers.limits import MAX_TURNS
-from parsers.mat_rows import Cell, read_cells, read_dump, read_steps
+from parsers.mat_rows import Cell, read_cells, read_dump, read_steps, read_two_rolls
 from parsers.model import Claim, Game, Kind, Match, Note, Setup, Turn
 
 _RIGHT_COLUMN = 16
@@ -37,6 +37,15 @@ class GameReader:
     def add_line(self, text: str, line: int) -> None:
         """Read a line of one or more rows. Raises ParseError unless all of it is understood."""
         self._line = line
+        turns = self.game.turns
+        is_usual = not (self._board or self._is_beavered or self._result_line)
+        if is_usual and 1 < len(turns) < MAX_TURNS - 1 and (usual := read_two_rolls(text)):
+            number, left, left_steps, right, right_steps = usual
+            if number == self._row + 1:
+                turns.append(Turn("roll", self.left, *_DICE[left], left_steps, line=line))
+                turns.append(Turn("roll", 1 - self.left, *_DICE[right], right_steps, line=line))
+                self._row, self._last_rolls = number, text
+                return
         try:
             cells = read_cells(text)
             row: list[Cell] = []
@@ -87,13 +96,15 @@ class GameReader:
         for cell in row:
             if len(actions) == 2 and cell is actions[0]:
                 is_right = False
+            elif not margin and turns and cell.kind not in _RESULTS:
+                is_right = cell is not row[0] or turns[-1].seat == self.left  # A wrapped row.
             else:
                 is_right = cell is not row[0] or cell.column - margin >= _RIGHT_COLUMN
             self._add_cell(cell, self.left ^ is_right)
 
     def _add_cell(self, cell: Cell, seat: int) -> None:
         if cell.kind == "wins":
-            self.game.claim = Claim(seat, int(cell.found["points"]))
+            self.game.claim = Claim(seat, max(int(cell.found["points"]), 0))
             self.claims_match = self.claims_match or bool(cell.found["match"])
             self._result_line = self._line
         elif cell.kind == "resigns":

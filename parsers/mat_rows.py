@@ -24,7 +24,7 @@ _NO_MOVE = re.compile(
     r"\(?(?:(?:can ?not|can['’]?t|unable to) (?:move|play|enter)|no (?:legal )?(?:move|play)s?"
     r"|dances?|fans?)\)?\.?"
 )
-_POINTS_WON = r"(?P<points>\d{1,9}) *(?:points?|pts?)\b(?:\(s\))?"
+_POINTS_WON = r"(?P<points>-?\d{1,9}) *(?:points?|pts?)\b(?:\(s\))?"
 _TOKEN = re.compile(
     "|".join(
         (
@@ -40,10 +40,15 @@ _TOKEN = re.compile(
             r"(?P<loses>\b(?:losses|loses) +\d{1,9} *points?(?: +and +(?:the +)?match)?)",
             r"(?P<resigns>\bresign(?:s|ed)?\b(?: (?:the )?(?:game|match)"
             r"| \(?(?:normal|single|gammon|backgammon)\)?| \d{1,4} points?)?\.?)",
-            r"(?P<comment>(?<= )[;#].*)",
+            r"(?P<comment>(?<= )[;#] (?!.*\d(?:: |:$|/\d)).*)",
         )
     ),
     re.ASCII | re.IGNORECASE,
+)
+
+
+_TWO_ROLLS = re.compile(
+    r" *([0-9]{1,5})\) +([1-6]{2}):([^:]{0,99}) ([1-6]{2}):([^:]{0,99})",
 )
 
 
@@ -73,6 +78,21 @@ def read_cells(line: str) -> list[Cell]:
     if stray:
         raise ParseError(f"{quote(stray)} is not a roll, a play or a cube action")
     return cells
+
+
+def read_two_rolls(line: str) -> tuple[int, str, Steps | None, str, Steps | None] | None:
+    """The usual row, quickly: its number, then each roll and play. None for any other line."""
+    found = _TWO_ROLLS.fullmatch(line)
+    if found is None:
+        return None
+    number, left, left_play, right, right_play = found.groups()
+    try:
+        first, second = _read_steps(left_play.strip()), _read_steps(right_play.strip())
+    except ParseError:
+        return None
+    if (first is None and left_play.strip()) or (second is None and right_play.strip()):
+        return None
+    return int(number), left, first, right, second
 
 
 def read_steps(written: str) -> Steps | None:

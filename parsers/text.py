@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from parsers.errors import LimitError
-from parsers.limits import MAX_LINE_CHARS, MAX_NAME_CHARS
+from parsers.limits import MAX_LINE_CHARS, MAX_LINES, MAX_NAME_CHARS
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -64,13 +64,15 @@ def _decode_mixed(data: bytes) -> str:
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, each with its number."""
+    if text.count("\n") > MAX_LINES:
+        raise LimitError(f"the file is over the limit of {MAX_LINES:,} lines; split it")
     number, position = 1, 0
     for found in re.finditer(r"[^\n]+", text):
         start, end = found.span()
         number += text.count("\n", position, start)
         position = end
         if end - start > MAX_LINE_CHARS:
-            raise LimitError(f"the line has over {MAX_LINE_CHARS:,} characters", number)
+            raise LimitError(f"the line is over the limit of {MAX_LINE_CHARS:,} characters", number)
         if not found[0].isspace():
             yield number, found[0]
 
@@ -90,6 +92,6 @@ def split_name(written: str, line: int | None = None) -> tuple[str, float | None
     if len(name) <= 4 * MAX_NAME_CHARS:
         name = unicodedata.normalize("NFC", name)
     if len(name) > MAX_NAME_CHARS:
-        raise LimitError(f"a name has over {MAX_NAME_CHARS} characters", line)
+        raise LimitError(f"a name is over the limit of {MAX_NAME_CHARS} characters", line)
     glued = _GLUED_RATING.fullmatch(name)
     return (glued[1], float(glued[2])) if glued else (name, None)
