@@ -42,6 +42,6 @@ def stored_ids(settings: Settings, path: Path) -> list[str]:
                    where match_key in (select match_key from file_matches where digest = ?)
                       or (match_id = ? and fingerprint = ?)""",
                 [digest, row["match_id"], row["fingerprint"]],
-            ).fetchone()
-            ids += match or ()
+            ).fetchall()
+            ids += match[0] if match else ()
         return ids

@@ -4,8 +4,8 @@ from datetime import datetime
 from zlib import crc32
 
 from parsers.model import Game, Header, Match, Note
-from parsers.replay import check_match
 from pipeline.ingest.sameness import Overlap
+from pipeline.store.matches import replay_again
 from pipeline.store.outline import swap_seats
 
 _ERROR_FIELDS = ("move_error", "cube_error", "no_double", "double_take", "win_chance", "rolled_out")
@@ -17,14 +17,13 @@ def merge(first: Match, second: Match, overlap: Overlap) -> Match:
     """One match from two, which are used up."""
     if overlap.swapped:
         swap_seats(second)
-    sources = ((first, max(-overlap.offset, 0)), (second, max(overlap.offset, 0)))
     games: list[Game] = []
     notes: set[Note] = set()
-    for index in range(max(start + len(match.games) for match, start in sources)):
+    for index, places in enumerate(overlap.games):
         copies = [
-            (match.games[index - start], match, index - start + 1)
-            for match, start in sources
-            if 0 <= index - start < len(match.games)
+            (match.games[place], match, place + 1)
+            for match, place in zip((first, second), places, strict=True)
+            if place is not None
         ]
         game, origin, number = max(copies, key=lambda copy: _fullness(copy[0], copy[1]))
         notes |= {
@@ -44,14 +43,21 @@ def merge(first: Match, second: Match, overlap: Overlap) -> Match:
     # What a file says of the match as a whole holds if that file supplied the match's end.
     notes |= {n for n in origin.notes if n.game is None and n.code not in _ANALYSIS_NOTES}
     format_name = max(first.format, second.format, key=_format_rank)
-    merged = Match(_header(first.header, second.header), games, format_name)
-    merged.cut_off = all(match.ending == "unfinished" for match, _ in sources)
-    check_match(merged)
-    notes |= {note for note in merged.notes if note.code in ("late_start", "result")}
+    notes = {n for n in notes if n.code != "missing_games" or _follows_a_gap(games, n.game)}
+    merged = Match(_header(first.header, second.header), games, format_name, list(notes))
+    found = replay_again(merged, unfinished=first.ending == second.ending == "unfinished")
+    notes |= {note for note in found if note.code in ("late_start", "result")}
     if merged.header.started_at:
         notes = {note for note in notes if note.code != "date"}
     merged.notes = sorted(notes, key=lambda note: (note.game or 0, note.turn or 0, *note[:2]))
     return merged
+
+
+def _follows_a_gap(games: list[Game], number: int | None) -> bool:
+    if number is None:
+        return True
+    before = sum(games[number - 2].score) + games[number - 2].points if number > 1 else 0
+    return sum(games[number - 1].score) != before
 
 
 def _format_rank(name: str) -> int:

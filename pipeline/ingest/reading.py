@@ -78,7 +78,7 @@ def read_items(items: Sequence[Item], context: Context) -> Parcel:
     parcel = Parcel()
     matches: list[Match] = []
     for item in items:
-        reading = Reading(item.path, item.source.key)
+        reading = Reading(item.path, item.source.key, retry=item.source.problem is not None)
         try:
             data = _load(item)
             contents = read_contents(data, item.path, met)

@@ -21,7 +21,7 @@ def store_results(connection: DuckDBPyConnection, path_key: str, rows: Sequence[
             _drop_unless_held(connection, old)
     is_known = connection.execute(
         "select 1 from result_rows where digest = ? limit 1", [table]
-    ).fetchone()
+    ).fetchall()
     connection.execute("insert into file_results values (?, ?)", [path_key, table])
     if is_known:
         return 0

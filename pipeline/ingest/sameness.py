@@ -1,7 +1,8 @@
 """Whether two outlines are the same match, and which games stand in two different ones."""
 
+import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pipeline.store.outline import (
@@ -16,9 +17,9 @@ from pipeline.store.outline import (
 
 
 class Overlap(NamedTuple):
-    """How a second match lies on a first: its game 1 is the first's game `offset` + 1."""
+    """How two exports lie on each other: for each game, its index in each that holds it."""
 
-    offset: int
+    games: list[tuple[int | None, int | None]]
     swapped: bool
 
 
@@ -34,20 +35,31 @@ def find_overlap(first: Outline, second: Outline, same_file: bool = False) -> Ov
         if first.names != (second.names[::-1] if swapped else second.names):
             continue
         games = tuple(map(_swapped, second.games)) if swapped else second.games
-        offsets = {n for n, game in enumerate(first.games) if game.score == games[0].score}
-        offsets |= {-n for n, game in enumerate(games) if game.score == first.games[0].score}
-        for offset in sorted(offsets, key=abs):
-            pairs = list(zip(first.games[max(offset, 0) :], games[max(-offset, 0) :], strict=False))
-            if not all(_agree(*pair) for pair in pairs):
-                continue
-            shared = sum(len(dice_of(min(a.trail, b.trail, key=len))) for a, b in pairs)
-            is_copy = len(pairs) == len(first.games) == len(games) and all(
-                a.winner == b.winner and (a.winner is not None or a.trail == b.trail)
-                for a, b in pairs
-            )
-            if shared >= TELLING_ROLLS or _circumstances_agree(first, second, is_copy or same_file):
-                return Overlap(offset, swapped)
+        aligned = _align(first.games, games)
+        pairs = [(first.games[i], games[j]) for i, j in aligned if i is not None and j is not None]
+        if not pairs or not all(_agree(*pair) for pair in pairs):
+            continue
+        shared = sum(len(dice_of(min(a.trail, b.trail, key=len))) for a, b in pairs)
+        is_copy = len(pairs) == len(aligned) and all(
+            a.winner == b.winner and (a.winner is not None or a.trail == b.trail) for a, b in pairs
+        )
+        if shared >= TELLING_ROLLS or _circumstances_agree(first, second, is_copy or same_file):
+            return Overlap(aligned, swapped)
     return None
+
+
+def _align(
+    first: Sequence[GameOutline], second: Sequence[GameOutline]
+) -> list[tuple[int | None, int | None]]:
+    """Pair the games by the points scored before them, since either export may lack some."""
+    aligned: list[tuple[int | None, int | None]] = []
+    i = j = 0
+    while i < len(first) or j < len(second):
+        ours = sum(first[i].score) if i < len(first) else math.inf
+        theirs = sum(second[j].score) if j < len(second) else math.inf
+        aligned.append((i if ours <= theirs else None, j if theirs <= ours else None))
+        i, j = i + (ours <= theirs), j + (theirs <= ours)
+    return aligned
 
 
 def _swapped(game: GameOutline) -> GameOutline:

@@ -21,12 +21,13 @@ def load_match(connection: DuckDBPyConnection, match_id: str) -> Match:
     """A stored match, replayed, with its analysis. Raises PipelineError if there is none."""
     found = connection.execute(
         "select match_key from stored_matches where match_id = ?", [match_id]
-    ).fetchone()
-    if found is None:
+    ).fetchall()
+    if not found:
         raise PipelineError(
             f"no stored match has the id {quote(match_id)}. `pipeline player NAME` lists ids."
         )
-    return load_matches(connection, [found[0]])[found[0]]
+    (match,) = load_matches(connection, found[0]).values()
+    return match
 
 
 def _select(
@@ -98,17 +99,26 @@ def load_matches(connection: DuckDBPyConnection, keys: Collection[int]) -> dict[
     for key, header in _headers(connection, keys).items():
         ((format_name, ending),) = facts[key]
         match = Match(header, [_game(*row) for row in games[key]], format_name)
-        match.cut_off = ending == "unfinished"
         for row in turns[key]:
             game = match.games[row[0] - 1]
             if row[3] != "hidden":
                 game.turns.append(_turn(row[3:]))
             elif row[1] is not None:
                 game.luck_range = row[1:3]
-        check_match(match)
         match.notes = [Note(*row) for row in notes[key]]
+        replay_again(match, unfinished=ending == "unfinished")
         matches[key] = match
     return matches
+
+
+def replay_again(match: Match, *, unfinished: bool) -> list[Note]:
+    """Replay a match that was checked before, and return the new notes without adding them."""
+    kept = list(match.notes)
+    check_match(match)
+    found, match.notes = match.notes[len(kept) :], kept
+    if unfinished:
+        match.cut_off, match.ending, match.winner = True, "unfinished", None
+    return found
 
 
 def _game(*row: Any) -> Game:

@@ -25,7 +25,9 @@ _ID_ROLLS = 12
 _GNUBG_NAME_BYTES = 31
 _ACTIONS: dict[object, str] = {
     **dict(zip(ROLLS, string.ascii_lowercase, strict=False)),
-    "double": "X", "take": "Y", "drop": "Z",
+    "double": "X",
+    "take": "Y",
+    "drop": "Z",
 }
 _NO_CUBE = str.maketrans("", "", "XYZ")
 _DIGITS = string.ascii_letters + string.digits + "+/"
