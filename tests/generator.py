@@ -169,14 +169,14 @@ def _play_game(header, game, rng, dice, resigns, shows_last_roll) -> Claim:
             if shows_last_roll:
                 game.turns.append(Turn("roll", seat, high, low, play="unplayed"))
             return Claim(1 - seat, cube)
-        board, steps = _choose_play(board, high, low, rng)
+        board, steps = choose_play(board, high, low, rng)
         game.turns.append(Turn("roll", seat, high, low, steps))
         if board[0] == CHECKERS:
             return Claim(seat, cube * win_multiplier(board))
         board, seat, number = flip(board), 1 - seat, number + 1
 
 
-def _choose_play(board, high, low, rng):
+def choose_play(board, high, low, rng):
     """Play die by die, liking points and hits. Only a blocked roll needs the full list of plays."""
     moved, steps = bytearray(board), []
     for die in (high,) * 4 if high == low else (high, low):

@@ -3,5 +3,5 @@ create or replace view audit_roll_counts as
 select month, is_earlier, is_hidden, is_opening, roll, previous_roll, opening_roll,
        after_opponent_double, after_own_double, count(*) as rolls
 from dice_rolls join audit_matches using (match_key)
-where not is_repeat
+where not (is_repeat or is_set_aside)
 group by all;

@@ -27,4 +27,5 @@ from audit_matches
 join seated_players using (match_key)
 left join audit_players using (player)
 left join suspects using (match_key, seat)
-left join rating_gaps using (match_key);
+left join rating_gaps using (match_key)
+where not is_set_aside;

@@ -26,6 +26,7 @@ LUCK_BOUND = 6.25
 RESTARTS = 240
 
 _THETA = np.array([sign * 1.6 / 2**j for sign in (1, -1) for j in range(10)])
+_GAIN = np.expm1(_THETA)
 _LAMBDA = np.array([sign * 0.16 / 2**j for sign in (1, -1) for j in range(6)])  # As in audit_rolls.
 _KAPPA = 10.0 ** np.arange(2, 6)
 _FEWEST_PIPS, _MOST_PIPS = 3, 24
@@ -54,7 +55,7 @@ def event_bets(
 
     A hidden chance is taken to have gone against the bet.
     """
-    cost = np.log1p(np.outer(np.asarray(ways) / 36, np.expm1(_THETA)))
+    cost = np.log1p(np.outer(np.asarray(ways) / 36, _GAIN))
     bets: Floats = _per_bet(successes) * _THETA - np.asarray(chances) @ cost
     return bets if hidden is None else bets + np.asarray(hidden) @ (np.minimum(_THETA, 0) - cost)
 
@@ -99,7 +100,7 @@ def rate_interval(successes: float, chances: float, level: float = 100) -> tuple
     It covers the average rate even where the rate differs from one chance to the next.
     """
     return _interval(
-        lambda rate: event_bets(successes, [chances], [36 * rate]),
+        lambda rate: successes * _THETA - chances * np.log1p(rate * _GAIN),
         (0.0, successes / chances, 1.0),
         level,
     )
@@ -135,7 +136,8 @@ def _interval(
     least, estimate, most = span
 
     def excess(value: float) -> float:
-        return float(mix(bets_against(value))) - math.log(level)
+        bets = bets_against(value)
+        return float(np.logaddexp.reduce(bets) - math.log(level * len(bets)))
 
     def end(limit: float) -> float:
         return float(limit if excess(limit) < 0 else brentq(excess, estimate, limit, xtol=1e-13))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pipeline.settings import AuditSettings
 from pipeline.stats.audit.evalues import RESTARTS
-from pipeline.stats.audit.results import PlayerTest, SiteTest
+from pipeline.stats.audit.results import Finding, PlayerTest, SiteTest
 from pipeline.stats.audit.site import Site
 from pipeline.stats.audit.sums import UNDATED, Sums
 from pipeline.stats.audit.wording import count
@@ -38,6 +38,14 @@ def caveats(
             f"For {count(len(explained), 'player')} the written rolls alone would raise an alarm, "
             f"but their {hidden} could explain it."
         )
+
+
+def about_findings(findings: Sequence[Finding], settings: AuditSettings) -> Iterator[str]:
+    """Acknowledgements that cannot be honoured."""
+    wanted = {entry.review for entry in settings.acknowledged}
+    for finding in findings:
+        if finding.status == "problem" and finding.name in wanted:
+            yield f"The settings acknowledge {finding.name}, but a problem cannot be acknowledged."
 
 
 def about_tests(site: Site, tests: Sequence[SiteTest]) -> Iterator[str]:

@@ -35,6 +35,11 @@ join lettered using (match_key, game, position)
 join stored_games using (match_key, game)
 """
 
+_COPYING_MATCHES = """
+select distinct match_key
+from (from audit_copies qualify match_order > min(match_order) over (partition by run))
+"""
+
 
 class _Found(NamedTuple):
     acknowledged: bool
@@ -59,6 +64,8 @@ class Replays:
     earlier: Count = field(default_factory=Count)
     listed: list[tuple[Replay, str | None]] = field(default_factory=list)
     """Each with the reason for which it is acknowledged."""
+    copying: set[int] = field(default_factory=set)
+    """If asked for, the keys of the matches that repeat a run of an earlier match."""
 
 
 def acknowledgement(
@@ -72,13 +79,14 @@ def acknowledgement(
 
 
 def find_replays(
-    connection: DuckDBPyConnection, acknowledged: Sequence[Acknowledgement]
+    connection: DuckDBPyConnection, acknowledged: Sequence[Acknowledgement], *, with_keys: bool
 ) -> Replays:
     """Count all replays and describe the first few. Call `set_scope` first."""
     replays = Replays()
 
     def counted() -> Iterator[_Found]:
-        for run, copies, first, last, day, earlier_copies, earlier_day in _search(connection):
+        rows = _search(connection, replays.copying if with_keys else None)
+        for run, copies, first, last, day, earlier_copies, earlier_day in rows:
             name = "replay-" + hashlib.sha256(run.encode()).hexdigest()[:10]
             reason = acknowledgement(acknowledged, (name, "replays"), day)
             replays.now.total += 1
@@ -111,7 +119,7 @@ def find_replays(
     return replays
 
 
-def _search(connection: DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
+def _search(connection: DuckDBPyConnection, copying: set[int] | None) -> Iterator[tuple[Any, ...]]:
     """The rows of audit_replays, in as many passes as keep the hashes within the memory limit."""
     query = "select coalesce(sum(greatest(strlen(dice) - 19, 0)), 0) from stored_games"
     passes = math.ceil(connection.sql(query).fetchall()[0][0] / _RUNS_PER_PASS)
@@ -125,6 +133,8 @@ def _search(connection: DuckDBPyConnection) -> Iterator[tuple[Any, ...]]:
         )
         if connection.sql("select getvariable('audit_repeated_runs') is null").fetchall()[0][0]:
             continue
+        if copying is not None:
+            copying.update(key for (key,) in connection.sql(_COPYING_MATCHES).fetchall())
         result = connection.execute("from audit_replays")
         while rows := result.fetchmany(10_000):
             yield from rows

@@ -1,8 +1,10 @@
 """Ask the audit's views for their sums: three scans of the rolls, shared by all the tests."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime
 
+import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
@@ -82,20 +84,26 @@ def set_scope(
         connection.execute(f"set variable audit_{name} = ?::{kind}", [value])
 
 
-def read_sums(connection: DuckDBPyConnection) -> Sums:
-    """Run the scans. Call `set_scope` first."""
+def read_sums(connection: DuckDBPyConnection, without: Collection[int] = ()) -> Sums:
+    """Run the scans, without the rolls of the matches with those keys. Call `set_scope` first."""
+    connection.execute("set variable audit_set_aside = ?::varchar::integer[]", [str(list(without))])
 
     def read(query: str) -> pd.DataFrame:
-        frame: pd.DataFrame = connection.sql(query).df()
-        numbers = {name: "float64" for name in frame.columns if not name.endswith("_start")}
-        return frame.astype(numbers).fillna({"month": UNDATED})
+        columns = {}
+        for name, values in connection.execute(query).fetchnumpy().items():
+            is_time, unknown = name.endswith("_start"), UNDATED if name == "month" else np.nan
+            column = np.ma.asarray(values, dtype=None if is_time else float)
+            columns[name] = column.filled(np.datetime64("NaT") if is_time else unknown)
+        return pd.DataFrame(columns)
 
     return Sums(
         matches=read(_MATCHES),
         site=read("from audit_site_sums"),
         counts=read("from audit_roll_counts"),
         players=read("from audit_player_sums"),
-        names=dict(connection.sql("select player_number, player from audit_players").fetchall()),
+        names=dict(
+            connection.execute("select player_number, player from audit_players").fetchall()
+        ),
     )
 
 

@@ -89,18 +89,18 @@ class Rows:
     """A view's rows, to be added up by one of its columns. `where` selects among them."""
 
     def __init__(self, frame: pd.DataFrame, by: str = "month") -> None:
-        self._frame = frame
+        self._columns = {name: values.to_numpy(dtype=float) for name, values in frame.items()}
         self.keys, self.index = np.unique(self[by].astype(np.int64), return_inverse=True)
         self.is_hidden: Mask = self["is_hidden"] == 1
         self.all: Mask = np.ones(len(frame), dtype=bool)
 
     def __getitem__(self, column: str) -> Floats:
-        return self._frame[column].to_numpy(dtype=float)
+        return self._columns[column]
 
     def total(self, values: Floats, where: Mask) -> Floats:
         """The sum for each key. What is unknown adds nothing."""
-        sums = np.bincount(self.index[where], np.nan_to_num(values[where]), len(self.keys))
-        return sums.astype(float)
+        where = where & ~np.isnan(values)
+        return np.bincount(self.index[where], values[where], len(self.keys)).astype(float)
 
     def events(
         self, where: Mask, successes: Floats, chances: Iterable[tuple[ArrayLike, Floats]]
