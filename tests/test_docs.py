@@ -1,0 +1,44 @@
+"""The docs keep up with the product."""
+
+import re
+import tomllib
+from pathlib import Path
+
+from pipeline.settings import Settings
+
+ROOT = Path(__file__).parent.parent
+PAGES = {path: path.read_text() for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
+
+
+def test_every_command_and_option_is_documented(cli):
+    commands = re.findall(r"^  (\w+)  ", cli("--help").out.split("Commands:")[1], re.MULTILINE)
+    assert "run" in commands
+    everything = "".join(PAGES.values())
+    for command in commands:
+        assert f"`pipeline {command}" in PAGES[ROOT / "docs/commands.md"]
+        options = set(re.findall(r"^  (--[\w-]+)", cli(command, "--help").out, re.MULTILINE))
+        assert [option for option in options - {"--help"} if option not in everything] == []
+
+
+def test_every_column_of_the_public_views_is_documented(cli, query, tmp_path):
+    cli("ingest", tmp_path)
+    for section in PAGES[ROOT / "docs/views.md"].split("\n## ")[1:]:
+        view = section.split()[0]
+        columns = [row["column_name"] for row in query(f"describe {view}")]
+        text = section + PAGES[ROOT / "docs/study.md"] * (view == "match_luck")
+        assert [name for name in columns if f"`{name}`" not in text] == [], view
+
+
+def test_links_lead_somewhere():
+    for page, text in PAGES.items():
+        for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+            file = (page.parent / target).resolve() if target else page
+            assert file.exists(), (page.name, target)
+            headings = re.findall(r"^#+ (.*)", PAGES.get(file, ""), re.MULTILINE)
+            slugs = [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+            assert not anchor or anchor in slugs, (page.name, anchor)
+
+
+def test_the_example_settings_are_valid():
+    (example,) = re.findall(r"```toml\n(.*?)```", PAGES[ROOT / "docs/operations.md"], re.DOTALL)
+    assert Settings.model_validate(tomllib.loads(example)).analysis.plies == 2
