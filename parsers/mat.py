@@ -7,22 +7,24 @@ from parsers.errors import LimitError, ParseError, quote
 from parsers.limits import MAX_FILE_TURNS, MAX_GAMES
 from parsers.mat_game import GameReader
 from parsers.mat_header import Preamble, ScoreLine, read_score_line
-from parsers.model import Claim, Game, Match, Note
+from parsers.model import Game, Match, Note
 from parsers.replay import check_match
 from parsers.text import numbered_lines
 from parsers.variants import check_start
 
-_GAME = re.compile(r" *game +#?([0-9]{1,6}) *:? *", re.I)
+_HEADING = r"game +#?([0-9]{1,6})(?: of [0-9]+| \([a-z -]{1,30}\))? ?:? *"
+_GAME = re.compile(f" *{_HEADING}", re.I)
 _HEAD_CHARS = 20_000
-_GAME_LINE = re.compile(r"^ {0,80}game +#?[0-9]{1,6} ?:? *$", re.I | re.M)
+_GAME_LINE = re.compile(f"^ {{0,80}}{_HEADING}$", re.I | re.M)
 _LENGTH = re.compile(r"^ {0,80}[0-9]{1,9} points? match", re.I | re.M)
 _ROW = re.compile(
     r" *(?:[0-9]+\)|[0-9]{2} ?:(?![0-9]{2}(?![0-9/]))|(?:wins?|losses|loses) +-?[0-9]|resign"
-    r"|illegal play|(?:re)?doubles? *=|(?:takes?|drops?|pass(?:es)?) *$)",
+    r"|illegal play|(?:re)?doubles? *=|(?:takes?|drops?|pass(?:es)?)(?:$| +(?:wins|[0-9])))",
     re.I,
 )
 _PIECE_OF_PLAY = re.compile(r"(?<![0-9])[0-9]{2}:(?![0-9])|[0-9]/[0-9]|: *[0-9]+ *$")
-_ROW_WITH_ROLL = re.compile(r"[0-9]\) {1,60}[1-6]{2}:")
+_ROW_WITH_ROLL = re.compile(r"[0-9]\) {1,60}[1-6]{2}:(?![0-9]{2}(?![0-9/]))")
+_COMMENTED_ROW = re.compile(r"[;# ]{1,9}[0-9]{0,5}\).* [1-6]{2}:")
 _SPACES = str.maketrans(dict.fromkeys("\xa0\u2007\u202f\u3000\f\v\ufeff\x1a", " "))
 _GALAXY_MONEY_LENGTH = 16
 _TURNS_PER_GAME = 10
@@ -75,13 +77,15 @@ class _Reader:
                 self._start_game(text, line, has_tab=has_tab)
         elif self.rows is not None and _ROW.match(text):
             self.rows.add_line(text, line)
+        elif self.rows is not None and bare.startswith("; Set Pos="):
+            self.rows.set_position(bare.partition("=")[2], line)
         elif found := _GAME.fullmatch(text):
             self.heading = int(found[1]), line
         elif self.preamble.add(text, line):
             return
         elif bare[0] not in ";#":
             self._pass_over(text, line)
-        elif self.rows is not None and _ROW_WITH_ROLL.search(text):
+        elif self.rows is not None and _COMMENTED_ROW.match(bare):
             self.rows.note("text", f"line {line} is a row made into a comment, and was passed over")
 
     def _pass_over(self, text: str, line: int) -> None:
@@ -149,8 +153,6 @@ class _Reader:
             match.cut_off = True
             message = "the file stops before the last game's result, so the match is unfinished"
             match.notes.append(Note("cut_off", message, len(match.games)))
-        else:
-            _check_last_winner(match, rows)
         _find_money_play(match, self.opening)
         check_match(match)
         for game in match.games:
@@ -178,21 +180,6 @@ class _Reader:
             match.cut_off = True
         self._close_match()
         return self.matches
-
-
-def _check_last_winner(match: Match, rows: GameReader) -> None:
-    """No score line follows the last game, and "Wins" can stand in the loser's column."""
-    game = match.games[-1]
-    assert game.claim is not None
-    winner, points = game.claim
-    if rows.resigner != winner:
-        return
-    message = "the same player resigns and wins; the written win was followed"
-    reaches = [score + points >= match.header.length for score in game.score]
-    if rows.claims_match and reaches[1 - winner] and not reaches[winner]:
-        game.claim = Claim(1 - winner, points)
-        message = "the win stands in the column of the player who resigned, and was moved"
-    match.notes.append(Note("result", message, len(match.games)))
 
 
 def _find_money_play(match: Match, preamble: Preamble) -> None:

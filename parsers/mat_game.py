@@ -2,6 +2,7 @@
 
 from parsers.board import Board, flip
 from parsers.errors import LimitError, ParseError, quote
+from parsers.ids import read_id
 from parsers.limits import MAX_TURNS
 from parsers.mat_rows import Cell, read_cells, read_dump, read_steps, read_two_rolls
 from parsers.model import Claim, Game, Kind, Match, Note, Setup, Turn
@@ -25,7 +26,6 @@ class GameReader:
         self.is_aligned = is_aligned
         self.left = int(is_swapped)
         self.claims_match = False
-        self.resigner: int | None = None
         self._line = 0
         self._row = 0
         self._last_rolls = ""
@@ -33,12 +33,13 @@ class GameReader:
         self._board: Board | None = None  # Set by the file, for the next turn.
         self._is_beavered = False
         self._cube = 1
+        self._half_roll = ""
 
     def add_line(self, text: str, line: int) -> None:
         """Read a line of one or more rows. Raises ParseError unless all of it is understood."""
         self._line = line
         turns = self.game.turns
-        is_usual = not (self._board or self._is_beavered or self._result_line)
+        is_usual = not (self._board or self._is_beavered or self._result_line or self._half_roll)
         if is_usual and 1 < len(turns) < MAX_TURNS - 1 and (usual := read_two_rolls(text)):
             number, left, left_steps, right, right_steps = usual
             if number == self._row + 1:
@@ -68,6 +69,14 @@ class GameReader:
         except ParseError as error:
             place = f"game {len(self.match.games)}, turn {len(self.game.turns) + 1}"
             raise type(error)(f"{place}: {error.cause}", line) from None
+
+    def set_position(self, written: str, line: int) -> None:
+        """Take up eXtreme Gammon's "; Set Pos=", whose capitals are the left player's checkers."""
+        try:
+            board = read_id(f"XGID={written[:26]}:0:0:1:00:0:0:0:0:10").board
+        except ParseError:
+            raise ParseError('the position after "Set Pos=" cannot be read', line) from None
+        self._board = flip(board) if self.left else board
 
     def note(self, code: str, message: str) -> None:
         """Warn about the turn that comes next."""
@@ -107,24 +116,26 @@ class GameReader:
             self.game.claim = Claim(seat, max(int(cell.found["points"]), 0))
             self.claims_match = self.claims_match or bool(cell.found["match"])
             self._result_line = self._line
-        elif cell.kind == "resigns":
-            self.resigner = seat
         elif cell.kind == "roll":
             self._add_roll(cell.found["roll"], cell.play, seat)
         elif cell.kind == "illegal":
             self._add_illegal_play(cell, seat)
         elif cell.kind == "double":
             self._add_double(cell, seat)
-        elif cell.kind != "loses":
+        elif cell.kind in ("take", "drop"):  # Who loses or resigns is not told by its column.
             self._add_answer("take" if cell.kind == "take" else "drop", seat)
 
     def _add_roll(self, written: str, play: str, seat: int) -> Turn | None:
         steps = read_steps(play)
         dice = _DICE.get(written)
         if dice is None:
-            if written == "00" and not steps:
-                return None
-            raise ParseError(f"{quote(written + ':')} is not a roll")
+            fault = f"{quote(written + ':')} is not a roll"
+            if max(written) > "6":
+                raise ParseError(fault)
+            if written != "00" or steps:  # Some sites write half a roll as a player resigns.
+                self.note("text", f"{fault}, and was passed over since it ends the game")
+                self._half_roll = fault
+            return None
         if self._is_beavered:  # No take is written after a beaver.
             self._add("take", 1 - self.game.turns[-1].seat)
         turn = self._add("roll", seat)
@@ -175,6 +186,8 @@ class GameReader:
         turns = self.game.turns
         if len(turns) == MAX_TURNS:
             raise LimitError(f"the game is over the limit of {MAX_TURNS:,} turns")
+        if self._half_roll:
+            raise ParseError(f"the turn before is lost: {self._half_roll}")
         if self._result_line not in (None, self._line):
             raise ParseError("play goes on after the game's result")
         turn = Turn(kind, seat, line=self._line)

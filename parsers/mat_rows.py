@@ -28,7 +28,7 @@ _POINTS_WON = r"(?P<points>-?\d{1,9}) *(?:points?|pts?)\b(?:\(s\))?"
 _TOKEN = re.compile(
     "|".join(
         (
-            r"(?P<roll>\d\d) ?:",
+            r"(?P<roll>\d\d|(?<= )\d) ?:",
             r"(?<![^ ])(?P<row>\d{1,5})\)",
             r"(?P<illegal>\billegal (?:play|move)\b(?: *\((?P<dump>.{0,700}?;[-\d; ]{60,200})\))?)",
             r"(?P<double>\b(?:(?:re)?double|(?P<beaver>beaver|rac?coon|otter))s?"

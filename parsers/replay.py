@@ -179,7 +179,7 @@ class _Replay:
         after = None if turn.steps is None else force_play(board, turn.steps)
         if turn.steps is not None:
             turn.play = "illegal"
-            cause = f"{format_steps(turn.steps) or 'no move'} is not a legal play of {roll}"
+            cause = f"{format_steps(turn.steps) or 'not moving'} is not a legal play of {roll}"
         elif turn.play == "illegal":
             cause = f"the file marks the play of {roll} as illegal"
         else:

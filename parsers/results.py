@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 
@@ -122,7 +123,9 @@ def _read_row(values: dict[str, str], marks: set[str]) -> ResultRow:
 
 def _read_number(name: str, written: str, marks: set[str]) -> float:
     """`marks` collects the decimal marks of the numbers so far."""
-    number = written.translate(_SIGNS).lstrip("'")
+    number = unicodedata.normalize("NFKC", written[:100]).translate(_SIGNS).lstrip("'")
+    if number.startswith("(") and number.endswith(")"):  # An accountant's minus sign.
+        number = f"-{number[1:-1]}"
     if not _NUMBER.fullmatch(number):
         raise ParseError(f"{name} is {quote(written)}, which is not a number")
     marks.update(mark for mark in ".," if mark in number)

@@ -25,6 +25,7 @@ _STUMP_AFTER_CHARACTER = re.compile(
 )
 _NAME_OF_31_BYTES = re.compile(rb"(?<=P[BW]\[)[^]\n]{31}(?=])|(?<=\n )[^\n]{31}(?= : \d)")
 _STUMP_AT_END = re.compile(_STUMP + rb"\Z")
+_MAX_STUMPS = 100_000  # Each costs memory, and no real file names its players so often.
 _GLUED_RATING = re.compile(r"(.*?) ?, ?(\d{3,4}(?:\.\d+)?)(?:/\d+)?", re.ASCII)
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 0xFEFF], " ")
 
@@ -57,8 +58,8 @@ def _wide_encoding(head: bytes) -> str | None:
 
 def _decode_mixed(data: bytes) -> str:
     """Read what is valid as UTF-8, and the other bytes as Windows-1252."""
-    data = _NAME_OF_31_BYTES.sub(lambda name: _STUMP_AT_END.sub(b"", name[0]), data)
-    data = _STUMP_AFTER_CHARACTER.sub(rb"\1", data)
+    data = _NAME_OF_31_BYTES.sub(lambda name: _STUMP_AT_END.sub(b"", name[0]), data, _MAX_STUMPS)
+    data = _STUMP_AFTER_CHARACTER.sub(rb"\1", data, _MAX_STUMPS)
     return data.decode(errors="surrogateescape").translate(_WINDOWS_1252)
 
 

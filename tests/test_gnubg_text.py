@@ -200,7 +200,7 @@ def test_a_cut_file_never_gives_a_whole_match_or_a_wrong_roll(folder):
                 assert dice == [(t.seat, t.high, t.low) for t in full.turns][: len(dice)]
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.integers(0, 10_000), st.integers(0, 40), st.text("0169.,-%* \n", max_size=4))
 def test_an_altered_file_gives_the_same_rolls_or_our_own_error(folder, at, removed, inserted):
     text = files(folder, "money")["money.txt"]

@@ -127,9 +127,7 @@ def test_a_date_is_kept_only_if_it_has_one_reading(written, day, is_noted):
 
 
 def test_prose_may_mention_another_length():
-    top = (
-        "+-----------+\n| 1) Final |\n+-----------+\n11 point match was the plan\n 5 point match\n"
-    )
+    top = "+-------+\n(round 1) 14:30\n+-------+\n11 point match was the plan\n 5 point match\n"
     assert (
         read(game(OPENING), "Thanks for playing\n", top=top + "7 point match next\n").header.length
         == 5
@@ -219,6 +217,65 @@ def test_the_position_after_an_illegal_play_is_taken_up():
     assert match.games[0].turns[1].board == make_board(
         {25: 1, 24: 1, 13: 5, 8: 3, 6: 5}, {24: 2, 13: 5, 8: 3, 6: 4, 2: 1}
     )
+
+
+def test_a_game_can_start_from_a_set_position():
+    position = "\n; Set Pos=-AB---------------------b-/0\n  1)"
+    match = read(
+        game([("21: 2/0 1/0", "66: 1/0(2)")], result=" " * 34 + "Wins 1 point").replace(
+            "\n  1)", position
+        )
+    )
+    first = match.games[0].turns[0]
+    assert (first.board, first.is_opening) == (make_board({1: 1, 2: 2}, {1: 2}), False)
+    assert (match.games[0].ending, match.score, notes(match)) == ("borne off", (0, 1), [])
+
+
+@pytest.mark.parametrize(("cell", "noted"), [("00: ????", 0), ("50:", 1), ("5: ???", 1)])
+def test_half_a_roll_may_end_a_game_but_not_stand_within_it(cell, noted):
+    match = read(game([*OPENING, (cell, "Wins 1 point")], result=""))
+    assert (len(rolls(match)), match.score, notes(match)) == (4, (0, 1), [("text", 1, 5)] * noted)
+    if noted:
+        with pytest.raises(ParseError, match="is not a roll"):
+            read(game([OPENING[0], (cell, OPENING[1][1])]))
+
+
+def test_cells_without_a_row_number():
+    ending = "      Drops                      Wins 1 point and the      Match"
+    match = read(
+        game([OPENING[0], (OPENING[1][0], "Doubles => 2")], score=(0, 0), result=ending),
+        top="0 point match\n",
+    )
+    assert (match.games[0].ending, match.score, notes(match)) == ("passed", (0, 1), [])
+
+
+@pytest.mark.parametrize(
+    ("tag", "points"), [("", 1), ('; [Jacoby "On"]\n', 1), ('; [Jacoby "Off"]\n', 2)]
+)
+def test_a_gammon_paid_once_shows_the_jacoby_rule(tag, points):
+    position = "\n; Set Pos=-A----------------------o-/0\n  1)"
+    match = read(game([("21: 1/0", "")]).replace("\n  1)", position), top=f"{tag}0 point match\n")
+    assert (match.header.jacoby, match.score) == (points == 1, (points, 0))
+
+
+def test_a_blank_play_is_filled_in_only_if_it_was_forced():
+    position = "\n; Set Pos=-D----------------------d-/0\n  1)"
+    match = read(game([("21:", "21: 1/0(2)")]).replace("\n  1)", position))
+    assert (plays(match), notes(match)) == (["legal", "legal"], [("missing_play", 1, 1)])
+    assert match.games[0].turns[0].steps == ((1, 0), (1, 0))
+
+
+def test_turns_left_out_against_a_closed_board_keep_the_position():
+    position = "\n; Set Pos=aBBBBBB------C----------b-/0\n  1)"
+    rows = [("21: 13/10", ""), ("21: 13/10", "")]
+    match = read(game(rows).replace("\n  1)", position))
+    assert (plays(match), notes(match)) == (["legal", "legal"], [])
+
+
+def test_the_crawford_game_is_the_first_at_match_point():
+    scores = [(3, 0), (4, 0), (4, 1)]
+    match = read(*(game(OPENING, n, score) for n, score in enumerate(scores, 1)))
+    assert [played.crawford for played in match.games] == [False, True, False]
 
 
 def test_a_missing_turn_or_row_is_noted():

@@ -30,6 +30,7 @@ def read(text):
         'My "best, year,,,\n,,,\n' + PLAIN.replace("\n", "\n,,,,,,\n\n"),
         "sep=;\n" + PLAIN.replace(",", ";"),
         PLAIN.replace("TRUE", "yes").replace("FALSE", "No"),
+        PLAIN.replace("-0.02", "(0.02)").replace("11", "１１"),
         PLAIN.replace("TRUE", "1").replace("FALSE", "0"),
         PLAIN.replace("TRUE", "WAHR").replace("FALSE", "FALSCH"),
         PLAIN.replace("11,5.93", '11.0,"5,93"').replace("-", "−"),

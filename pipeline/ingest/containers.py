@@ -179,6 +179,10 @@ def _gzip_members(file: IO[bytes], budget: _Budget, depth: int) -> Iterator[Memb
         try:
             while chunk := stream.read(2**20):
                 budget.spend(len(chunk))
+                if stream.tell() > max(limits.ANY_RATIO_BYTES, limits.MAX_RATIO * file.tell()):
+                    raise _Spent(
+                        f"the archive unpacks to over {limits.MAX_RATIO} times its size, the limit"
+                    )
         except EOFError:
             is_cut = True  # What came before the cut is sound.
         stream.seek(0)
