@@ -27,6 +27,7 @@ class Content(BaseModel):
     verify_url: str | None
     anonymised: bool
     period: Period
+    audit_start: date | None
     compared_with: date | None
     """`audit.previous` covers the matches before this day."""
     audit: Audit
@@ -56,6 +57,7 @@ def read_content(settings: Settings, period: Period) -> tuple[Content, pd.DataFr
             verify_url=settings.site.verify_url,
             anonymised=settings.report.anonymise,
             period=period,
+            audit_start=settings.audit.start,
             compared_with=previous_until.date() if previous_until else None,
             audit=audit,
             hindsight=count_in_hindsight(connection, period.since, period.until),

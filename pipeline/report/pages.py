@@ -51,7 +51,7 @@ def draw_charts(content: Content, candidates: pd.DataFrame) -> Charts:
         hindsight=hindsight_chart(content.hindsight),
         winners={
             study.source: winners_chart(found.luckier_won / study.n, found.lower_pr_won / study.n)
-            for study, found in studies[:1]
+            for study, found in studies
         },
         study={
             study.source: study_figures(study.source, found, study_table(candidates, study.source))

@@ -45,7 +45,8 @@ def gauge(name: str, test: SiteTest) -> Markup | None:
     if seen is None or fair is None:
         return None
     ends = [end for end in (test.low, test.high) if end is not None]
-    reach = 1.25 * max(abs(value - fair) for value in (seen, *ends)) or 0.01
+    least, most = min(fair, seen, *ends), max(fair, seen, *ends)
+    margin = 0.3 * (most - least) or 0.01
 
     def paint(axes: Axes) -> None:
         if len(ends) == 2:
@@ -54,9 +55,9 @@ def gauge(name: str, test: SiteTest) -> Markup | None:
         colour, marker = (ORANGE, "D") if test.alarm else (BLUE, "o")
         observed = f"Observed {rate(seen, test.unit)}"
         axes.plot(seen, 0, marker, color=colour, markersize=8, label=observed, clip_on=False)
-        axes.set(ylim=(-1, 1), yticks=[], xlim=(fair - reach, fair + reach))
+        axes.set(ylim=(-1, 1), yticks=[], xlim=(least - margin, most + margin))
         if test.unit == "share":
-            axes.set_xlim(max(0, fair - reach), min(1, fair + reach))
+            axes.set_xlim(max(0, least - margin), min(1, most + margin))
             as_percent(axes.xaxis)
         noun = "chance" if test.unit == "share" else "roll"
         axes.set_xlabel(_UNITS[test.unit].format(counted(test.chances, noun)))
@@ -132,7 +133,9 @@ def _doubles_over_time(months: Sequence[Month]) -> Chart:
     high = [each.so_far.high or 1 for each in months]
 
     def paint(axes: Axes) -> None:
-        axes.plot(at, seen, "o-" if len(at) < 25 else "-", color=BLUE, label="All rolls so far")
+        axes.plot(
+            at, seen, "o-" if len(at) < 25 else "-", color=BLUE, label="All rolls so far", zorder=3
+        )
         if len(at) > 1:
             axes.fill_between(at, low, high, color=PALE, linewidth=0, label="99% interval")
         else:
@@ -154,6 +157,8 @@ def _doubles_over_time(months: Sequence[Month]) -> Chart:
         f"to {month(each.month)}: {_spoken(each.so_far)}" for each in months[:1] + months[1:][-1:]
     )
     note = "The interval narrows as rolls add up, and stays valid however often anyone looks."
+    if len(months) == 1:
+        note += " Each month adds a point."
     return Chart(title, note, draw("doubles", spoken, paint, height=235, left=60, top=26))
 
 
@@ -182,10 +187,10 @@ def _bars(
         axes.barh(range(len(shares)), list(shares.values()), height=0.62, color=SKY)
         axes.set_yticks(range(len(shares)), list(shares))
         axes.axvline(mark, **REFERENCE, label=marked)
-        end = min(1.0, 1.05 * max(mark, *shares.values()))
+        end = min(1.0, max(2 * mark, 1.05 * max(shares.values())))
         for row, share in enumerate(shares.values()):
             axes.text(1.03 * end, row, percent(share), va="center", color=INK, weight="bold")
-        axes.set_xlim(0, 1.17 * end)
+        axes.set_xlim(0, 1.2 * end)
         axes.set_xticks([tick for tick in axes.get_xticks() if tick <= end])
         axes.invert_yaxis()
         axes.grid(False)
