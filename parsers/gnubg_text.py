@@ -228,9 +228,10 @@ class _TurnReader:
             if position.cube > 1:
                 owner = {"centre": -1, "roller": turn.seat, "opponent": 1 - turn.seat}
                 turn.setup = Setup(cube=position.cube, owner=owner[position.owner])
-        if board != self.board:
+        is_skipped = self.roller not in (None, turn.seat)
+        if board != self.board or is_skipped:
             turn.setup = (turn.setup or Setup())._replace(board=board)
-            if self.roller not in (None, turn.seat):
+            if is_skipped:
                 message = "the other player's turn is missing; the game goes on from the diagram"
                 exported.notes.append(Note("missing_turn", message, 0, number))
         self.board, self.roller = board, turn.seat

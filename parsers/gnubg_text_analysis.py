@@ -18,7 +18,8 @@ _NUMBER = r"[-+]?\d{1,5}[.,]\d{1,9}"
 _VALUE = rf"({_NUMBER})(%?)"
 _LUCK = re.compile(rf"^Rolled \d\d(?: \( {{0,9}}{_VALUE}\))?:", re.M | re.ASCII)
 _CANDIDATE = re.compile(
-    rf"^([* ]) {{0,9}}\d{{1,4}}\. (?:Cube(?:ful|less) (\d)-ply|(Rollout))[^\n]{{0,99}}?"
+    rf"^([* ]) {{0,9}}(?:\d{{1,4}}\.|\?\? ) "  # The last of a long list has no rank.
+    rf"(?:Cube(?:ful|less) (\d)-ply|(Rollout))[^\n]{{0,99}}?"
     rf"(?:Eq\.|MWC): {{0,9}}{_VALUE}(?: {{0,9}}\( {{0,9}}({_NUMBER})%?\))?"
     rf"(?: {{0,9}}\n {{1,20}}{_VALUE})?",
     re.M | re.ASCII,

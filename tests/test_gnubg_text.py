@@ -139,6 +139,21 @@ def test_each_turn_equals_the_saved_match_within_rounding(folder, stem, rounding
         assert [getattr(turn, name) for turn in turns(match)] == expected, name
 
 
+def test_a_play_listed_without_a_rank_keeps_its_error(folder):
+    texts = files(folder, "emg")
+    unranked = {name: re.sub(r"\n\* +\d+\. ", "\n*   ??  ", text) for name, text in texts.items()}
+    assert unranked != texts
+    assert turns(one(unranked)) == turns(one(texts))
+
+
+def test_the_game_goes_on_from_the_diagram_after_a_turn_that_the_export_omits(folder):
+    opening, first, _, third, *_ = files(folder, "emg")["emg.txt"].split("Move number ")
+    kept = [first, "2" + third[1:]]
+    match = one({"m.txt": "Move number ".join([opening, *kept])})
+    assert [turn.board for turn in turns(match)] == [t.board for t in turns(saved(folder))[:3:2]]
+    assert "missing_turn" in codes(match)
+
+
 def test_the_engines_mat_export_is_the_same_match(folder):
     assert course(saved(folder, "match.mat")) == course(saved(folder))
     beavered = course(saved(folder, "beaver.sgf"))
