@@ -108,6 +108,14 @@ def _read_move(seat: int, value: str) -> tuple[Kind, int, int, Steps | None] | N
     return "roll", high, low, tuple(zip(points[::2], points[1::2], strict=True))
 
 
+def _is_same_roll(first: Turn, second: Turn) -> bool:
+    return first.high > 0 and (first.seat, first.high, first.low) == (
+        second.seat,
+        second.high,
+        second.low,
+    )
+
+
 class _Reader:
     """One match, as its nodes go by."""
 
@@ -168,9 +176,6 @@ class _Reader:
             if move is None:
                 raise self._error(f"{quote(value)} is not a roll or a cube action", line)
             turn = Turn(move[0], seat, move[1], move[2], move[3])
-            last = turns[-1] if turns else None
-            if last and last.play and (last.seat, last.high, last.low) == (seat, *move[1:3]):
-                self.setup = self.setup or turns.pop().setup  # The dice were set, then played.
         elif "DI" in node:
             move = _read_move(0, node["DI"][:40])
             if move is None or move[3] != () or self.on_roll is None:
@@ -182,6 +187,9 @@ class _Reader:
                     raise self._error(f"the move {quote(f'{name}[{value}]')} has no player", line)
             return
         turn.line = line
+        if turns and turns[-1].play and _is_same_roll(turns[-1], turn):
+            last = turns.pop()  # The dice were set, and are now played or set again.
+            self.setup = self.setup or last.setup
         if self.setup is not None:
             turn.setup, self.setup = self.setup, None
         if len(node) > 1:
@@ -227,6 +235,17 @@ class _Reader:
             raise self._error(f"the position is impossible: {error}", line) from None
 
     def finish(self, met: MatchEquityTable) -> Match:
+        for number, game in enumerate(self.match.games, 1):
+            # GNU Backgammon's import of Galaxy's "Losses" row writes the last roll a second time.
+            turns = game.turns
+            if (
+                len(turns) > 1
+                and _is_same_roll(*turns[-2:])
+                and not (turns[-1].steps or turns[-1].setup)
+            ):
+                turns.pop()
+                message = "the last roll is written twice for one player, and was counted once"
+                self.match.notes.append(Note("doubled_roll", message, number, len(turns)))
         match = check_match(self.match)
         for number, (game, resigned) in enumerate(zip(match.games, self.resigned, strict=True), 1):
             if game.ending == "resigned" and not resigned and game.claim:

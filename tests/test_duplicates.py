@@ -182,6 +182,19 @@ def test_a_game_that_stands_in_two_different_matches_counts_once(cli, query, mat
     assert (total(query, "matches"), total(query, "games where is_repeat")) == (2, 1)
 
 
+def test_the_engines_faulty_imports_are_copies_that_change_no_roll(
+    cli, gnubg, real_matches, tmp_path
+):
+    names = ["galaxy/05.txt", "galaxy/19.txt", "club/04.txt", "other-sites/02.mat"]
+    sources = [real_matches / name for name in (*names, "extreme-gammon/06.mat")]
+    for number, source in enumerate(sources):
+        oracle.drive(gnubg, tmp_path, [f'import mat "{source}"', f"save match {number}.sgf"])
+    cli("ingest", *sources)
+    before = contents("archive.duckdb")["rolls"]
+    assert cli("ingest", *tmp_path.glob("*.sgf"), "--json").json["duplicate"] == 5
+    assert [row[:7] for row in contents("archive.duckdb")["rolls"]] == [row[:7] for row in before]
+
+
 def test_a_copy_under_another_name_changes_nothing(cli, query, tmp_path):
     cli("ingest", SOURCE)
     before = contents("archive.duckdb")

@@ -43,8 +43,17 @@ def test_how_a_game_ends(body, ending, winner, points, hidden):
     assert match.notes == []
 
 
-def test_dice_that_are_set_and_then_played_are_one_roll():
-    assert len(read(";PL[W]DI[31];W[31hefe]").games[0].turns) == 1
+@pytest.mark.parametrize(
+    ("body", "notes"),
+    [
+        (";PL[W]DI[31];W[31hefe]", []),
+        (";PL[W]DI[31];PL[W]DI[31]", []),
+        (";W[31hefe];W[31]", ["doubled_roll"]),
+    ],
+)
+def test_a_roll_that_the_engine_wrote_twice_is_one_roll(body, notes):
+    match = read(body)
+    assert (len(match.games[0].turns), [note.code for note in match.notes]) == (1, notes)
 
 
 def test_names_keep_brackets_and_semicolons():

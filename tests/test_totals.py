@@ -56,7 +56,7 @@ def test_our_analysis_equals_the_engines_own(cli, query, gnubg, tmp_path):
 
 
 MONEY = """(;FF[4]GM[6]MI[length:0][game:0][ws:0][bs:0]PW[ann]PB[bob]RU[Jacoby]CV[2]RE[B+8R]
-;W[21xvxw];B[31qtst];W[double];B[double];W[take];W[65mgmh];B[66agaglrlr];W[21fdfe]
+;W[21xvxw];B[31qtst];W[double];B[double];W[take];W[65mgmh];B[66agaglrlr];W[21ywfe]
 ;B[42qusu];W[43mimj];B[21lnlm];PL[W]DI[66])
 (;FF[4]GM[6]MI[length:0][game:1][ws:0][bs:8]PW[ann]PB[bob]RU[Jacoby]RE[W+1]
 ;PL[B]AE[a:y]AW[a][b][f]AB[x][s][s][q];B[21qsst];W[double];B[drop])
@@ -130,10 +130,13 @@ def test_another_table_is_noticed(cli, gnubg, tmp_path):
     assert cli("ingest", file, "--db", "snowie.duckdb").err == ""
 
 
-def test_a_hub_players_pr_at_both_depths(cli, query, gnubg, real_matches):
-    cli("ingest", *real_matches.glob("backgammon-hub/*avocet*"))
-    sql = "select round(pr, 1) as pr, plies from match_players where player = 'avocet'"
-    cli("analyse")
-    assert query(sql) == [{"pr": 26.4, "plies": 0}]
+def test_the_hub_exports_at_both_depths(cli, query, gnubg, real_matches, tmp_path):
+    short, long = sorted(real_matches.glob("backgammon-hub/*.sgf"))
+    cli("ingest", short)
     cli("analyse", "--plies", 2)
-    assert query(sql) == [{"pr": 18.7, "plies": 2}]
+    files = oracle.analyse(gnubg, tmp_path / "deep", [short], settings=[])
+    assert_equal_totals(query("from match_players"), oracle.totals(gnubg, tmp_path, files)[0])
+    cli("ingest", long)
+    cli("analyse")
+    sql = "select round(pr, 1) as pr, plies from match_players where player = 'avocet'"
+    assert query(sql) == [{"pr": 26.4, "plies": 0}]

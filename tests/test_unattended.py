@@ -52,6 +52,11 @@ def children(process, word):
     return found
 
 
+def heed_ctrl_c():
+    """A test run in a shell's background would pass on its deafness to it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def is_gone(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE
@@ -99,12 +104,14 @@ def test_a_reader_that_cannot_get_in_says_why(cli, monkeypatch):
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT, signal.SIGTERM])
 def test_a_run_that_is_stopped_keeps_its_work_and_leaves_no_engine(cli, undisturbed, how):
     cli("ingest", *MATCHES)
-    with running(*PIPELINE, "analyse", "--jobs", 1, "--plies", 3) as process:
+    with running(
+        *PIPELINE, "analyse", "--jobs", 1, "--plies", 3, preexec_fn=heed_ctrl_c
+    ) as process:
         # Reading goes on during the analysis, which is how we see that some is stored.
         done = until(lambda: cli("status", "--json").json["analysed"])
         engines = until(lambda: children(process, "gnubg"))
         process.send_signal(how)
-        assert "Traceback" not in process.communicate()[1]
+        assert "Traceback" not in process.communicate(timeout=120)[1]
     until(lambda: all(map(is_gone, engines)))
     assert cli("status", "--json").json["analysed"] >= done
     assert cli("analyse").code == 0

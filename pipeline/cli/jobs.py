@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from pipeline.cli.common import Config, Db, Json, print_json, say, warn
-from pipeline.cli.report import Disputes, Out, Period, Since, Until, checked_period, day
+from pipeline.cli.report import Anonymise, Disputes, Out, Period, Since, Until, checked_period, day
 from pipeline.cli.summaries import count, progress_bar, tell_analysis, tell_ingest
 from pipeline.errors import SettingsError
 from pipeline.progress import parse_budget
@@ -59,6 +59,7 @@ def run(
     since: Since = None,
     until: Until = None,
     disputes: Disputes = None,
+    anonymise: Anonymise = None,
     strict: _Strict = False,
     fail_on_alarm: Annotated[
         bool, typer.Option("--fail-on-alarm", help="Exit with 4 if the verdict is `problem`.")
@@ -78,7 +79,7 @@ def run(
     settings = (
         load_settings(config, db)
         .override("analysis", plies=plies, jobs=jobs, budget=budget, scheduler=scheduler)
-        .override("report", out=out, period=period, disputes=disputes)
+        .override("report", out=out, period=period, disputes=disputes, anonymise=anonymise)
     )
     summary = not (quiet or as_json)
     with progress_bar(quiet) as progress:

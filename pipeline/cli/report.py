@@ -37,6 +37,10 @@ Disputes = Annotated[
     Path | None,
     typer.Option("--disputes", metavar="FILE", help="A TOML file of disputed positions."),
 ]
+Anonymise = Annotated[
+    bool | None,
+    typer.Option("--anonymise", "--anonymize", help="Leave out all names of players and files."),
+]
 
 
 def day(moment: datetime | None) -> date | None:
@@ -63,12 +67,7 @@ def report(
     since: Since = None,
     until: Until = None,
     disputes: Disputes = None,
-    anonymise: Annotated[
-        bool | None,
-        typer.Option(
-            "--anonymise", "--anonymize", help="Leave out all names of players and files."
-        ),
-    ] = None,
+    anonymise: Anonymise = None,
     as_json: Json = False,
     db: Db = None,
     config: Config = None,

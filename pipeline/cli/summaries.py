@@ -101,7 +101,11 @@ def tell_analysis(result: "AnalysisResult", summary: bool) -> None:
     ]
     _warn_some(failures, "`pipeline status --all` lists them.")
     if result.problem:
-        warn(f"warning: {result.problem.rstrip('.')}. Until then, PR and luck are incomplete.")
+        if result.waiting:
+            cost = f"PR or luck is missing for {count(result.waiting, 'match')}"
+        else:
+            cost = "nothing is deepened, and the luck of hidden rolls is unknown"
+        warn(f"warning: {result.problem.rstrip('.')}. Until then, {cost}.")
     if not summary:
         return
     parts = [f"{count(result.analysed, 'match')} analysed at 0-ply"] if result.analysed else []

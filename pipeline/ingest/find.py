@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pipeline.errors import PipelineError
 
-_OUR_SUFFIXES = ("", ".wal", ".lock", ".new", ".new.wal", ".tmp")
+_OUR_SUFFIXES = ("", ".wal", ".lock", ".new", ".new.wal")
 
 
 class Source(NamedTuple):

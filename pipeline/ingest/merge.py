@@ -133,7 +133,7 @@ def _header(first: Header, second: Header) -> Header:
     ]
     return Header(
         players=(names[0], names[1]),
-        length=first.length,
+        length=min(first.length, second.length),
         started_at=dated.started_at,
         has_time=dated.has_time,
         ratings=(ratings[0], ratings[1]),

@@ -1,8 +1,8 @@
 """After new matches are written: fold copies into one, mark repeated games, and settle ids."""
 
+import pickle
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from copy import deepcopy
 from dataclasses import dataclass
 from itertools import count
 from typing import Literal
@@ -48,21 +48,14 @@ def reconcile(
     first_new = min(new_keys)
     sharing = connection.sql(
         f"""select list(match_key) from match_clues
-            where clue in (select clue from match_clues where match_key >= {first_new})
-            group by clue having count(*) > 1"""
+            where abs(clue) in (select abs(clue) from match_clues where match_key >= {first_new})
+            group by abs(clue) having count(*) > 1 and bool_or(clue % 2 = 0 or clue < 0)"""
     ).fetchall()
     circles = _connect([*(keys for (keys,) in sharing), *map(list, same_file)])
     outlines = load_outlines(connection, [key for circle in circles for key in circle])
 
-    suspects = {
-        key
-        for circle in circles
-        for index, new in enumerate(circle)
-        if new >= first_new
-        for old in circle[:index]
-        if find_overlap(outlines[old], outlines[new], (new, old) in same_file)
-        for key in (old, new)
-    }
+    circles = [part for circle in circles for part in _by_day(circle, outlines)]
+    suspects = {key for c in circles for key in _with_copies(c, first_new, outlines, same_file)}
     matches = load_matches(connection, suspects) if suspects else {}
     merged = [
         group
@@ -90,6 +83,43 @@ def _connect(links: Iterable[list[int]]) -> list[list[int]]:
     return sorted(map(sorted, {id(circle): circle for circle in circle_of.values()}.values()))
 
 
+def _by_day(circle: list[int], outlines: dict[int, Outline]) -> Iterable[list[int]]:
+    """Matches abandoned at once all look alike, but those of different days need no comparing."""
+    days = defaultdict(list)
+    for key in circle:
+        outline = outlines[key]
+        if outline.started_at is None or outline.is_telling:
+            return [circle]
+        days[outline.site_match_id or outline.started_at.date()].append(key)
+    has_ids = {outlines[key].site_match_id is not None for key in circle}
+    return days.values() if len(has_ids) == 1 else [circle]
+
+
+def _with_copies(
+    circle: list[int], first_new: int, outlines: dict[int, Outline], same_file: set[tuple[int, int]]
+) -> list[int]:
+    """The keys that overlap another, found without pairing up a thousand copies of one match."""
+
+    def overlap(old: int, new: int) -> bool:
+        return find_overlap(outlines[old], outlines[new], (new, old) in same_file) is not None
+
+    alone = [key for key in circle if key < first_new]
+    copied: list[int] = []
+    for new in circle[len(alone) :]:
+        found = [old for old in alone if overlap(old, new)]
+        if found or any(overlap(old, new) for old in copied):
+            alone = [old for old in alone if old not in found] if found else alone
+            copied += [*found, new]
+        else:
+            alone.append(new)
+    return copied
+
+
+def _copy(match: Match) -> Match:
+    copy: Match = pickle.loads(pickle.dumps(match))  # Several times as fast as deepcopy.
+    return copy
+
+
 def _fold(
     keys: list[int],
     outlines: dict[int, Outline],
@@ -106,7 +136,7 @@ def _fold(
             if overlap is None or group.match is None or current.match is None:
                 continue
             try:
-                match = merge(deepcopy(group.match), deepcopy(current.match), overlap)
+                match = merge(_copy(group.match), _copy(current.match), overlap)
             except ParseError:  # Together they run past the end of the match.
                 continue
             seat_first_actor_first(match)
@@ -175,7 +205,8 @@ def _mark_repeats(connection: DuckDBPyConnection, outlines: dict[int, Outline]) 
         return
     neighbours = connection.sql(
         f"""select distinct match_key from match_clues
-            where clue in (select clue from match_clues where {key_list(outlines)})"""
+            where clue in (select clue from match_clues
+                           where clue % 2 = 0 and {key_list(outlines)})"""
     ).fetchall()
     around = load_outlines(connection, [key for (key,) in neighbours if key not in outlines])
     repeats = find_repeats(outlines | around)

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from os.path import commonprefix
 from typing import NamedTuple
 
 from pipeline.store.outline import (
@@ -14,6 +15,8 @@ from pipeline.store.outline import (
     dice_of,
     first_rolls,
 )
+
+_GALAXY_MONEY = {0, 16}  # Its money games are headed as matches to 16, which others take literally.
 
 
 class Overlap(NamedTuple):
@@ -29,7 +32,7 @@ def find_overlap(first: Outline, second: Outline, same_file: bool = False) -> Ov
     Every game that both hold must agree. A few shared rolls prove nothing, so then the two must
     also be whole copies, or come from one file, or carry one start time or id.
     """
-    if first.length != second.length:
+    if first.length != second.length and {first.length, second.length} != _GALAXY_MONEY:
         return None
     for swapped in (False, True):
         if first.names != (second.names[::-1] if swapped else second.names):
@@ -39,7 +42,7 @@ def find_overlap(first: Outline, second: Outline, same_file: bool = False) -> Ov
         pairs = [(first.games[i], games[j]) for i, j in aligned if i is not None and j is not None]
         if not pairs or not all(_agree(*pair) for pair in pairs):
             continue
-        shared = sum(len(dice_of(min(a.trail, b.trail, key=len))) for a, b in pairs)
+        shared = sum(len(commonprefix([dice_of(a.trail), dice_of(b.trail)])) for a, b in pairs)
         is_copy = len(pairs) == len(aligned) and all(
             a.winner == b.winner and (a.winner is not None or a.trail == b.trail) for a, b in pairs
         )
@@ -72,20 +75,16 @@ def _agree(first: GameOutline, second: GameOutline) -> bool:
     if short.score != long.score or (short.trail and short.starter != long.starter):
         return False
     # A game that has a result may lack only its unplayed last roll, which some programs drop.
-    if short.winner is not None and len(long.trail) - len(short.trail) > TOKEN:
+    is_short = short.winner is not None and len(long.trail) - len(short.trail) > TOKEN
+    if is_short and UNKNOWN_BOARD not in short.trail + long.trail:
         return False
     return _continues(short.trail, long.trail)
 
 
 def _continues(short: str, long: str) -> bool:
-    if long.startswith(short):
-        return True
-    known = min((t.index(UNKNOWN_BOARD) for t in (short, long) if UNKNOWN_BOARD in t), default=None)
-    return (
-        known is not None
-        and long.startswith(short[:known])
-        and long[::TOKEN].startswith(short[::TOKEN])
-    )
+    """Compare up to the first illegal play: GNU Backgammon's import drops turns after one."""
+    ends = [trail.index(UNKNOWN_BOARD) - 1 for trail in (short, long) if UNKNOWN_BOARD in trail]
+    return long.startswith(short[: min(ends, default=None)])
 
 
 def _circumstances_agree(first: Outline, second: Outline, otherwise: bool) -> bool:

@@ -23,6 +23,8 @@ MEMORY_LIMIT = "600MB"
 _READER_PATIENCE_SECONDS = 30.0
 _WRITER_PATIENCE_SECONDS = 900.0
 _RETRY_SECONDS = 0.02
+# By default all readers would spill into one folder beside the database, under the same names.
+_SPILL = os.path.join(os.environ.get("TMPDIR") or "/var/tmp", f"pipeline-{os.urandom(8).hex()}")
 
 
 @contextmanager
@@ -131,6 +133,7 @@ def _open(path: Path, read_only: bool, patience: float) -> DuckDBPyConnection:
                 read_only=read_only,
                 config={
                     "memory_limit": MEMORY_LIMIT,
+                    "temp_directory": _SPILL,
                     "autoinstall_known_extensions": False,
                     "autoload_known_extensions": False,
                     # Each thread needs its share of the memory limit.

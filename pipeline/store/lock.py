@@ -9,13 +9,14 @@ import json
 import os
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from threading import local
 
 from pipeline.errors import BusyError, StoreError
 
+_RECORD_BYTES = 512  # Written in place, which a full disk still allows.
 _held = local()
 
 
@@ -36,7 +37,7 @@ def describe_holder(db: Path) -> str | None:
                         json.load(file)
                     )
                 except (ValueError, KeyError):
-                    return "another run, which has just started"
+                    return "another process"
     except OSError:
         pass
     return None
@@ -59,11 +60,14 @@ def run_lock(db: Path, job: str, *, wait: bool = False) -> Iterator[None]:
         _acquire(descriptor, db, wait)
         since = datetime.now().isoformat(" ", "seconds")
         holder = {"job": job, "pid": os.getpid(), "host": socket.gethostname(), "since": since}
-        os.pwrite(descriptor, json.dumps(holder).encode().ljust(512), 0)
+        os.pwrite(descriptor, json.dumps(holder).encode().ljust(_RECORD_BYTES), 0)
         held.add(path)
         yield
     finally:
-        held.discard(path)
+        if path in held:
+            held.remove(path)
+            with suppress(OSError):  # Whoever locks it next may not be one of our runs.
+                os.pwrite(descriptor, b" " * _RECORD_BYTES, 0)
         os.close(descriptor)
 
 

@@ -112,6 +112,11 @@ class Outline:
         """Of the dice and plays alone, so that renaming a player leaves it as it is."""
         return digest(self.length, [game.trail for game in self.games])
 
+    @property
+    def is_telling(self) -> bool:
+        """Whether it has enough rolls to be known by them alone."""
+        return sum(len(dice_of(game.trail)) for game in self.games) >= TELLING_ROLLS
+
     def match_id(self, attempt: int = 0) -> str:
         """An id from the match's first rolls, so that a fuller export arrives at the same one.
 
@@ -119,17 +124,27 @@ class Outline:
         """
         opening = first_rolls("".join(game.trail for game in self.games), _ID_ROLLS)
         whole = (self.fingerprint, self.started_at, self.site_match_id, attempt)
-        return digest(self.names, self.length, whole if attempt or not opening else opening)[:12]
+        return digest(self.names, whole if attempt or not opening else opening)[:12]
 
     def clues(self) -> set[int]:
-        """Hashes of which a copy of this match, or of a game in it, would share at least one."""
-        whole = "".join(game.trail for game in self.games)
-        found: list[object] = [first_rolls(game.trail, TELLING_ROLLS) for game in self.games]
-        found.append(first_rolls(whole, TELLING_ROLLS) or ("short", self.length, whole[:TOKEN]))
-        found.append(self.started_at if self.has_time else None)
-        found.append(self.site_match_id)
+        """Hashes of which a copy of this match, or of a game in it, would share at least one.
+
+        Even ones are of rolls. Odd ones are of a start time or an id, and matter only to a match
+        too short to be told by its rolls, which has them negative.
+        """
         names = sorted(self.names)
-        return {int(digest(names, clue)[:15], 16) for clue in found if clue}
+
+        def hashes(*clues: object) -> set[int]:
+            return {2 * int(digest(names, clue)[:15], 16) for clue in clues if clue}
+
+        whole = "".join(game.trail for game in self.games)
+        opening = first_rolls(whole, TELLING_ROLLS)
+        if opening:
+            rolls = hashes(opening, *(first_rolls(g.trail, TELLING_ROLLS) for g in self.games))
+        else:  # A copy may lack the unplayed last roll.
+            rolls = hashes(("short", whole), ("short", whole[:-TOKEN]))
+        stated = hashes(self.has_time and self.started_at, self.site_match_id)
+        return rolls | {clue + 1 if opening else -clue - 1 for clue in stated}
 
 
 def first_rolls(trail: str, count: int) -> str | None:

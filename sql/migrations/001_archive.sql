@@ -46,7 +46,7 @@ create table stored_matches (
     met varchar not null  -- the match equity table behind cube errors and mwc_per_emg
 );
 
--- Hashes that another copy of the match, or of one of its games, would share.
+-- Hashes that another copy of the match, or of one of its games, would share: Outline.clues().
 create table match_clues (
     match_key integer not null,
     clue bigint not null
