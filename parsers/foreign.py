@@ -95,7 +95,8 @@ def refusal(text: str, name: str) -> ParseError:
         return UnsupportedError(f"GNU Backgammon's HTML export is not read; {_SAVE_AS_SGF}")
     if re.search(r"^ GNU Backgammon  .{3,30}: [\w+/]{14}\n.{20,50}: [\w+/]{12}\n \+", head, re.M):
         return UnsupportedError(TRANSLATED)
-    if suffix in _BY_SUFFIX and text and not is_markup and not base.startswith("."):
+    is_page = is_markup and "<html" in head.lower()
+    if suffix in _BY_SUFFIX and text and not is_page and not base.startswith("."):
         return UnsupportedError(_BY_SUFFIX[suffix])
 
     is_claimed = suffix in _MATCH_SUFFIXES or suffix in _BY_SUFFIX

@@ -27,6 +27,8 @@ _ROW_WITH_ROLL = re.compile(r"[0-9]\) {1,60}[1-6]{2}:(?![0-9]{2}(?![0-9/]))")
 _COMMENTED_ROW = re.compile(r"[;# ]{1,9}[0-9]{0,5}\).* [1-6]{2}:")
 _SPACES = str.maketrans(dict.fromkeys("\xa0\u2007\u202f\u3000\f\v\ufeff\x1a", " "))
 _GALAXY_MONEY_LENGTH = 16
+_ROLL = re.compile(" [1-6]{2}:")
+_TOO_MANY_TURNS = f"the file is over the limit of {MAX_FILE_TURNS:,} turns; split it"
 _TURNS_PER_GAME = 10
 """What a game costs against the limit on a file's turns, so that empty games have a limit too."""
 
@@ -39,6 +41,8 @@ def looks_like_mat(text: str) -> bool:
 
 def read_mat(text: str) -> list[Match]:
     """Read and check every match in the text."""
+    if text.count(": ") > MAX_FILE_TURNS and sum(1 for _ in _ROLL.finditer(text)) > MAX_FILE_TURNS:
+        raise LimitError(_TOO_MANY_TURNS)
     reader = _Reader()
     last_line = 0 if text.endswith("\n") else text.count("\n") + 1
     for line, written in numbered_lines(text):
@@ -143,7 +147,7 @@ class _Reader:
             self.rows.close()
             self.size += len(self.rows.game.turns) + _TURNS_PER_GAME
         if self.size > MAX_FILE_TURNS:
-            raise LimitError(f"the file is over the limit of {MAX_FILE_TURNS:,} turns; split it")
+            raise LimitError(_TOO_MANY_TURNS)
 
     def _close_match(self) -> None:
         match, rows = self.match, self.rows

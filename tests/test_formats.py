@@ -106,6 +106,7 @@ def test_a_failed_export_is_rejected(name, data, cause):
         ("m.dat", b"RGMH" + bytes(99), "open the file in eXtreme Gammon"),
         ("m.xg", bytes(range(99)), "open the file in eXtreme Gammon"),
         ("m", b'{"format":"BGF","version":"1.0"}\n\x1f\x8b', "open the file in BGBlitz"),
+        ("m.bgf", b'<?xml version="1.0"?><java/>', "open the file in BGBlitz"),
         ("m.7z", b"7z\xbc\xaf\x27\x1c", "pack it again as .zip"),
     ],
 )

@@ -5,7 +5,7 @@ from legal_matches import essence, rolls
 
 from parsers.board import BAR, SIDE, START, make_board
 from parsers.errors import LimitError, ParseError, UnsupportedError
-from parsers.limits import MAX_GAMES, MAX_LINE_CHARS, MAX_TURNS
+from parsers.limits import MAX_FILE_TURNS, MAX_GAMES, MAX_LINE_CHARS, MAX_TURNS
 from parsers.mat import read_mat
 
 OPENING = [("31: 8/5 6/5", "42: 8/4 6/4"), ("61: 13/7 8/7", "53: 8/3 6/3")]
@@ -378,10 +378,11 @@ def test_a_heading_without_a_game_changes_nothing():
         "65 point match\n" + game(OPENING),
         "0 point match\n" + "".join(game([], n + 1, (n, 0)) for n in range(MAX_GAMES + 1)),
         "0 point match\n" + game([("21:", "21:")] * (MAX_TURNS // 2 + 1)),
+        "0 point match\n" + game([("21: ", "21: ")] * 1000) * (MAX_FILE_TURNS // 2000 + 1),
         "0 point match\n" + game(OPENING) + ";" * (MAX_LINE_CHARS + 1),
         "0 point match\n" + game(OPENING, names=("a" * 201, "b")),
     ],
-    ids=["length", "games", "turns", "line", "name"],
+    ids=["length", "games", "turns", "turns-in-file", "line", "name"],
 )
 def test_limits(text):
     with pytest.raises(LimitError, match="over the limit of"):
