@@ -118,11 +118,24 @@ def _read_game(text: str, line: int) -> ExportedGame:
             place = f"game {exported.number}, turn {len(exported.game.turns) + 1}"
             raise type(error)(f"{place}: {error.cause}", line) from None
         line += block.count("\n")
+    _drop_doubled_roll(exported)
     players = exported.header.players
     for result in _RESULT.finditer(block):
         if (name := clean_name(result[1])) in players and players[0] != players[1]:
             exported.game.claim = Claim(players.index(name), int(result[2]))
     return exported
+
+
+def _drop_doubled_roll(exported: ExportedGame) -> None:
+    """GNU Backgammon's import of Galaxy's "Losses" row repeats the last roll, with no play."""
+    turns = exported.game.turns
+    if len(turns) < 2 or turns[-1].kind != "roll" or turns[-1].steps:
+        return
+    if len({(turn.seat, turn.high, turn.low) for turn in turns[-2:]}) == 1:
+        exported.notes[:] = [note for note in exported.notes if note.turn != len(turns)]
+        del turns[-1], exported.printed[-1]
+        message = "the last roll is written twice for one player, and was counted once"
+        exported.notes.append(Note("doubled_roll", message, 0, len(turns)))
 
 
 def _read_heading(text: str, line: int) -> ExportedGame:

@@ -1,7 +1,9 @@
 """Real exports, which the project does not ship: see the `real_matches` fixture."""
 
 import csv
+import os
 import re
+import subprocess
 
 import pytest
 from legal_matches import essence, rolls
@@ -81,3 +83,24 @@ def test_text_exports_give_their_own_error_rates(real_matches, stem, plies, deci
     assert all(turn.luck is None for turn in turns)
     source = read((folder / "source.txt").read_bytes())
     assert [(game, 1 - seat, *dice) for game, seat, *dice in rolls(match)] == rolls(source)
+
+
+def test_the_roll_that_the_engines_import_repeats_counts_once(real_matches, gnubg, tmp_path):
+    source = (real_matches / "galaxy" / "05.txt").read_bytes()
+    (tmp_path / "in.mat").write_bytes(source)
+    subprocess.run(
+        [gnubg, "-t", "-q", "-r"],
+        input=b"import mat in.mat\nexport match text m.txt\n",
+        cwd=tmp_path,
+        env={"PATH": os.defpath, "HOME": str(tmp_path), "LC_ALL": "C.UTF-8"},
+        capture_output=True,
+        check=True,
+        timeout=120,
+    )
+    parts = [
+        (path.name, read_contents(path.read_bytes(), path.name, load_met()).part)
+        for path in tmp_path.glob("m*.txt")
+    ]
+    ((_, match),) = join_parts(parts, load_met())
+    assert rolls(match) == rolls(read(source))
+    assert "missing_turn" not in {note.code for note in match.notes}
