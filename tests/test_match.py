@@ -60,13 +60,17 @@ def test_cube_errors_are_ready_for_prop(cli, analysed):
         turn = MATCH.games[error["game"] - 1].turns[error["turn"] - 1]
         assert turn.kind == kinds.get(error["mistake"], "double")
     by_dispute = {error["dispute"]: error for error in errors}
+    dead_cube = by_dispute.pop(None)
+    assert cli("prop", dead_cube["position"], "--dispute", "double").code == 1
     assert {"double", "take"} <= set(by_dispute)
+    largest = max(errors, key=lambda error: error["error"])
     text = cli("match", match_id, "--db", db).out
+    assert f"pipeline prop {largest['position']} --dispute {largest['dispute']}" in text
+    assert text.count("costing") <= 6 < len(errors)
     for dispute, error in by_dispute.items():
         # A match ID holds the seats, which the archive may have swapped.
         position = turn_ids(MATCH, error["game"], error["turn"]).split(":")[0]
         assert error["position"].startswith(position)
-        assert f"pipeline prop {error['position']} --dispute {dispute}" in text
         assert cli("prop", error["position"], "--dispute", dispute).code == 0
 
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pipeline.stats.player import PlayerReview
 
 _LISTED_FINDINGS = 20
+_LISTED_ERRORS = 6
 _LUCK = "Luck is in EMG (equity on the scale of a one-point money game), without opening rolls."
 
 
@@ -228,12 +229,17 @@ def show_match(review: "MatchReview") -> None:
             left=(2, 5, 6),
         )
     if review.plies is not None:
-        _heading("Cube errors" if review.cube_errors else "There was no cube error.")
-    for error in review.cube_errors:
+        _heading("Cube errors, largest first" if review.cube_errors else "There was no cube error.")
+    listed = phrases.largest_errors(review.cube_errors, _LISTED_ERRORS)
+    for error in listed:
         place = f"Game {error.game}, turn {error.turn}, {names[error.seat]}"
         say(f"  {place}: {error.mistake}, costing {error.error:.3f}")
-        if error.position:
+        if error.dispute:
             say(f"    pipeline prop {error.position} --dispute {error.dispute}")
+        elif error.position:
+            say(f"    {error.position} (no prop: the cube was not there to be turned)")
+    if more := len(review.cube_errors) - len(listed):
+        say(f"  and {more:,} smaller or repeated; --json lists them all.")
     say()
     for note in (
         *review.notes,

@@ -8,8 +8,9 @@ from typing import Literal
 from duckdb import DuckDBPyConnection
 from pydantic import BaseModel, ConfigDict
 
-from parsers.ids import PositionError, turn_ids
+from parsers.ids import PositionError, turn_ids, turn_position
 from parsers.model import Match, MatchEnding, Turn
+from pipeline.props.disputes import why_not
 from pipeline.stats.dice import Dice, Figure, both_sides
 from pipeline.stats.ledger import FEW_MATCHES, Scale, luck_scale, one_in, tail_chance
 from pipeline.store.matches import load_match
@@ -71,8 +72,9 @@ class CubeError(Moment):
     mistake: Mistake
     error: float
     """In EMG."""
-    dispute: Literal["double", "too-good", "take"]
-    """The kind to give `pipeline prop` with the position."""
+    dispute: Literal["double", "too-good", "take"] | None
+    """The kind to give `pipeline prop` with the position. None if there is no prop, as when the
+    cube was dead."""
 
 
 class MatchReview(_Result):
@@ -211,12 +213,14 @@ def _cube_errors(match: Match) -> Iterator[CubeError]:
                 mistake, dispute = "too good to double", "too-good"
             elif turn.kind == "double":
                 mistake = "wrong double"
+            position = _position(match, game_number, number)
+            is_prop = position and not why_not(dispute, turn_position(match, game_number, number))
             yield CubeError(
                 game=game_number,
                 turn=number,
                 seat=turn.seat,
-                position=_position(match, game_number, number),
+                position=position,
                 mistake=mistake,
                 error=turn.cube_error,
-                dispute=dispute,
+                dispute=dispute if is_prop else None,
             )

@@ -1,11 +1,12 @@
 """A player's or a match's figures in words, the same in the terminal and in a reply."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pipeline.stats.audit.wording import count
 from pipeline.stats.dice import Dice, Figure
 from pipeline.stats.ledger import FEW_MATCHES
-from pipeline.stats.match import Swing
+from pipeline.stats.match import CubeError, Swing
 from pipeline.stats.player import PlayerReview
 from pipeline.stats.streaks import LongestRun
 
@@ -72,6 +73,15 @@ def ledger(review: PlayerReview) -> list[str]:
         f"which {side} zero: {line.call}."
     )
     return [net, band]
+
+
+def largest_errors(errors: Sequence[CubeError], limit: int) -> list[CubeError]:
+    """Largest first. A double is often missed turn after turn, so each kind of mistake stands once
+    for a player in a game."""
+    largest: dict[tuple[int, int, str], CubeError] = {}
+    for error in sorted(errors, key=lambda error: -error.error):
+        largest.setdefault((error.game, error.seat, error.mistake), error)
+    return list(largest.values())[:limit]
 
 
 def swing(found: Swing, match_length: int) -> str:

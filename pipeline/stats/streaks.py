@@ -66,11 +66,10 @@ class _Steps(NamedTuple):
 
     @classmethod
     def of(cls, rows: Iterable[Sequence[float]]) -> "_Steps":
-        rows = list(rows)
-        table = np.zeros((max([_LENGTHS, *(int(row[0]) + 1 for row in rows)]), 4))
-        for streak, *sums in rows:
-            table[int(streak)] += sums
-        return cls(*table.T)
+        """Each row is a length so far and its four sums."""
+        streaks, *sums = np.array(list(rows), dtype=float).reshape(-1, 5).T
+        index = streaks.astype(np.intp)
+        return cls(*(np.bincount(index, column, _LENGTHS).astype(float) for column in sums))
 
     @property
     def longest(self) -> int:

@@ -18,7 +18,7 @@ _QUESTIONS = (
     ("ratings", "Do the dice favour weaker or stronger players?", "doubles-lower-rated"),
     ("repeats", "Do rolls repeat?", "repeats"),
     ("numbers", "Do some numbers come up too often?", "pips"),
-    ("luck", "Are there too many perfect or terrible rolls?", "luck"),
+    ("luck", "Do the dice know the position?", "luck"),
 )
 _GRAVEST_FIRST: tuple[Status, ...] = ("problem", "review", "acknowledged", "explained", "ok")
 _CHANCES = {"share": "chance", "pips": "roll", "luck": "roll"}
