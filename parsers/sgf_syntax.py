@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from parsers.errors import ParseError, UnsupportedError, quote
+from parsers.errors import LimitError, ParseError, UnsupportedError, quote
+from parsers.limits import MAX_LINE_CHARS
 
 Node = dict[str, str]
 """Each property's values as written, less the outer brackets: `A[1][x]` is {"A": "1][x"}."""
@@ -12,6 +13,7 @@ Node = dict[str, str]
 _TOKEN = r"\s*(?:([();])|([A-Za-z]+)\s*((?:\[{value}\]\s*){{1,10000}})|(\S))"
 _PLAIN = re.compile(_TOKEN.format(value=r"[^\]]*"))  # Three times as fast as the next.
 _ESCAPED = re.compile(_TOKEN.format(value=r"[^\]\\]*(?:\\.[^\]\\]*){0,10000}"), re.DOTALL)
+_MAX_PROPERTIES = 200
 _BETWEEN_VALUES = re.compile(r"\]\s+\[")
 _CUT_OFF = re.compile(r"[A-Za-z]*\s*(?:\[[^\]]*)?\Z")
 
@@ -27,6 +29,12 @@ def read_nodes(text: str) -> Iterator[tuple[int, bool, Node]]:
         if name and node is not None:
             if name in node and name in ("W", "B", "DI"):
                 raise ParseError("two moves stand in one node, with no ';' between them", line)
+            if len(values) > MAX_LINE_CHARS or len(node) > _MAX_PROPERTIES:
+                raise LimitError(
+                    f"a property has over {MAX_LINE_CHARS:,} characters, "
+                    f"or a node over {_MAX_PROPERTIES} properties",
+                    line,
+                )
             node[name] = values.rstrip()[1:-1]
             continue
         if node is not None and not stray:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from parsers.errors import NotAMatchError, ParseError, UnsupportedError
+from parsers.errors import LimitError, NotAMatchError, ParseError, UnsupportedError
 from parsers.met import load_met
 from parsers.sgf import read_sgf, read_sgf_matches
 
@@ -87,6 +87,11 @@ def test_errors_name_the_line_and_the_cause(body, cause):
 def test_a_file_cut_inside_a_game_is_refused_although_its_result_is_written():
     with pytest.raises(ParseError, match="ends in the middle of a game"):
         read_sgf(ROOT + "RE[W+3R];W[31hefe];B[3", load_met())
+
+
+def test_a_property_far_longer_than_any_real_one():
+    with pytest.raises(LimitError, match="a property has over"):
+        read(f"GS[M:{'0 ' * 2**20}]")
 
 
 def test_variants_and_other_games():

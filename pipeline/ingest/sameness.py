@@ -3,7 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from pipeline.store.outline import (
@@ -42,7 +43,7 @@ def find_overlap(first: Outline, second: Outline, same_file: bool = False) -> Ov
         pairs = [(first.games[i], games[j]) for i, j in aligned if i is not None and j is not None]
         if not pairs or not all(_agree(*pair) for pair in pairs):
             continue
-        shared = sum(len(commonprefix([dice_of(a.trail), dice_of(b.trail)])) for a, b in pairs)
+        shared = sum(_shared_rolls(*pair) for pair in pairs)
         is_copy = len(pairs) == len(aligned) and all(
             a.winner == b.winner and (a.winner is not None or a.trail == b.trail) for a, b in pairs
         )
@@ -63,6 +64,10 @@ def _align(
         aligned.append((i if ours <= theirs else None, j if theirs <= ours else None))
         i, j = i + (ours <= theirs), j + (theirs <= ours)
     return aligned
+
+
+def _shared_rolls(first: GameOutline, second: GameOutline) -> int:
+    return sum(takewhile(bool, map(eq, dice_of(first.trail), dice_of(second.trail))))
 
 
 def _swapped(game: GameOutline) -> GameOutline:
