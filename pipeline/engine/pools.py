@@ -41,7 +41,8 @@ def cluster_pool(run_id: str, address: str) -> Iterator[Pool]:
         raise EngineError(
             "--scheduler needs Dask: in the project's folder, run `pip install '.[cluster]'`"
         ) from error
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):  # They warn of every job that is rerun.
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
