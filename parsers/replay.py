@@ -21,6 +21,7 @@ from parsers.outcome import mark_crawford, settle_results
 from parsers.routes import choose_route
 
 _LOST = "the position is unknown from here, so later rolls count only in tests without a board"
+_STOCK_RUN = 6  # Fair dice repeat a roll five times with a chance of under one in a million.
 
 
 def check_match(match: Match) -> Match:
@@ -55,6 +56,7 @@ class _Replay:
         self.owner = -1
         self.doubler: int | None = None  # Whose double awaits an answer.
         self.has_rolled = False
+        self.dances = [(0, 0), (0, 0)]  # By seat: the roll that last failed to move, and how often.
 
     def run(self) -> None:
         game = self.game
@@ -138,6 +140,10 @@ class _Replay:
             turn.play = "legal"
         else:
             after = self._odd_play(turn, board)
+        if turn.steps == ():
+            self._dance(turn)
+        else:
+            self.dances[turn.seat] = 0, 0
 
         self.roller = 1 - turn.seat
         if after is None:
@@ -149,6 +155,19 @@ class _Replay:
             gammons = header.length or not header.jacoby or self.owner >= 0
             points = self.cube * (win_multiplier(after) if gammons else 1)
             self.game.ending, self.game.winner, self.game.points = "borne off", turn.seat, points
+
+    def _dance(self, turn: Turn) -> None:
+        """Notice a transcriber's habit: one stock roll for every turn that made no move."""
+        roll = 10 * turn.high + turn.low
+        previous, times = self.dances[turn.seat]
+        times = times + 1 if roll == previous else 1
+        self.dances[turn.seat] = roll, times
+        if times == _STOCK_RUN:
+            self._note(
+                "stock_roll",
+                f"{roll} makes no move {times} turns running, as when a transcript writes it for "
+                "dice that nobody noted; the rolls count as written",
+            )
 
     def _odd_play(self, turn: Turn, board: Board | None) -> Board | None:
         """Classify a roll without a legal written play, and return the board after it if known."""

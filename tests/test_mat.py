@@ -272,6 +272,21 @@ def test_turns_left_out_against_a_closed_board_keep_the_position():
     assert (plays(match), notes(match)) == (["legal", "legal"], [])
 
 
+@pytest.mark.parametrize(
+    ("dances", "noted"),
+    [
+        ("66 66 66 66 66 66 66", [("stock_roll", 1, 12)]),
+        ("66 66 66 66 66 65 66", []),
+    ],
+)
+def test_one_roll_written_for_every_dance_is_kept_and_noted(dances, noted):
+    position = "\n; Set Pos=aBBBBBB-----------------C-/0\n  1)"
+    plays = ["24/21", "24/21", "24/21", "21/18", "21/18", "21/18", "18/15"]
+    rows = [(f"21: {play}", f"{roll}:") for play, roll in zip(plays, dances.split(), strict=True)]
+    match = read(game(rows).replace("\n  1)", position))
+    assert (len(rolls(match)), notes(match)) == (14, noted)
+
+
 def test_the_crawford_game_is_the_first_at_match_point():
     scores = [(3, 0), (4, 0), (4, 1)]
     match = read(*(game(OPENING, n, score) for n, score in enumerate(scores, 1)))

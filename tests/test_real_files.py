@@ -104,3 +104,13 @@ def test_the_roll_that_the_engines_import_repeats_counts_once(real_matches, gnub
     ((_, match),) = join_parts(parts, load_met())
     assert rolls(match) == rolls(read(source))
     assert "missing_turn" not in {note.code for note in match.notes}
+
+
+def test_a_transcript_with_66_for_every_dance_is_noted_and_no_alarm(cli, real_matches, no_engine):
+    assert cli("ingest", real_matches / "club" / "06.mat").code == 0
+    noted = cli("query", "select game from warnings where code = 'stock_roll'", "--format", "json")
+    assert {"game": 11} in noted.json
+    (runs,) = (q for q in cli("audit", "--json").json["questions"] if q["name"] == "runs")
+    # Counted from the file's text: 51 of the 151 rolls after a player's own double are doubles.
+    assert "33.77% of 151" in runs["answer"]
+    assert runs["answer"].endswith("the evidence falls short of an alarm.")

@@ -129,8 +129,16 @@ def _answer(test: SiteTest) -> str:
         "acknowledged": f"A test needed review, and the site has given its reason. {test.effect}",
         "explained": "The log is uneven here, but rolls missing from it could explain that. "
         f"{test.title}: {measured(test)}.",
-        "ok": f"No test found a problem. {test.title}: {measured(test)}.",
+        "ok": f"No test found a problem. {test.title}: {measured(test)}.{_near_miss(test)}",
     }[test.status]
+
+
+def _near_miss(estimate: Estimate) -> str:
+    """What a reader must be told of an interval that leaves out the fair rate."""
+    low, fair, high = estimate.low, estimate.expected_rate, estimate.high
+    if low is None or fair is None or high is None or low <= fair <= high:
+        return ""
+    return " That interval misses the fair rate, but the evidence falls short of an alarm."
 
 
 def summary(
@@ -157,9 +165,8 @@ def summary(
     text += (
         f". Doubles came up {rate(doubles.rate)} of the time; with 99% confidence the true rate is "
         f"between {rate(doubles.low)} and {rate(doubles.high)}, and fair is 16.67%."
+        f"{_near_miss(doubles)}"
     )
-    if not doubles.low <= 1 / 6 <= doubles.high:
-        text += " That interval misses the fair rate, but the evidence falls short of an alarm."
     return (
         f"{text} A bias of up to {100 * margin:.2f} percentage points in doubles or in one face "
         "could have gone unseen."
