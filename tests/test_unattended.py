@@ -118,6 +118,29 @@ def test_a_run_that_is_stopped_keeps_its_work_and_leaves_no_engine(cli, undistur
     assert contents("archive.duckdb") == undisturbed
 
 
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+def test_a_stop_in_the_middle_of_a_query_is_no_error(cli, how):
+    cli("ingest", MATCHES[0])
+    endless = "select sum(hash(range)) from range(1000000000000000)"
+    with running(*PIPELINE, "query", endless, preexec_fn=heed_ctrl_c) as process:
+        until(lambda: process.cpu_times().user > 3)
+        process.send_signal(how)
+        assert (*process.communicate(timeout=60), process.returncode) == ("", "", 130)
+
+
+def test_a_stop_that_lands_in_a_finaliser_is_not_lost():
+    script = """
+import signal, time, weakref
+from pipeline.cli.stopping import stoppable
+with stoppable():
+    watch = weakref.ref(doomed := set(), lambda _: signal.raise_signal(signal.SIGTERM))
+    del doomed
+    time.sleep(30)
+"""
+    stopped = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (stopped.stderr, stopped.returncode) == ("", 130)
+
+
 def test_a_killed_engine_costs_nothing(cli, undisturbed):
     cli("ingest", *MATCHES)
     with running(*PIPELINE, "analyse") as process:

@@ -1,9 +1,9 @@
 """The command line. Each command imports what it needs when it runs, to keep start-up short."""
 
 import os
-import signal
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
@@ -11,6 +11,7 @@ import typer
 from pipeline import __version__
 from pipeline.cli import archive, dice, jobs, props, report, study
 from pipeline.cli.common import warn
+from pipeline.cli.stopping import stoppable
 from pipeline.errors import PipelineError
 
 _app = typer.Typer(
@@ -43,11 +44,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     from parsers.errors import ParseError
 
     if arguments is None:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
         for stream in (sys.stdout, sys.stderr):
             stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        _app(args=arguments, prog_name="pipeline")
+        with stoppable() if arguments is None else nullcontext():
+            _app(args=arguments, prog_name="pipeline")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
