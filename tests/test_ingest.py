@@ -102,6 +102,16 @@ def test_loops_pipes_dead_links_and_odd_names_do_not_stop_the_run(cli, query, fo
     assert cli("ingest", folder).err == ""
 
 
+def test_a_folder_that_can_be_read_again_is_no_longer_rejected(cli, query, folder, tmp_path):
+    (folder / "mounted").symlink_to(tmp_path / "disk")
+    cli("ingest", folder)
+    assert statuses(query) == {"mounted": "rejected"}
+    (tmp_path / "disk").mkdir()
+    shutil.copy(MATCHES[0], tmp_path / "disk" / "a.sgf")
+    cli("ingest", folder)
+    assert statuses(query) == {"a.sgf": "ingested"}
+
+
 def test_archives_give_what_their_folder_gives(cli, folder, tmp_path):
     with zipfile.ZipFile(folder / "a.zip", "w") as packed:
         for file in MATCHES[:30]:

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, to keep start-up short."""
 
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -44,8 +45,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
     from parsers.errors import ParseError
 
     if arguments is None:
-        for stream in (sys.stdout, sys.stderr):
-            stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+        for name in ("stdout", "stderr"):
+            stream = getattr(sys, name) or open(os.devnull, "w")  # noqa: SIM115  It may be closed.
+            stream.reconfigure(errors="backslashreplace")
+            setattr(sys, name, stream)
+        # It would mail the admin about its font cache, every night if the home is read-only.
+        logging.getLogger("matplotlib").setLevel(logging.ERROR)
     try:
         with stoppable() if arguments is None else nullcontext():
             _app(args=arguments, prog_name="pipeline")

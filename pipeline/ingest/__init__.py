@@ -23,9 +23,9 @@ def ingest(
     """Store the matches in files, folders and archives. A bad file is recorded and left out."""
     # The workers import this package too, and have no use for DuckDB.
     from parsers.met import load_met
-    from pipeline.ingest.changes import find_changes
+    from pipeline.ingest.changes import find_changes, opened_folders
     from pipeline.ingest.find import find_sources
-    from pipeline.store.connection import ensure_database, reading
+    from pipeline.store.connection import ensure_database, reading, writing
     from pipeline.store.erased import ErasedNames
     from pipeline.store.lock import run_lock
 
@@ -37,6 +37,12 @@ def ingest(
         with reading(settings) as connection:
             changed, result.still_rejected = find_changes(connection, sources)
             erased = ErasedNames.load(connection)
+            opened = opened_folders(connection, sources)
+        if opened:
+            with writing(settings) as connection:
+                connection.execute(
+                    "delete from stored_files where list_contains(?, path_key)", [opened]
+                )
         result.unchanged = len(sources) - len(changed)
         if changed:
             from pipeline.ingest.flow import store_sources

@@ -1,5 +1,6 @@
 """Which files need reading: the new, the changed, and those refused by other parsers than these."""
 
+import os
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
@@ -50,3 +51,17 @@ def find_changes(
         }
     rejections = sum(known[s.key][2] or 0 for s in sources if s.key not in changed)
     return [source for source in sources if source.key in changed], rejections
+
+
+def opened_folders(connection: DuckDBPyConnection, sources: Sequence[Source]) -> list[str]:
+    """The keys of the folders that stand rejected as unreadable, but no longer are."""
+    faulty = {source.key for source in sources if source.problem}
+    rejected = connection.sql(
+        """select path_key, path from stored_files join scanned_files using (source_key)
+           where status = 'rejected' and size < 0"""
+    ).fetchall()
+    return [
+        key
+        for key, path in rejected
+        if key not in faulty and os.path.isdir(path) and os.access(path, os.R_OK | os.X_OK)
+    ]
