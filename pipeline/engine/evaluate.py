@@ -16,6 +16,8 @@ from pipeline.errors import EngineError
 from pipeline.store.rows import has_luck, needs_luck_range
 
 _ERROR_FIELDS = ("move_error", "cube_error", "no_double", "double_take", "win_chance")
+_DEEP_CACHE = 2**19  # Evaluations kept; the engine's default.
+_QUICK_CACHE = 2**16  # Ample at 0-ply, and some 4% faster.
 _LUCK_OF_ROLL = re.compile(r"DI\[(\d)(\d)\][^;)]*LU\[([-+]?\d+\.\d+)\]")
 
 
@@ -154,6 +156,7 @@ def _analyse(
             f"set analysis luck {'on' if with_luck else 'off'}",
             f"set analysis chequerplay evaluation plies {plies or 0}",
             f"set analysis cubedecision evaluation plies {plies or 0}",
+            f"set cache {_DEEP_CACHE if plies else _QUICK_CACHE}",
             "load match in.sgf",
             "analyse match",
             "save match out.sgf",
