@@ -1,6 +1,7 @@
 """Distinct matches with fair dice, as analysed SGF of the real size, far faster than the engine.
 
 The plays are legal and the analysis is invented: luck is centred on zero and follows the pips.
+Resigners hide their last non-double, so the written rolls are slightly rich in doubles.
 """
 
 import random

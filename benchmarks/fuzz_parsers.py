@@ -1,6 +1,6 @@
 """Alter match files at random, and report every outcome but a match or a ParseError.
 
-    python benchmarks/fuzz_parsers.py sample_matches --seconds 300 --out /tmp/findings
+    python benchmarks/fuzz_parsers.py sample_matches --seconds 300 --out findings
 
 Each format among the files gets an equal share of the time, and so do archives made of them.
 """

@@ -154,6 +154,7 @@ def test_hidden_non_doubles_never_convict(tmp_path):
     audit = audit_of(tmp_path / "archive.duckdb", audit={"acknowledged": reviews})
     assert audit.verdict == "insufficient"
     assert audit.findings[0].reason == "early resignations"
+    assert "rolls that the log omits" in audit.summary
 
 
 def test_resigners_in_the_bear_off_never_convict(tmp_path):

@@ -138,6 +138,11 @@ def _near_miss(estimate: Estimate) -> str:
     low, fair, high = estimate.low, estimate.expected_rate, estimate.high
     if low is None or fair is None or high is None or low <= fair <= high:
         return ""
+    if (estimate.worst_low or low) <= fair <= (estimate.worst_high or high):
+        return (
+            " That interval misses the fair rate, but rolls that the log omits, as when a player "
+            "sees a bad roll and resigns, could explain that."
+        )
     return " That interval misses the fair rate, but the evidence falls short of an alarm."
 
 
