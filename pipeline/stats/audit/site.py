@@ -86,7 +86,7 @@ class Site:
 
     def _why_no_group(self, settings: AuditSettings) -> str | None:
         if not settings.group:
-            return "no accounts are listed in audit.group"
+            return "the settings name no bots or other accounts to watch (audit.group)"
         return None if self._site["in_group"].any() else "the listed accounts have no rolls"
 
     def tests(self) -> list[SiteTest]:
