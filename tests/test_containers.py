@@ -98,6 +98,11 @@ def test_a_cut_archive_is_reported_and_gives_only_whole_members(unpack, pack):
         assert all(FILES[name] == content for name, content in found if isinstance(content, bytes))
 
 
+def test_a_damaged_header_is_not_the_end_of_a_tar(unpack):
+    first, (name, error) = unpack(tarred({"a": b"1", "b": b"2"}).replace(b"./b", b"./c"))
+    assert (first, name, "damaged" in str(error)) == (("a", b"1"), "", True)
+
+
 def test_members_before_the_cut_of_a_tar_gz_are_kept(unpack):
     files = {str(n): random.Random(n).randbytes(20_000) for n in range(10)}
     data = tar_gz(files)

@@ -8,7 +8,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any, Self, cast
+from typing import IO, Any, cast
 
 from parsers import foreign, limits
 from parsers.errors import LimitError, NotAMatchError, ParseError, UnsupportedError
@@ -87,6 +87,7 @@ class _Guarded:
         self.file = file
         self.limit = limit
         self.is_index = True
+        self.last_block = b""
 
     def read(self, size: int = -1) -> bytes:
         if size > self.limit:
@@ -94,23 +95,11 @@ class _Guarded:
         data = self.file.read(size if size >= 0 else self.limit)
         if self.is_index and data.count(b"PK\x01\x02") > limits.MAX_MEMBERS:
             raise _Spent(f"the archive is over the limit of {limits.MAX_MEMBERS:,} files")
+        self.last_block = data[: tarfile.BLOCKSIZE]
         return data
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.file, name)
-
-
-class _StrictHeader(tarfile.TarInfo):
-    """tarfile takes a damaged or missing header for the end of the archive."""
-
-    @classmethod
-    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> Self:
-        try:
-            return super().frombuf(buf, encoding, errors)
-        except tarfile.HeaderError as error:
-            if buf == bytes(tarfile.BLOCKSIZE):
-                raise
-            raise tarfile.ReadError from error
 
 
 def _is_tar(head: bytes) -> bool:
@@ -192,8 +181,8 @@ def _gzip_members(file: IO[bytes], budget: _Budget, depth: int) -> Iterator[Memb
 
 
 def _tar_members(file: IO[bytes], budget: _Budget, depth: int) -> Iterator[Member]:
-    guarded = cast(IO[bytes], _Guarded(file, _MAX_TAR_HEADER_BYTES))
-    with tarfile.open(fileobj=guarded, mode="r:", tarinfo=_StrictHeader, encoding="utf-8") as tar:
+    guarded = _Guarded(file, _MAX_TAR_HEADER_BYTES)
+    with tarfile.open(fileobj=cast(IO[bytes], guarded), mode="r:", encoding="utf-8") as tar:
         while (entry := tar.next()) is not None:
             tar.members.clear()  # type: ignore[attr-defined]
             budget.spend(files=1)
@@ -213,6 +202,9 @@ def _tar_members(file: IO[bytes], budget: _Budget, depth: int) -> Iterator[Membe
                 raise
             else:
                 yield from _expand(name, data, budget, depth)
+    # tarfile takes a damaged or missing header for the end, which only a block of zeros is.
+    if guarded.last_block != bytes(tarfile.BLOCKSIZE):
+        raise tarfile.ReadError
 
 
 def _zip_members(file: IO[bytes], budget: _Budget, depth: int) -> Iterator[Member]:

@@ -93,7 +93,7 @@ def read_sums(connection: DuckDBPyConnection, without: Collection[int] = ()) -> 
         for name, values in connection.execute(query).fetchnumpy().items():
             is_time, unknown = name.endswith("_start"), UNDATED if name == "month" else np.nan
             column = np.ma.masked_array(values if is_time else values.astype(float))
-            columns[name] = column.filled(np.datetime64("NaT") if is_time else unknown)
+            columns[name] = column.filled(np.datetime64("NaT", "us") if is_time else unknown)
         return pd.DataFrame(columns)
 
     return Sums(
