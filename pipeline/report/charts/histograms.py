@@ -53,7 +53,7 @@ def _counts(name: str, title: str, axis: str, panels: dict[str, Values]) -> Char
         for axes, x in zip(stack, panels.values(), strict=True):
             counts, _ = np.histogram(x.clip(bins.breaks[0], bins.breaks[-1]), bins.breaks)
             _columns(axes, bins.breaks, counts.tolist())
-            axes.set_ylim(0, 1.05 * max(counts.max(), 1))
+            axes.set_ylim(0, 1.05 * max(int(counts.max()), 1))
             count_axis(axes, 5 if len(stack) == 1 else 2)
         _label(stack, list(panels), axis, "Matches")
 
