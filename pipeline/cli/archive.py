@@ -22,7 +22,7 @@ from pipeline.cli.common import (
     warn,
 )
 from pipeline.cli.jobs import Wait
-from pipeline.cli.summaries import count
+from pipeline.plurals import counted
 
 commands = typer.Typer()
 
@@ -66,15 +66,15 @@ def status(
         "Database": f"{settings.db} (schema version {now.schema_version})",
         "Running": holder,
         "Files": ", ".join(f"{number:,} {kind}" for kind, number in now.files.items()),
-        "Matches": f"{now.matches:,} among {count(now.players, 'player')}{dates} "
+        "Matches": f"{now.matches:,} among {counted(now.players, 'player')}{dates} "
         f"({now.unfinished:,} unfinished, {now.undated:,} undated)",
-        "Rolls": f"{now.rolls:,} in {count(now.games, 'game')} "
+        "Rolls": f"{now.rolls:,} in {counted(now.games, 'game')} "
         f"({now.rolls_without_board:,} without a known board)",
-        "Results": now.result_rows and f"{count(now.result_rows, 'row')} from tables",
+        "Results": now.result_rows and f"{counted(now.result_rows, 'row')} from tables",
         "Analysis": f"{now.analysed:,} analysed, {now.waiting:,} waiting, {now.failed:,} failed"
         + (f"; PR for {depths}" if depths else ""),
         "Engine": engine or f"GNU Backgammon was not found. {HOW_TO_INSTALL}",
-        "Warnings": f"{codes}, in {count(now.matches_with_warnings, 'match')} "
+        "Warnings": f"{codes}, in {counted(now.matches_with_warnings, 'match')} "
         '(`pipeline query "from warnings"` lists them)'
         if codes
         else "none",
@@ -157,7 +157,7 @@ def forget(
     if as_json:
         print_json(result)
     else:
-        say(f"The player is now {result.alias!r}, in {count(result.matches, 'match')}.")
+        say(f"The player is now {result.alias!r}, in {counted(result.matches, 'match')}.")
         say(
             "Exports, backups and earlier reports are not ours to change: they still hold the name."
         )

@@ -6,6 +6,7 @@ import textwrap
 from typing import TYPE_CHECKING
 
 from pipeline.cli.common import print_table, say
+from pipeline.plurals import counted
 from pipeline.stats.audit import Audit, wording
 from pipeline.stats.audit.results import HEADLINES, SiteTest
 
@@ -42,7 +43,7 @@ def show_audit(audit: Audit) -> None:
     """The verdict and its findings, then each question with its tests."""
     _paragraph(f"{audit.headline}. {audit.summary}")
     dates = f" from {audit.first_date} to {audit.last_date}" if audit.first_date else ""
-    say(f"It covers {wording.count(audit.matches, 'match')}{dates}.")
+    say(f"It covers {counted(audit.matches, 'match')}{dates}.")
     if not audit.rolls:
         return
     _findings(audit)
@@ -73,8 +74,8 @@ def show_audit(audit: Audit) -> None:
     _heading("Notes")
     alarms = sum(player.alarm for player in audit.players)
     for note in (
-        f"Tests of {wording.count(len(audit.players), 'player')} raised "
-        f"{wording.count(alarms, 'alarm')}. The search for repeated runs of 20 rolls found "
+        f"Tests of {counted(len(audit.players), 'player')} raised "
+        f"{counted(alarms, 'alarm')}. The search for repeated runs of 20 rolls found "
         f"{audit.replay_count:,}.",
         "Evidence is an e-value: what a gambler who started with 1 has won by betting against the "
         f"dice. A site test alarms at {audit.tests[0].threshold:,.0f}. Pips and luck (in EMG) are "
@@ -131,7 +132,7 @@ def show_player(review: "PlayerReview") -> None:
     """The player's test, then the figures that only describe."""
     from pipeline.stats import phrases
 
-    scope = wording.count(review.total_matches, "match")
+    scope = counted(review.total_matches, "match")
     if review.matches < review.total_matches:
         scope = f"the last {review.matches:,} of {scope}"
     say(f"{review.name}: {scope}, {review.won:,} won and {review.lost:,} lost.")
@@ -145,7 +146,7 @@ def show_player(review: "PlayerReview") -> None:
         say("PR: not known, since none of these matches is analysed.")
     else:
         depths = " and ".join(f"{plies}-ply" for plies in review.plies)
-        say(f"PR: {review.pr:.2f} over {wording.count(review.decisions, 'decision')}, at {depths}.")
+        say(f"PR: {review.pr:.2f} over {counted(review.decisions, 'decision')}, at {depths}.")
 
     _heading("Luck ledger (it describes the past, and is no verdict on the dice)")
     missing = "A shared name has none." if review.is_shared else "It needs analysed match play."
@@ -181,10 +182,10 @@ def _player_test(review: "PlayerReview") -> str:
         "problem": f"PROBLEM. This player's {test.effect}",
         "review": f"needs review, since {test.reason}. This player's {test.effect}",
         "acknowledged": f"needed review, and is acknowledged. This player's {test.effect}",
-        "explained": f"uneven, but {wording.count(test.hidden, 'hidden roll')} could explain it.",
+        "explained": f"uneven, but {counted(test.hidden, 'hidden roll')} could explain it.",
     }.get(test.status, "no problem found.")
     return (
-        f"Test of all {wording.count(test.rolls, 'own roll')} after the openings: {result} The "
+        f"Test of all {counted(test.rolls, 'own roll')} after the openings: {result} The "
         f"evidence is {wording.e_value(test.log_e)}; an alarm takes {test.threshold:,.0f}."
     )
 

@@ -8,8 +8,9 @@ import typer
 
 from pipeline.cli.common import Config, Db, Json, print_json, say, warn
 from pipeline.cli.report import Anonymise, Disputes, Out, Period, Since, Until, checked_period, day
-from pipeline.cli.summaries import count, progress_bar, tell_analysis, tell_ingest
+from pipeline.cli.summaries import progress_bar, tell_analysis, tell_ingest
 from pipeline.errors import SettingsError
+from pipeline.plurals import counted
 from pipeline.progress import parse_budget
 
 commands = typer.Typer()
@@ -203,4 +204,4 @@ def simulate(
     if as_json:
         print_json({"matches": len(paths), "files": paths})
     elif not quiet:
-        say(f"Wrote {count(len(paths), 'simulated match')} to {folder}.")
+        say(f"Wrote {counted(len(paths), 'simulated match')} to {folder}.")

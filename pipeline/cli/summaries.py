@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from pipeline.cli.common import say, warn
+from pipeline.plurals import counted
 from pipeline.progress import Progress, no_progress
 
 if TYPE_CHECKING:
@@ -14,12 +15,6 @@ if TYPE_CHECKING:
     from pipeline.ingest import IngestResult
 
 _MAX_MESSAGES = 20
-
-
-def count(number: int, noun: str) -> str:
-    """A number with its noun, as in "1 match" or "1,200 files"."""
-    plural = noun + ("es" if noun.endswith("ch") else "s")
-    return f"{number:,} {noun if number == 1 else plural}"
 
 
 @contextmanager
@@ -83,13 +78,13 @@ def tell_ingest(result: "IngestResult", summary: bool) -> None:
     files = [f"{getattr(result, kind):,} {kind}" for kind in kinds if getattr(result, kind)]
     still = f" ({result.still_rejected:,} still rejected)" if result.still_rejected else ""
     say(f"Files: {', '.join(files) or 'none found'}{still}.")
-    stored = [count(result.matches_added, "new match")]
+    stored = [counted(result.matches_added, "new match")]
     if result.matches_updated:
         stored.append(f"{result.matches_updated:,} improved")
     if result.result_rows:
-        stored.append(count(result.result_rows, "result row"))
+        stored.append(counted(result.result_rows, "result row"))
     if result.warnings:
-        stored.append(f"{count(result.warnings, 'warning')} (see `pipeline status`)")
+        stored.append(f"{counted(result.warnings, 'warning')} (see `pipeline status`)")
     say(f"Stored: {', '.join(stored)}.")
 
 
@@ -102,13 +97,13 @@ def tell_analysis(result: "AnalysisResult", summary: bool) -> None:
     _warn_some(failures, "`pipeline status --all` lists them.")
     if result.problem:
         if result.waiting:
-            cost = f"PR or luck is missing for {count(result.waiting, 'match')}"
+            cost = f"PR or luck is missing for {counted(result.waiting, 'match')}"
         else:
             cost = "nothing is deepened, and the luck of hidden rolls is unknown"
         warn(f"warning: {result.problem.rstrip('.')}. Until then, {cost}.")
     if not summary:
         return
-    parts = [f"{count(result.analysed, 'match')} analysed at 0-ply"] if result.analysed else []
+    parts = [f"{counted(result.analysed, 'match')} analysed at 0-ply"] if result.analysed else []
     for number, what in (
         (result.deepened, f"deepened to {result.plies}-ply"),
         (len(result.failures), "failed"),

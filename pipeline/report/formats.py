@@ -7,6 +7,7 @@ from datetime import date
 
 from markupsafe import Markup, escape
 
+from pipeline.plurals import counted
 from pipeline.report.periods import long_date
 
 _UNKNOWN = "–"
@@ -25,12 +26,6 @@ def signed(value: float | None, places: int = 2) -> str:
 
 def percent(share: float | None, places: int = 1) -> str:
     return _UNKNOWN if share is None else f"{number(100 * share, places)}%"
-
-
-def counted(count: int, one: str, many: str | None = None) -> str:
-    """As in "1 match" and "2 matches"."""
-    plural = many or one + ("es" if one.endswith("ch") else "s")
-    return f"{count:,} {one if count == 1 else plural}"
 
 
 def rate(value: float | None, unit: str) -> str:

@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 
 from parsers.met import built_in_tables
 from pipeline import __version__
-from pipeline.report.formats import counted
+from pipeline.plurals import counted
 from pipeline.report.periods import Period
 from pipeline.settings import Settings
 from pipeline.store.status import Rejection, Status, read_status

@@ -10,6 +10,7 @@ from typing import Literal
 from jinja2 import TemplateError
 
 from pipeline.errors import SettingsError
+from pipeline.plurals import counted
 from pipeline.settings import Settings
 from pipeline.stats import phrases
 from pipeline.stats.audit import Audit, wording
@@ -71,7 +72,7 @@ def _render(template: str, settings: Settings, style: Style, **context: object) 
         "bold": lambda text: _Markup(forms["bold"].format(_escape(text, style))),
         "code": lambda text: _Markup(forms["code"].format(re.sub(r"[^\w+/:=. -]", "", text))),
         "link": lambda url: _Markup(forms["link"].format(url)),
-        "count_of": wording.count,
+        "count_of": counted,
     }
     path = f"replies/{template}.jinja"
     try:

@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
+from pipeline.plurals import counted
 from pipeline.report import ReportResult
 from pipeline.report.content import read_content
 from pipeline.report.folder import Stamp, report_folder
-from pipeline.report.formats import counted
 from pipeline.report.pages import (
     blaming,
     draw_charts,

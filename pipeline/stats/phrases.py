@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pipeline.stats.audit.wording import count
+from pipeline.plurals import counted
 from pipeline.stats.dice import Dice, Figure
 from pipeline.stats.ledger import FEW_MATCHES
 from pipeline.stats.match import CubeError, Swing
@@ -62,11 +62,11 @@ def ledger(review: PlayerReview) -> list[str]:
     if line is None:
         return []
     net = (
-        f"Over {count(line.matches, 'analysed match')}, luck minus the opponents' luck is "
+        f"Over {counted(line.matches, 'analysed match')}, luck minus the opponents' luck is "
         f"{line.net_luck:+z.2f}, where ±{line.typical_error:.2f} is typical: {line.rarity}."
     )
     if review.scale.matches < FEW_MATCHES:
-        net += f" That is rough: what is typical rests on {count(review.scale.matches, 'match')}."
+        net += f" That is rough: what is typical rests on {counted(review.scale.matches, 'match')}."
     side = "covers" if line.call == "no call" else "does not cover"
     band = (
         f"Adding each match's band gives own luck of {line.luck:+z.2f} ± {line.half_width:.2f}, "

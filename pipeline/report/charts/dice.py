@@ -7,6 +7,7 @@ import numpy as np
 from markupsafe import Markup
 from matplotlib.axes import Axes
 
+from pipeline.plurals import counted
 from pipeline.report.charts.canvas import (
     BLUE,
     INK,
@@ -22,7 +23,7 @@ from pipeline.report.charts.canvas import (
     label,
     legend,
 )
-from pipeline.report.formats import counted, month, percent, rate
+from pipeline.report.formats import month, percent, rate
 from pipeline.stats.audit.results import Audit, Cell, Estimate, Month, SiteTest
 from pipeline.stats.hindsight import Hindsight
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from pipeline.plurals import counted
 from pipeline.report.charts.canvas import (
     BLUE,
     GREEN,
@@ -26,7 +27,7 @@ from pipeline.report.charts.canvas import (
     legend,
 )
 from pipeline.report.charts.histograms import histogram_figures
-from pipeline.report.formats import counted, number, percent, signed
+from pipeline.report.formats import number, percent, signed
 from pipeline.stats.study.results import LengthCount, Posterior, Quantities
 
 _L = TypeVar("_L", bound=LengthCount)

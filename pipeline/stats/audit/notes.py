@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from pipeline.plurals import counted
 from pipeline.settings import AuditSettings
 from pipeline.stats.audit.evalues import RESTARTS
 from pipeline.stats.audit.results import Finding, PlayerTest, SiteTest
 from pipeline.stats.audit.site import Site
 from pipeline.stats.audit.sums import UNDATED, Sums
-from pipeline.stats.audit.wording import count
 
 LIMITS = (
     "The verdict assumes a complete archive, not hand-picked matches. No audit of a log can show "
@@ -27,16 +27,16 @@ def caveats(
         )
     if uneven := [test for test in tests if test.status == "explained"]:
         titles = "; ".join(test.title.lower() for test in uneven)
-        hidden = count(site.hidden, "hidden roll")
+        hidden = counted(site.hidden, "hidden roll")
         yield (
-            f"The written rolls alone would raise an alarm in {count(len(uneven), 'test')} "
+            f"The written rolls alone would raise an alarm in {counted(len(uneven), 'test')} "
             f"({titles}), but {hidden}, which the log omits, could explain it."
         )
     if explained := [player for player in players if player.status == "explained"]:
-        hidden = count(sum(player.hidden for player in explained), "hidden roll")
+        hidden = counted(sum(player.hidden for player in explained), "hidden roll")
         yield (
-            f"For {count(len(explained), 'player')} the written rolls alone would raise an alarm, "
-            f"but their {hidden} could explain it."
+            f"For {counted(len(explained), 'player')} the written rolls alone would raise an "
+            f"alarm, but their {hidden} could explain it."
         )
 
 
@@ -52,12 +52,13 @@ def about_tests(site: Site, tests: Sequence[SiteTest]) -> Iterator[str]:
     """Hidden rolls, and the tests that did not run."""
     if site.hidden:
         yield (
-            f"{count(site.hidden, 'game')} ended early, perhaps after a roll that a player saw and "
-            "the log omits. An alarm convicts only if it stands whatever those hidden rolls were."
+            f"{counted(site.hidden, 'game')} ended early, perhaps after a roll that a player saw "
+            "and the log omits. An alarm convicts only if it stands whatever those hidden rolls "
+            "were."
         )
     skipped = Counter(test.reason for test in tests if test.status == "not run")
     for reason, number in skipped.items():
-        yield f"{count(number, 'test')} did not run: {reason}."
+        yield f"{counted(number, 'test')} did not run: {reason}."
 
 
 def about_data(sums: Sums, site: Site) -> Iterator[str]:
@@ -65,15 +66,15 @@ def about_data(sums: Sums, site: Site) -> Iterator[str]:
     matches, counts = sums.matches, sums.counts
     if (waiting := matches["waiting"].sum()) and sums.site["luck_rolls"].any():
         yield (
-            f"Luck values are still missing for {count(waiting, 'match')}. Until they come, a luck "
-            "test can ask for a review but cannot convict."
+            f"Luck values are still missing for {counted(waiting, 'match')}. Until they come, a "
+            "luck test can ask for a review but cannot convict."
         )
     if failed := matches["failed"].sum():
-        yield f"The luck tests leave out {count(failed, 'match')} that the engine cannot analyse."
+        yield f"The luck tests leave out {counted(failed, 'match')} that the engine cannot analyse."
     if undated := matches["matches"][matches["month"] == UNDATED].sum():
         yield (
-            f"No date is known for {count(undated, 'match')}. These count in every audit, but not "
-            "in the monthly restarts."
+            f"No date is known for {counted(undated, 'match')}. These count in every audit, but "
+            "not in the monthly restarts."
         )
     if (matches["month"] > site.first_month + RESTARTS).any():
         yield (
@@ -83,6 +84,6 @@ def about_data(sums: Sums, site: Site) -> Iterator[str]:
     is_odd = (counts["is_opening"] == 1) & (counts["roll"] % 11 == 0)
     if odd := counts["rolls"][is_odd].sum():
         yield (
-            f"{count(odd, 'game')} opened with a double, which the rules do not allow; no test "
+            f"{counted(odd, 'game')} opened with a double, which the rules do not allow; no test "
             "counts those rolls."
         )

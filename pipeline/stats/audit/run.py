@@ -5,6 +5,7 @@ from datetime import datetime
 
 from duckdb import DuckDBPyConnection
 
+from pipeline.plurals import counted
 from pipeline.settings import AuditSettings, Settings
 from pipeline.stats.audit import notes, wording
 from pipeline.stats.audit.judgement import Judgement
@@ -97,4 +98,4 @@ def _faults(connection: DuckDBPyConnection, sums: Sums, settings: AuditSettings)
             "so the luck tests are disabled."
         )
     if settings.group and (unknown := count_unknown_members(connection)):
-        yield f"The archive has no match by {wording.count(unknown, 'account')} in audit.group."
+        yield f"The archive has no match by {counted(unknown, 'account')} in audit.group."

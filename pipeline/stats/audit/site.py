@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pipeline.plurals import counted
 from pipeline.settings import AuditSettings
 from pipeline.stats.audit import evalues, wording
 from pipeline.stats.audit.battery import ROLL_NAMES, Entry, Table, battery, entries
@@ -33,12 +34,12 @@ class Gaps:
         elif not sums.site["luck_rolls"].sum():
             no_luck = "no match has luck values; `pipeline analyse` adds them"
         waiting = int(sums.matches["waiting"].sum())
-        reason = f"luck values are still missing for {wording.count(waiting, 'match')}"
+        reason = f"luck values are still missing for {counted(waiting, 'match')}"
         return cls(no_luck, reason if waiting else None)
 
     def doubt(self, lacking: float) -> str | None:
         """Why a luck test with that many values missing cannot convict."""
-        reason = f"luck values are missing for {wording.count(lacking, 'hidden or written roll')}"
+        reason = f"luck values are missing for {counted(lacking, 'hidden or written roll')}"
         return self.partial_luck or (reason if lacking else None)
 
 
@@ -126,7 +127,7 @@ class Site:
     def _table_test(self, table: Table) -> dict[str, Any]:
         counts = table.counts.sum(axis=0)
         log_e = float(evalues.mix(evalues.table_bets(counts, table.chances)))
-        reason = f"this test cannot allow for the {wording.count(self.hidden, 'hidden roll')}"
+        reason = f"this test cannot allow for the {counted(self.hidden, 'hidden roll')}"
         doubt = reason if self.hidden else None
         fields = evidence(SITE_THRESHOLD, log_e, log_e, 0 if doubt else log_e, doubt)
         fields["hidden"] = self.hidden

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from pipeline.plurals import counted
 from pipeline.stats.audit.results import Estimate, Question, Replay, SiteTest, Status, Unit, Verdict
 
 # Each question's name, its words, and the test to quote when none has more to say.
@@ -22,12 +23,6 @@ _QUESTIONS = (
 )
 _GRAVEST_FIRST: tuple[Status, ...] = ("problem", "review", "acknowledged", "explained", "ok")
 _CHANCES = {"share": "chance", "pips": "roll", "luck": "roll"}
-
-
-def count(number: float, noun: str) -> str:
-    """As in "1 match" and "1,200 matches"."""
-    ending = "" if number == 1 else "es" if noun.endswith("ch") else "s"
-    return f"{number:,.0f} {noun}{ending}"
 
 
 def rate(value: float | None, unit: Unit = "share") -> str:
@@ -54,8 +49,8 @@ def measured(estimate: Estimate) -> str:
     unit = estimate.unit
     each = {"share": "of", "pips": "pips a roll over", "luck": "EMG a roll over"}[unit]
     return (
-        f"{rate(estimate.rate, unit)} {each} {count(estimate.chances, _CHANCES[unit])}, where fair "
-        f"is {rate(estimate.expected_rate, unit)} "
+        f"{rate(estimate.rate, unit)} {each} {counted(estimate.chances, _CHANCES[unit])}, where "
+        f"fair is {rate(estimate.expected_rate, unit)} "
         f"(99% interval {interval(estimate.low, estimate.high, unit)})"
     )
 
@@ -69,7 +64,7 @@ def effect(title: str, overall: Estimate, began: str | None, since: Estimate | N
     return (
         f"{title}: the fault most likely began in {began}. Since then: "
         f"{rate(since.rate, since.unit)}{_unit(since.unit)} in "
-        f"{count(since.chances, _CHANCES[since.unit])}, where fair is "
+        f"{counted(since.chances, _CHANCES[since.unit])}, where fair is "
         f"{rate(since.expected_rate, since.unit)}. Over the whole archive: {measured(overall)}."
     )
 
@@ -112,7 +107,7 @@ def questions(tests: Sequence[SiteTest], replays: int, open_replays: int) -> lis
         if name == "repeats" and replays and status not in ("problem", "review"):
             status = "review" if open_replays else "acknowledged"
             state = "This needs review." if open_replays else "The site has given its reason."
-            answer = f"{count(replays, 'run')} of 20 rolls or more came up again. {state}"
+            answer = f"{counted(replays, 'run')} of 20 rolls or more came up again. {state}"
         names = [test.name for test in own]
         answered.append(Question(name=name, text=text, answer=answer, status=status, tests=names))
     return answered
@@ -152,9 +147,9 @@ def summary(
     """The verdict with its figures. `statuses` has one item for each finding."""
     if not rolls:
         return "There are no rolls to test yet."
-    across = f"Across {count(rolls, 'roll')}"
+    across = f"Across {counted(rolls, 'roll')}"
     if verdict == "problem":
-        tests = count(statuses.count("problem"), "test")
+        tests = counted(statuses.count("problem"), "test")
         return f"{across}, {tests} found dice that chance cannot reasonably explain."
     if verdict == "review":
         return (
