@@ -12,7 +12,7 @@ from typing import NamedTuple
 from parsers.decisions import judge_cube
 from parsers.met import MatchEquityTable
 from parsers.model import Game, Turn
-from parsers.sgf_analysis import ROLLOUT_PLIES
+from parsers.sgf_analysis import LEAST_COVERAGE, ROLLOUT_PLIES
 
 _NUMBER = r"[-+]?\d{1,5}[.,]\d{1,9}"
 _VALUE = rf"({_NUMBER})(%?)"
@@ -32,7 +32,6 @@ _COUNT = r" {1,60}(\d{1,5}) {1,60}(\d{1,5})\b"
 _SUM = (
     rf" EMG \(\w+\) {{1,60}}({_NUMBER}) +\( *({_NUMBER})%?\) {{1,60}}({_NUMBER}) +\( *({_NUMBER})"
 )
-_LEAST_COVERAGE = 0.8
 _EMG_STEP = 0.001
 _MWC_STEP = 0.0001
 
@@ -180,8 +179,7 @@ class GameAnalysis:
         if self._is_covered() and self._fit_totals(slack):
             return True
         for turn in turns:
-            turn.move_error = turn.cube_error = turn.no_double = turn.double_take = None
-            turn.win_chance, turn.rolled_out = None, False
+            turn.drop_errors()
         return False
 
     def _is_covered(self) -> bool:
@@ -190,7 +188,7 @@ class GameAnalysis:
             for turn, printed in zip(self.game.turns, self.printed, strict=True)
             if turn.steps
         ]
-        return sum(map(bool, counts)) >= _LEAST_COVERAGE * len(counts)
+        return sum(map(bool, counts)) >= LEAST_COVERAGE * len(counts)
 
     def _fit_totals(self, slack: float) -> bool:
         if self.totals is None:

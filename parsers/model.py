@@ -101,6 +101,16 @@ class Turn:
     """The mover's chance to win the game after the play."""
     rolled_out: bool = False
 
+    def take_errors(self, other: "Turn") -> None:
+        """Replace all of the analysis but the luck, which does not depend on the depth."""
+        self.move_error, self.cube_error = other.move_error, other.cube_error
+        self.no_double, self.double_take = other.no_double, other.double_take
+        self.win_chance, self.rolled_out = other.win_chance, other.rolled_out
+
+    def drop_errors(self) -> None:
+        """Keep only the luck of the analysis."""
+        self.take_errors(Turn(self.kind, self.seat))
+
 
 @dataclass(slots=True)
 class Game:

@@ -12,7 +12,7 @@ from parsers.sgf_syntax import Node
 ROLLOUT_PLIES = 4
 """The depth given to an analysis that holds nothing but rollouts."""
 
-_LEAST_COVERAGE = 0.8
+LEAST_COVERAGE = 0.8
 _COST_TOLERANCE = 2e-4  # MWC; the file's own rounding stays under a tenth of it.
 _CUBE_TOLERANCE = 2e-3  # EMG
 _DEPTH = re.compile(r"(\d)C?")
@@ -104,8 +104,7 @@ def finish_analysis(
             message = "only some plays are analysed, so the game's errors were left out"
             match.notes.append(Note("partial_analysis", message, number))
         for turn in game.turns:
-            turn.move_error = turn.cube_error = turn.no_double = turn.double_take = None
-            turn.win_chance, turn.rolled_out = None, False
+            turn.drop_errors()
     if length and not (_costs_fit(match, totals, met) and _cube_errors_fit(match, totals)):
         others = (name for name in built_in_tables() if name != met.name)
         fits = next((name for name in others if _costs_fit(match, totals, load_met(name))), None)
@@ -139,7 +138,7 @@ def _is_covered(game: Game) -> bool:
     """A hint on one move, or one player's plays alone, would pass for a whole game's PR."""
     moves = [turn for turn in game.turns if turn.steps and turn.play == "legal"]
     analysed = sum(turn.win_chance is not None for turn in moves)
-    return analysed >= _LEAST_COVERAGE * len(moves)
+    return analysed >= LEAST_COVERAGE * len(moves)
 
 
 def _blocks(totals: str) -> dict[str, list[float]]:

@@ -10,7 +10,7 @@ from parsers.errors import quote
 from parsers.ids import Position, PositionError, read_id, turn_position
 from parsers.met import MatchEquityTable
 from parsers.model import Match
-from pipeline.engine.process import HOW_TO_INSTALL, Engine, find_engine, start_engine
+from pipeline.engine.process import NOT_FOUND, Engine, find_engine, start_engine
 from pipeline.engine.verdicts import cube_equities, play_equity
 from pipeline.errors import EngineError
 from pipeline.props.disputes import Dispute, Kind
@@ -33,9 +33,7 @@ class Referee:
     def __init__(self, settings: Settings, plies: int = PLIES) -> None:
         self.plies = plies
         self.executable = find_engine(settings.analysis.gnubg)
-        self.problem = (
-            None if self.executable else f"GNU Backgammon was not found. {HOW_TO_INSTALL}"
-        )
+        self.problem = None if self.executable else NOT_FOUND
         self._running: tuple[MatchEquityTable, Engine] | None = None
         self._stack = ExitStack()
 

@@ -46,13 +46,13 @@ def _not_a_number(value: object) -> object:
     return value
 
 
-def _as_stored(name: str) -> str:
+def as_stored(name: str) -> str:
     """Names are stored in composed form and with single spaces."""
     return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
 _Date = Annotated[date, BeforeValidator(_not_a_number)]
-_Name = Annotated[str, AfterValidator(_as_stored)]
+_Name = Annotated[str, AfterValidator(as_stored)]
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 _Path = Annotated[Path, AfterValidator(_beside_the_file)]
 _NameOrPath = Annotated[str, AfterValidator(_name_or_path)]
@@ -81,6 +81,11 @@ class PlayerSettings(_Section):
     aliases: dict[_Name, list[_Name]] = {}
     shared: list[_Name] = ["Deleted player"]
 
+    @property
+    def by_spelling(self) -> dict[str, str]:
+        """The player whom each listed spelling stands for."""
+        return {spelling: player for player in self.aliases for spelling in self.aliases[player]}
+
     @model_validator(mode="after")
     def _one_player_per_spelling(self) -> Self:
         owners = {player: player for player in self.aliases}
@@ -107,7 +112,7 @@ class StudySettings(_Section):
 class GroupMember(_Section):
     """An account that players suspect, in the matches that start on these days or between them."""
 
-    name: Annotated[_Text, AfterValidator(_as_stored)]
+    name: Annotated[_Text, AfterValidator(as_stored)]
     since: _Date | None = Field(default=None, alias="from")
     until: _Date | None = None
 

@@ -46,7 +46,7 @@ def status(
     as_json: Json = False,
 ) -> None:
     """Show what is stored, analysed, waiting and rejected."""
-    from pipeline.engine.process import HOW_TO_INSTALL, find_engine
+    from pipeline.engine.process import NOT_FOUND, find_engine
     from pipeline.settings import load_settings
     from pipeline.store.connection import reading
     from pipeline.store.lock import describe_holder
@@ -73,7 +73,7 @@ def status(
         "Results": now.result_rows and f"{counted(now.result_rows, 'row')} from tables",
         "Analysis": f"{now.analysed:,} analysed, {now.waiting:,} waiting, {now.failed:,} failed"
         + (f"; PR for {depths}" if depths else ""),
-        "Engine": engine or f"GNU Backgammon was not found. {HOW_TO_INSTALL}",
+        "Engine": engine or NOT_FOUND,
         "Warnings": f"{codes}, in {counted(now.matches_with_warnings, 'match')} "
         '(`pipeline query "from warnings"` lists them)'
         if codes

@@ -12,6 +12,9 @@ from typing import Annotated
 
 import typer
 
+EXIT_REJECTED = 3
+EXIT_ALARM = 4
+
 Db = Annotated[
     Path | None,
     typer.Option(

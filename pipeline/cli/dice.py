@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from pipeline.cli.common import Config, Db, Json, print_json, say
+from pipeline.cli.common import EXIT_ALARM, Config, Db, Json, print_json, say
 
 commands = typer.Typer()
 
@@ -51,7 +51,7 @@ def audit(
     else:
         (print_json if as_json else show_audit)(result)
     if fail_on_alarm and result.verdict == "problem":
-        raise typer.Exit(4)
+        raise typer.Exit(EXIT_ALARM)
 
 
 @commands.command()

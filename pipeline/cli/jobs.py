@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from pipeline.cli.common import Config, Db, Json, print_json, say, warn
+from pipeline.cli.common import EXIT_ALARM, EXIT_REJECTED, Config, Db, Json, print_json, say, warn
 from pipeline.cli.report import Anonymise, Disputes, Out, Period, Since, Until, checked_period, day
 from pipeline.cli.summaries import progress_bar, tell_analysis, tell_ingest
 from pipeline.errors import SettingsError
@@ -14,9 +14,6 @@ from pipeline.plurals import counted
 from pipeline.progress import parse_budget
 
 commands = typer.Typer()
-
-EXIT_REJECTED = 3
-EXIT_ALARM = 4
 
 
 def _check_budget(text: str | None) -> str | None:

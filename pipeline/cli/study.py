@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from pipeline.cli.common import Config, Db, Json, print_json, print_table, say
-from pipeline.cli.report import Period, Since, Until, day
+from pipeline.cli.report import Period, Since, Until, checked_period, day
 
 if TYPE_CHECKING:
     from pipeline.stats.study import Study
@@ -27,7 +27,6 @@ def stats(
     config: Config = None,
 ) -> None:
     """Run a published study's nine tests of luck against skill."""
-    from pipeline.cli.report import checked_period
     from pipeline.settings import load_settings
     from pipeline.stats.study import read_candidates, run_studies
     from pipeline.store.connection import reading

@@ -15,7 +15,6 @@ from pipeline.engine.process import Engine
 from pipeline.errors import EngineError
 from pipeline.store.rows import has_luck, needs_luck_range
 
-_ERROR_FIELDS = ("move_error", "cube_error", "no_double", "double_take", "win_chance")
 _DEEP_CACHE = 2**19  # Evaluations kept; the engine's default.
 _QUICK_CACHE = 2**16  # Ample at 0-ply, and some 4% faster.
 _LUCK_OF_ROLL = re.compile(r"DI\[(\d)(\d)\][^;)]*LU\[([-+]?\d+\.\d+)\]")
@@ -103,8 +102,7 @@ def _copy(analysed: Game, turns: list[Turn], with_errors: bool) -> None:
         if turn.luck is None:
             turn.luck = given.luck
         if with_errors and not turn.rolled_out:
-            for name in _ERROR_FIELDS:
-                setattr(turn, name, getattr(given, name))
+            turn.take_errors(given)
 
 
 def _add_luck_ranges(engine: Engine, match: Match, timeout: float) -> None:

@@ -19,7 +19,10 @@ from pathlib import Path
 from parsers.met import MatchEquityTable
 from pipeline.errors import EngineError
 
-HOW_TO_INSTALL = "Install it with `sudo apt-get install gnubg`, or set analysis.gnubg to its path."
+NOT_FOUND = (
+    "GNU Backgammon was not found. "
+    "Install it with `sudo apt-get install gnubg`, or set analysis.gnubg to its path."
+)
 _ECHO = "pipeline-done"
 _PROMPT_SECONDS = 60.0
 _MAX_COMMAND_BYTES = 4096  # What any pipe takes without the engine having to read.
@@ -40,7 +43,7 @@ def require_engine(configured: str | None = None) -> str:
     """The engine's path. Raises EngineError, saying how to get it."""
     found = find_engine(configured)
     if found is None:
-        raise EngineError(f"GNU Backgammon was not found. {HOW_TO_INSTALL}")
+        raise EngineError(NOT_FOUND)
     return found
 
 

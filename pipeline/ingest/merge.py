@@ -8,7 +8,6 @@ from pipeline.ingest.sameness import Overlap
 from pipeline.store.matches import replay_again
 from pipeline.store.outline import swap_seats
 
-_ERROR_FIELDS = ("move_error", "cube_error", "no_double", "double_take", "win_chance", "rolled_out")
 _FORMATS = ("gnubg-text", "mat", "sgf")
 _ANALYSIS_NOTES = ("met", "partial_analysis")
 
@@ -101,8 +100,7 @@ def _depth(game: Game, match: Match) -> tuple[object, ...]:
 def _take_errors(game: Game, donor: Game) -> None:
     game.plies, game.engine, game.coarse = donor.plies, donor.engine, donor.coarse
     for turn, given in zip(game.turns, donor.turns, strict=False):
-        for name in _ERROR_FIELDS:
-            setattr(turn, name, getattr(given, name))
+        turn.take_errors(given)
 
 
 def _take_luck(game: Game, copies: list[Game]) -> None:

@@ -1,7 +1,6 @@
 """One player's dice and luck: the answer to "I am being cheated"."""
 
 import difflib
-import unicodedata
 from datetime import datetime
 
 from duckdb import DuckDBPyConnection
@@ -9,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from parsers.errors import quote
 from pipeline.errors import PipelineError
-from pipeline.settings import Settings
+from pipeline.settings import Settings, as_stored
 from pipeline.stats.audit import run_audit
 from pipeline.stats.audit.results import PlayerTest, Verdict
 from pipeline.stats.dice import Dice, both_sides
@@ -130,10 +129,8 @@ def _resolve(connection: DuckDBPyConnection, settings: Settings, name: str) -> s
         row[0] for row in connection.sql("select distinct player from seated_players").fetchall()
     }
     known: dict[str, str] = {player: player for player in players}
-    for player, spellings in settings.players.aliases.items():
-        if player in players:
-            known |= dict.fromkeys(spellings, player)
-    for spelling in (name, unicodedata.normalize("NFC", " ".join(name.split()))):
+    known |= {key: each for key, each in settings.players.by_spelling.items() if each in players}
+    for spelling in (name, as_stored(name)):
         if spelling in known:
             return known[spelling]
 

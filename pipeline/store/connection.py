@@ -179,11 +179,7 @@ def _prepare(
     connection: DuckDBPyConnection, settings: Settings, sandboxed: bool
 ) -> DuckDBPyConnection:
     """Hand the settings to the views, which read them with getvariable()."""
-    aliases = {
-        spelling: player
-        for player, spellings in settings.players.aliases.items()
-        for spelling in spellings
-    }
+    aliases = settings.players.by_spelling
     for name, values in (
         ("alias_spellings", aliases.keys()),
         ("alias_players", aliases.values()),

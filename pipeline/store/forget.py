@@ -35,11 +35,10 @@ class Forgotten:
 def forget(settings: Settings, player: str, *, wait: bool = False) -> Forgotten:
     """Give the player, under all their spellings, a name such as `Erased player 1`."""
     player = unicodedata.normalize("NFC", player)
-    aliases = settings.players.aliases
-    player = next((main for main, others in aliases.items() if player in others), player)
+    player = settings.players.by_spelling.get(player, player)
     if not player.strip() or player in settings.players.shared:
         raise PipelineError(f"{quote(player)} is a shared name, not one person's")
-    spellings = {player, *aliases.get(player, ())}
+    spellings = {player, *settings.players.aliases.get(player, ())}
     with reading(settings):
         pass  # Refuse a database that is not there, rather than create it.
     with run_lock(settings.db, "forget", wait=wait):

@@ -67,8 +67,7 @@ def set_scope(
     previous_until: datetime | None,
 ) -> None:
     """Tell the audit's views what to cover."""
-    aliases = settings.players.aliases
-    players = {spelling: player for player in aliases for spelling in aliases[player]}
+    players = settings.players.by_spelling
     group = settings.audit.group
     erased = ErasedNames.load(connection)  # Forgetting a member must not change the verdict.
     accounts = [erased.player(member.name) for member in group]
