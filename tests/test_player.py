@@ -6,6 +6,7 @@ from itertools import groupby
 from statistics import NormalDist, mean, stdev
 
 import generator as g
+import oracle
 import pytest
 from dice_archive import enters, entry_chance, give_luck, ordinary_rolls, pips_of, sql, store
 
@@ -183,3 +184,11 @@ def test_long_runs_are_counted_and_chance_predicts_them_only_for_fair_dice(tmp_p
         abs(count.observed - count.expected) / math.sqrt(count.expected + 1) for count in counts
     ]
     assert (max(gaps) > 2.5) == loaded
+
+
+def test_a_recent_match_gives_the_depth_of_its_pr(cli, query, gnubg):
+    cli("ingest", oracle.samples(1)[0])
+    name = query("select min(player) as name from match_players")[0]["name"]
+    assert cli("analyse", "--plies", 1).code == 0
+    assert [match["plies"] for match in cli("player", name, "--json").json["recent"]] == [1]
+    assert cli("player", name).out.splitlines()[-1].split()[-2] == "1"

@@ -155,7 +155,7 @@ def show_player(review: "PlayerReview") -> None:
 
     _heading("Recent matches (their luck includes opening rolls)")
     print_table(
-        ["Match", "Date", "Opponent", "Length", "Score", "Result", "PR", "Luck"],
+        ["Match", "Date", "Opponent", "Length", "Score", "Result", "PR", "Plies", "Luck"],
         (
             [
                 match.match_id,
@@ -165,6 +165,7 @@ def show_player(review: "PlayerReview") -> None:
                 f"{match.score}-{match.opponent_score}",
                 {True: "won", False: "lost", None: "–"}[match.won],
                 _number(match.pr, ".1f"),
+                _number(match.plies, "d"),
                 _number(match.luck, "+z.2f"),
             ]
             for match in review.recent

@@ -49,6 +49,7 @@ class RecentMatch(BaseModel):
     opponent_score: int
     won: bool | None
     pr: float | None
+    plies: int | None
     luck: float | None
 
 
