@@ -11,12 +11,11 @@ from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
-
-from generator import play_match
+sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from parsers.model import Header
 from parsers.sgf_writer import write_sgf
+from tests.support.generator import play_match
 
 PLAYERS = [f"player-{number}" for number in range(5000)]
 LENGTHS = (3, 5, 7)

@@ -2,11 +2,10 @@
 
 import re
 import tomllib
-from pathlib import Path
 
 from pipeline.settings import Settings
+from tests.support.paths import ROOT
 
-ROOT = Path(__file__).parent.parent
 PAGES = {path: path.read_text() for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
 
 

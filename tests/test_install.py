@@ -5,11 +5,9 @@ import subprocess
 import sys
 import sysconfig
 import zipfile
-from pathlib import Path
 
-import oracle
-
-ROOT = Path(__file__).parent.parent
+from tests.support import oracle
+from tests.support.paths import ROOT
 
 
 def test_run_from_a_wheel_outside_the_checkout(tmp_path):

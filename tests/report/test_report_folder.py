@@ -1,0 +1,140 @@
+"""The files of a report: dated copies, templates of the admin's, and runs that fail."""
+
+import json
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pipeline.report import write_report
+from pipeline.report.folder import report_folder
+from tests.support.reports import archive
+
+OUT = Path("reports")
+LATEST = {"index.html", "results.json", "study.csv", "reply.md", "reply.bbcode", "reply.txt"}
+
+
+@pytest.fixture(scope="module")
+def reported(tmp_path_factory):
+    return write_report(archive(tmp_path_factory.mktemp("reported"))).report
+
+
+@pytest.fixture
+def first(cli, reported):
+    """The dated page of a first report on an empty archive, both now in the working folder."""
+    shutil.copytree(reported.parent.parent, ".", dirs_exist_ok=True)
+    return OUT / reported.name
+
+
+def contents():
+    return {path.name: path.read_bytes() for path in OUT.iterdir()}
+
+
+def override(name, data):
+    path = Path("mine", name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+    Path("pipeline.toml").write_text('site.name = "Club <b>"\nreport.templates = "mine"')
+
+
+def test_each_run_keeps_a_dated_copy_and_links_the_earlier_ones(cli, first):
+    before = contents()
+    assert before.keys() == LATEST | {first.name, f"{first.stem}.json"}
+    second = Path(cli("report", "--json").json["report"])
+    after = contents()
+    assert after["index.html"] == after[second.name]
+    assert after[first.name] == before["index.html"]
+    assert f'href="{first.name}"'.encode() in after["index.html"]
+    assert json.loads(after["results.json"])["verdict"] == "insufficient"
+
+
+def test_an_anonymous_report_warns_of_named_ones_and_does_not_link_them(cli, first):
+    name = first.name
+    assert name in cli("report", "--anonymise").err
+    assert name.encode() not in contents()["index.html"]
+
+
+@pytest.mark.usefixtures("first")
+def test_a_template_of_the_admins_replaces_ours(cli):
+    override("report/footer.html", b"Ask {{ report.site }}")
+    assert cli("report").code == 0
+    assert b"Ask Club &lt;b&gt;" in contents()["index.html"]
+
+
+@pytest.mark.usefixtures("first")
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (b"\n{% if %}", "footer.html:2: broken template"),
+        (b"\n\n{{ nonsense }}", "footer.html:3: broken template: UndefinedError: 'nonsense'"),
+        (b"{{ 1 / 0 }}", "footer.html:1: broken template: ZeroDivisionError"),
+        (b"{% include 'gone.html' %}", "footer.html:1: broken template: TemplateNotFound"),
+        ("é".encode("utf-16"), "footer.html: broken template: it is not saved as UTF-8"),
+    ],
+)
+def test_a_broken_template_is_named_and_changes_nothing(cli, data, message):
+    before = contents()
+    override("report/footer.html", data)
+    outcome = cli("report")
+    assert outcome.code == 1
+    assert message in outcome.err
+    assert contents() == before
+
+
+@pytest.mark.usefixtures("first")
+def test_a_file_in_the_folders_place_is_refused(cli):
+    outcome = cli("report", "--out", "archive.duckdb")
+    assert outcome.code == 1
+    assert "it is not a folder" in outcome.err
+
+
+def report_with_little_space(on_overflow):
+    """The replies fit and the results do not. The kernel then refuses the write, or kills."""
+    code = (
+        "import resource, signal, pipeline.report.writer; from pipeline.cli import main;"
+        f"signal.signal(signal.SIGXFSZ, signal.{on_overflow});"
+        f"resource.setrlimit({resource.RLIMIT_CORE}, (0, 0));"
+        f"resource.setrlimit({resource.RLIMIT_FSIZE}, (9000, 9000)); main(['report'])"
+    )
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+
+
+@pytest.mark.usefixtures("first")
+def test_running_out_of_space_changes_nothing():
+    before = contents()
+    run = report_with_little_space("SIG_IGN")
+    assert run.returncode == 1
+    assert "cannot write the report to reports" in run.stderr
+    assert contents() == before
+
+
+@pytest.mark.usefixtures("first")
+def test_a_kill_in_mid_write_leaves_only_hidden_drafts_for_the_next_run_to_clear(cli):
+    before = contents()
+    assert report_with_little_space("SIG_DFL").returncode == -signal.SIGXFSZ
+    left = contents()
+    assert left != before
+    assert {name: data for name, data in left.items() if not name.startswith(".")} == before
+    assert cli("report").code == 0
+    assert not [name for name in os.listdir(OUT) if name.startswith(".")]
+
+
+def test_a_second_writer_waits_for_the_first(tmp_path):
+    code = (
+        "import sys, pathlib; from pipeline.report.folder import report_folder; print(flush=True)\n"
+        "with report_folder(pathlib.Path(sys.argv[1])) as folder:\n"
+        "    folder.publish({'page': 'second'})"
+    )
+    with report_folder(tmp_path) as folder:
+        second = subprocess.Popen([sys.executable, "-c", code, tmp_path], stdout=subprocess.PIPE)
+        second.stdout.readline()
+        with pytest.raises(subprocess.TimeoutExpired):
+            second.wait(0.5)
+        folder.publish({"page": "first"})
+    second.communicate()
+    assert (tmp_path / "page").read_text() == "second"

@@ -1,0 +1,69 @@
+"""Generated matches in a real database, for the tests of the audit."""
+
+import duckdb
+
+from pipeline.ingest import ingest
+from pipeline.settings import Settings
+from pipeline.stats.audit import run_audit
+from pipeline.store.connection import reading
+from tests.support.generator import write_matches
+
+
+def store(folder, matches, name="archive.duckdb"):
+    """Write the matches as files, ingest them, and return the database's path."""
+    db = folder / name
+    exports = folder / f"exports-{len(list(folder.glob('exports-*')))}"
+    write_matches(exports, matches)
+    assert not ingest(Settings(db=db), [exports]).rejections
+    return db
+
+
+def audit_of(db, until=None, previous_until=None, **sections):
+    settings = Settings.model_validate({"db": db, **sections})
+    with reading(settings) as connection:
+        return run_audit(connection, settings, until=until, previous_until=previous_until)
+
+
+def sql(db, statement):
+    with duckdb.connect(db) as connection:
+        return connection.execute(statement).fetchall()
+
+
+PIPS = "if(high_die = low_die, 4 * high_die, high_die + low_die)"
+
+
+def give_luck(db, luck=f"({PIPS} - 49 / 6) / 20"):
+    """Store luck without the engine. By default it is the pips, centred, so its mean is zero."""
+    sql(
+        db,
+        f"""update turns set luck = {luck} where kind = 'roll';
+            update turns set luck_min = (3 - 49 / 6) / 20, luck_max = (24 - 49 / 6) / 20
+            where kind = 'hidden';
+            update stored_games set has_luck = true, has_luck_range = true""",
+    )
+
+
+def ordinary_rolls(matches, player=None):
+    """Each roll after an opening, with its match and game."""
+    return [
+        (match, game, turn)
+        for match in matches
+        for game in match.games
+        for turn in game.turns
+        if turn.kind == "roll" and not turn.is_opening
+        if player in (None, match.header.players[turn.seat])
+    ]
+
+
+def entry_chance(turn):
+    """The chance of entering against one to five closed points, read off the board. Else None."""
+    closed = [die for die in range(1, 7) if turn.board[26 + die] > 1]
+    return 1 - (len(closed) / 6) ** 2 if turn.board[25] and 0 < len(closed) < 6 else None
+
+
+def enters(turn):
+    return turn.board[26 + turn.high] < 2 or turn.board[26 + turn.low] < 2
+
+
+def pips_of(turn):
+    return 4 * turn.high if turn.high == turn.low else turn.high + turn.low
