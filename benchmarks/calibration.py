@@ -18,7 +18,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy import sparse, stats
 
-from parsers.board import ROLLS
+from parsers.rules.dice import ROLLS
 from pipeline.stats.audit import evalues
 from pipeline.stats.audit.evalues import ROLL_CHANCES, ROLL_PIPS, Floats, event_bets, mix
 from pipeline.stats.audit.players import combine

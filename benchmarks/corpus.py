@@ -13,8 +13,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-from parsers.model import Header
-from parsers.sgf_writer import write_sgf
+from parsers.rules.model import Header
+from parsers.sgf.writer import write_sgf
 from tests.support.generator import play_match
 
 PLAYERS = [f"player-{number}" for number in range(5000)]

@@ -20,10 +20,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from parsers.errors import ParseError
-from parsers.formats import join_parts, read_contents
-from parsers.met import load_met
-from parsers.model import Match
-from pipeline.ingest.containers import members
+from parsers.formats import read_contents
+from parsers.gnubg_text.match import join as join_parts
+from parsers.rules.met import load_met
+from parsers.rules.model import Match
+from pipeline.ingest.unpack import members
 
 SLOW_SECONDS = 2.0
 MAX_SEED_BYTES = 400_000

@@ -17,10 +17,11 @@ from pathlib import Path
 
 from parsers import limits
 from parsers.errors import ParseError
-from parsers.formats import join_parts, read_contents
-from parsers.met import load_met
-from parsers.model import ResultRow
-from pipeline.ingest.containers import is_container, members
+from parsers.formats import read_contents
+from parsers.gnubg_text.match import join as join_parts
+from parsers.rules.met import load_met
+from parsers.rules.model import ResultRow
+from pipeline.ingest.unpack import is_packed, members
 
 BYTES = limits.MAX_FILE_BYTES - 1000
 HEAD = " 0 point match\n Game 1\n a : 0          b : 0\n"
@@ -83,7 +84,7 @@ CASES = {
 def measure(path: Path) -> None:
     data, start, outcome = path.read_bytes(), time.process_time(), "read"
     try:
-        if is_container(data[:512]):
+        if is_packed(data[:512]):
             del data
             for _, content in members(path):
                 if isinstance(content, ParseError):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from parsers.errors import quote
-from parsers.model import Note
+from parsers.rules.model import Note
 
 _NUMBERS = re.compile(r"(\d{1,4})([-./ ]) ?(\d\d?)[-./ ] ?(\d{1,4})(?![0-9])", re.ASCII)
 _TIME = re.compile(r"(\d\d?)[.:h](\d\d)(?:[.:](\d\d))?\s*(?:([ap])\.?m\b)?", re.ASCII | re.I)

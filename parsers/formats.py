@@ -1,67 +1,71 @@
-"""Tell a file's format from its content, and read it."""
+"""The table of formats. A file's content tells which it is in, never its name."""
 
-import re
-from dataclasses import dataclass, field
-from datetime import datetime
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
-from parsers import foreign
-from parsers.gnubg_text import Part, looks_like_gnubg_text, read_part
-from parsers.gnubg_text_match import family, join_parts
+from parsers import refusals, results_table
+from parsers.errors import ParseError
+from parsers.export import Contents, Export
+from parsers.gnubg_text import match as gnubg_text
 from parsers.limits import MAX_FILE_BYTES
-from parsers.mat import looks_like_mat, read_mat
-from parsers.met import MatchEquityTable
-from parsers.model import Match, ResultRow
-from parsers.results import looks_like_results, read_results
-from parsers.sgf import looks_like_sgf, read_sgf_matches
-from parsers.text import decode
+from parsers.mat import reader as mat
+from parsers.rules.met import MatchEquityTable
+from parsers.rules.model import Match
+from parsers.sgf import reader as sgf
 
-__all__ = ["Contents", "Part", "family", "join_parts", "read_contents"]
-
-_HUB_NAME = re.compile(r"(?:.*/)?(\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d)[^/]*", re.ASCII | re.DOTALL)
+Joined = list[tuple[list[str], Match | ParseError]]
+"""Each match, or why it cannot be read, with the names of the files that it came from."""
 
 
-@dataclass
-class Contents:
-    """What one file holds: checked matches, rows of results, or one part of a text export."""
+class Parts(NamedTuple):
+    """For a format that spreads a match over several files."""
 
-    format: str
-    matches: list[Match] = field(default_factory=list)
-    results: list[ResultRow] = field(default_factory=list)
-    part: Part | None = None
+    family: Callable[[str], str]
+    """From a file's name to the name that it shares with the others."""
+    join: Callable[[Sequence[tuple[str, Any]], MatchEquityTable], Joined]
+
+
+class Format(NamedTuple):
+    recognises: Callable[[Export], bool]
+    read: Callable[[Export, MatchEquityTable], Contents]
+    rank: int
+    """Of two equally full copies of a game, the one in the higher-ranked format is kept."""
+    parts: Parts | None = None
+
+
+FORMATS = {
+    "sgf": Format(sgf.recognises, sgf.read, 30),
+    "gnubg-text": Format(
+        gnubg_text.recognises, gnubg_text.read, 10, Parts(gnubg_text.family, gnubg_text.join)
+    ),
+    "mat": Format(mat.recognises, mat.read, 20),
+    "results": Format(results_table.recognises, results_table.read, 0),
+}
+"""In the order in which they are tried."""
+
+IN_PARTS = {name: each.parts for name, each in FORMATS.items() if each.parts}
 
 
 def read_contents(data: bytes, name: str, met: MatchEquityTable) -> Contents:
-    """Read a file. Its name only decides how an unreadable one is refused, and a Hub match's time.
+    """Read a file.
 
     Raises NotAMatchError for a file to pass over, and another ParseError for one to reject.
     """
     if len(data) > MAX_FILE_BYTES:
-        raise foreign.too_large(data[:512])
-    if error := foreign.by_signature(data[:512]):
+        raise refusals.too_large(data[:512])
+    if error := refusals.by_signature(data[:512]):
         raise error
-    text = decode(data)
-    if looks_like_sgf(text):
-        matches = read_sgf_matches(text, met)
-        _add_time_from_name(matches[0], name)
-        return Contents("sgf", matches)
-    if looks_like_gnubg_text(text):
-        return Contents("gnubg-text", part=read_part(text))
-    if looks_like_mat(text) and not foreign.is_readme(name):
-        return Contents("mat", read_mat(text))
-    if looks_like_results(text):
-        return Contents("results", results=read_results(text))
-    raise foreign.refusal(text, name)
+    export = Export(name, data)
+    for format_name, candidate in FORMATS.items():
+        if candidate.recognises(export):
+            contents = candidate.read(export, met)
+            contents.format = format_name
+            return contents
+    raise refusals.refusal(export.text, name)
 
 
-def _add_time_from_name(match: Match, name: str) -> None:
-    """Backgammon Hub writes the day in the file and the time in its name."""
-    header = match.header
-    found = _HUB_NAME.fullmatch(name.replace("\\", "/"))
-    if found is None or header.started_at is None or header.has_time:
-        return
-    try:
-        time = datetime.strptime(found[1], "%Y-%m-%dT%H-%M-%S")
-    except ValueError:
-        return
-    if time.date() == header.started_at.date():
-        match.header = header.model_copy(update={"started_at": time, "has_time": True})
+def family(name: str) -> str:
+    """The name that a file would share with the other parts of its match."""
+    for parts in IN_PARTS.values():
+        name = parts.family(name)
+    return name

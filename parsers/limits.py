@@ -13,9 +13,9 @@ MAX_NAME_CHARS = 200
 
 MAX_UNPACKED_BYTES = 64 * 2**30
 MAX_RATIO = 100
-"""Of unpacked to packed size, once an archive has given ANY_RATIO_BYTES. Matches reach about 15."""
+"""Of unpacked to packed size, once a file has given ANY_RATIO_BYTES. Matches reach about 15."""
 ANY_RATIO_BYTES = 256 * 2**20
 MAX_NESTING = 3
 MAX_NESTED_BYTES = 128 * 2**20
-"""An archive inside another is held in memory."""
+"""A packed file inside another is held in memory."""
 MAX_MEMBERS = 500_000

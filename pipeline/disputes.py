@@ -7,16 +7,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from parsers.errors import quote
-from parsers.ids import Position, PositionError, read_id, turn_position
-from parsers.met import MatchEquityTable
-from parsers.model import Match
+from parsers.rules.ids import read_id
+from parsers.rules.met import MatchEquityTable
+from parsers.rules.model import Match
+from parsers.rules.position import Position, PositionError, turn_position
+from pipeline.engine.equities import cube_equities, play_equity
 from pipeline.engine.process import NOT_FOUND, Engine, find_engine, start_engine
-from pipeline.engine.verdicts import cube_equities, play_equity
 from pipeline.errors import EngineError
+from pipeline.ingest.lookup import stored_ids
 from pipeline.props.disputes import Dispute, Kind
 from pipeline.props.opinion import Opinion, judge_cube, judge_plays
 from pipeline.props.position import PropError
 from pipeline.settings import Settings
+from pipeline.store.connection import reading
+from pipeline.store.matches import load_match
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -121,14 +125,8 @@ def find_position(
 def _stored_match(
     settings: Settings, text: str, connection: "DuckDBPyConnection | None", folder: Path
 ) -> Match:
-    # Imported here because a prop on an ID needs no database.
-    from pipeline.store.connection import reading
-    from pipeline.store.matches import load_match
-
     if os.path.isfile(folder / text):
-        from pipeline.ingest import identify
-
-        found = identify(settings, folder / text)
+        found = stored_ids(settings, folder / text)
         if len(found) != 1:
             raise PropError(
                 f"{quote(text, 200)} holds {len(found)} stored matches; "

@@ -7,11 +7,12 @@ import tempfile
 from pathlib import Path
 
 from parsers.errors import quote
-from parsers.sgf_writer import write_sgf
+from parsers.sgf.writer import write_sgf
 from pipeline.engine.analysis import analyse
 from pipeline.engine.process import find_engine
 from pipeline.errors import EngineError, PipelineError
-from pipeline.ingest import identify, ingest
+from pipeline.ingest import ingest
+from pipeline.ingest.lookup import stored_ids
 from pipeline.settings import Settings
 from pipeline.stats.ledger import Scale, luck_scale
 from pipeline.stats.match import MatchReview, review_match
@@ -30,7 +31,7 @@ def look_up_match(settings: Settings, target: str) -> MatchReview:
         if path.suffix or path.name != target:
             raise PipelineError(f"{target}: no such file")
         return _stored(settings, target.strip().lower())
-    ids = identify(settings, path)
+    ids = stored_ids(settings, path)
     if len(ids) > 1:
         listed = ", ".join(ids[:_LISTED_IDS]) + (", …" if len(ids) > _LISTED_IDS else "")
         raise PipelineError(f"{path} holds {len(ids)} matches. Name one by its id: {listed}")

@@ -7,8 +7,8 @@ from typing import Literal
 
 from duckdb import DuckDBPyConnection
 
-from parsers.ids import Position, turn_position
-from parsers.met import MatchEquityTable
+from parsers.rules.met import MatchEquityTable
+from parsers.rules.position import Position, turn_position
 from pipeline.disputes import Referee
 from pipeline.props.disputes import Dispute, Kind, make_dispute, why_not
 from pipeline.props.opinion import TOO_CLOSE

@@ -1,16 +1,14 @@
 """What long jobs share: how they report progress, and the time and cores that they may take."""
 
 import os
-import re
 from collections.abc import Callable
+
+import pytimeparse
 
 from pipeline.errors import SettingsError
 
 Progress = Callable[[str, int, int], None]
 """Called with the stage's name, the number of items done, and their total."""
-
-_SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
-_PART = r"(\d{1,9}(?:\.\d+)?)\s*(d|h|m|s)(?:ays?|ours?|rs?|in(?:ute)?s?|ec(?:ond)?s?)?\s*"
 
 
 def no_progress(stage: str, done: int, total: int) -> None:
@@ -28,7 +26,11 @@ def parse_budget(text: str) -> float:
     >>> parse_budget("1h30m")
     5400.0
     """
-    plain = text.strip().lower()
-    if not re.fullmatch(f"(?:{_PART})+", plain, re.ASCII):
+    seconds = pytimeparse.parse(text)
+    if seconds is None or seconds < 0 or ":" in text:  # 1:30 could be hours or minutes.
         raise SettingsError(f"the budget {text!r} is not a duration such as 2h, 90m or 1h30m")
-    return sum(float(number) * _SECONDS[unit] for number, unit in re.findall(_PART, plain))
+    return float(seconds)
+
+
+on_stop: set[Callable[[], None]] = set()
+"""What a signal must interrupt: work that does not return to Python for a long time."""

@@ -20,7 +20,7 @@ from pydantic import (
 )
 
 from parsers.errors import ParseError
-from parsers.met import DEFAULT_MET
+from parsers.rules.met import DEFAULT_MET
 from parsers.text import decode
 from pipeline.errors import SettingsError
 

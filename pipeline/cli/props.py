@@ -77,7 +77,7 @@ def prop(
     as_json: Json = False,
 ) -> None:
     """Print the terms and payouts for playing out a disputed position."""
-    from parsers.met import load_met
+    from parsers.rules.met import load_met
     from pipeline.disputes import Referee, find_position
     from pipeline.props.disputes import make_dispute
     from pipeline.props.position import Overrides, adjust
@@ -140,7 +140,7 @@ def settle(
     as_json: Json = False,
 ) -> None:
     """Print the fair price for settling a game instead of rolling it."""
-    from parsers.met import DEFAULT_MET, load_met
+    from parsers.rules.met import DEFAULT_MET, load_met
     from pipeline.props import settlement
     from pipeline.props.position import PropError
 

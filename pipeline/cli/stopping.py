@@ -5,7 +5,9 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+from pipeline.progress import on_stop
 
 _EXIT_STOPPED = 130
 _AGAIN_SECONDS = 0.1
@@ -18,10 +20,9 @@ def stoppable() -> Iterator[None]:
 
     def stop(number: int, frame: object) -> None:
         stopping.set()
-        # DuckDB would let its threads finish first. The store may be absent or half imported.
-        store = sys.modules.get("pipeline.store.connection")
-        if interrupt := getattr(store, "interrupt_queries", None):
-            interrupt()
+        for interrupt in on_stop.copy():
+            with suppress(Exception):  # Its work may have ended since.
+                interrupt()
         raise KeyboardInterrupt
 
     for number in (signal.SIGINT, signal.SIGTERM):

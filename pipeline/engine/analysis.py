@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
 
-from parsers.met import load_met
-from parsers.model import Match
+from parsers.rules.met import load_met
+from parsers.rules.model import Match
 from pipeline.engine.jobs import Order, analyse_match
 from pipeline.engine.pools import Pool, cluster_pool, local_pool
 from pipeline.engine.process import require_engine

@@ -5,12 +5,13 @@ import secrets
 from collections.abc import Iterator
 from dataclasses import replace
 
-from parsers.board import ROLLS, START, flip
 from parsers.errors import ParseError
-from parsers.met import MatchEquityTable
-from parsers.model import Game, Header, Match, Setup, Turn
-from parsers.sgf import read_sgf
-from parsers.sgf_writer import write_sgf
+from parsers.rules.board import START, flip
+from parsers.rules.dice import ROLLS
+from parsers.rules.met import MatchEquityTable
+from parsers.rules.model import Game, Header, Match, Setup, Turn
+from parsers.sgf.reader import read_sgf
+from parsers.sgf.writer import write_sgf
 from pipeline.engine.process import Engine
 from pipeline.errors import EngineError
 from pipeline.store.rows import has_luck, needs_luck_range

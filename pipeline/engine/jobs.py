@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
-from parsers.met import MatchEquityTable
-from parsers.model import Game, Header, Match, Turn
-from parsers.replay import check_match
+from parsers.rules.met import MatchEquityTable
+from parsers.rules.model import Game, Header, Match, Turn
+from parsers.rules.playthrough import check_match
 from pipeline.engine.evaluate import evaluate
 from pipeline.engine.process import (
     Engine,

@@ -16,7 +16,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from parsers.met import MatchEquityTable
+from parsers.rules.met import MatchEquityTable
 from pipeline.errors import EngineError
 
 NOT_FOUND = (

@@ -7,10 +7,10 @@ from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import Literal
 
-from parsers.met import load_met
-from parsers.model import Header
-from parsers.sgf import read_sgf
-from parsers.sgf_writer import write_sgf
+from parsers.rules.met import load_met
+from parsers.rules.model import Header
+from parsers.sgf.reader import read_sgf
+from parsers.sgf.writer import write_sgf
 from pipeline.engine.jobs import Order, borrow_engine
 from pipeline.engine.pools import local_pool
 from pipeline.engine.process import require_engine

@@ -2,33 +2,30 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from pipeline.ingest.result import IngestResult
+from parsers.rules.met import load_met
+from pipeline.ingest.changes import find_changes, opened_folders
+from pipeline.ingest.find import find_sources
+from pipeline.ingest.flow import store_sources
+from pipeline.ingest.summary import IngestResult
 from pipeline.progress import Progress, no_progress
+from pipeline.readers.read import Context
+from pipeline.settings import Settings
+from pipeline.store.connection import ensure_database, reading, writing
+from pipeline.store.erased import ErasedNames
+from pipeline.store.lock import run_lock
 
-if TYPE_CHECKING:
-    from pipeline.settings import Settings
-
-__all__ = ["IngestResult", "identify", "ingest"]
+__all__ = ["IngestResult", "ingest"]
 
 
 def ingest(
-    settings: "Settings",
+    settings: Settings,
     paths: Iterable[Path],
     *,
     wait: bool = False,
     progress: Progress = no_progress,
 ) -> IngestResult:
-    """Store the matches in files, folders and archives. A bad file is recorded and left out."""
-    # The workers import this package too, and have no use for DuckDB.
-    from parsers.met import load_met
-    from pipeline.ingest.changes import find_changes, opened_folders
-    from pipeline.ingest.find import find_sources
-    from pipeline.store.connection import ensure_database, reading, writing
-    from pipeline.store.erased import ErasedNames
-    from pipeline.store.lock import run_lock
-
+    """Store the matches in files, folders and packed files. A bad file is recorded and left out."""
     load_met(settings.analysis.met)
     with run_lock(settings.db, "ingest", wait=wait):
         result = IngestResult()
@@ -45,16 +42,6 @@ def ingest(
                 )
         result.unchanged = len(sources) - len(changed)
         if changed:
-            from pipeline.ingest.flow import store_sources
-            from pipeline.ingest.reading import Context
-
             context = Context(settings.analysis.met, erased)
             store_sources(settings, changed, context, result, progress)
     return result
-
-
-def identify(settings: "Settings", path: Path) -> list[str]:
-    """The ids of the stored matches that a file holds, even under another name."""
-    from pipeline.ingest.lookup import stored_ids
-
-    return stored_ids(settings, Path(path))

@@ -3,20 +3,22 @@
 import os
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from zlib import crc32
 
 from duckdb import DuckDBPyConnection
 
+import parsers
+from parsers.formats import IN_PARTS, family
+from pipeline.ingest import unpack
 from pipeline.ingest.find import Source
 
 
 @cache
 def parser_version() -> int:
     """A checksum of the parsers' source, which changes without anyone having to remember."""
-    modules = [item for item in files("parsers").iterdir() if item.name.endswith(".py")]
-    modules.append(files("pipeline.ingest") / "containers.py")
-    return crc32(b"".join(m.read_bytes() for m in sorted(modules, key=lambda m: m.name))) >> 1
+    parts = [*sorted(Path(parsers.__file__).parent.rglob("*.py")), Path(unpack.__file__)]
+    return crc32(b"".join(path.read_bytes() for path in parts)) >> 1
 
 
 def find_changes(
@@ -25,24 +27,23 @@ def find_changes(
     """The files to read, and the number of standing rejections among the others."""
     known = {
         key: (size, mtime_ns, rejected, is_part)
-        for key, size, mtime_ns, rejected, is_part in connection.sql(
+        for key, size, mtime_ns, rejected, is_part in connection.execute(
             f"""select source_key, size, mtime_ns, rejected, is_part
                 from scanned_files left join (
                     select source_key,
                            count(*) filter (status = 'rejected') as rejected,
                            bool_or(status in ('rejected', 'skipped')) as is_refused,
-                           bool_or(format = 'gnubg-text') as is_part
+                           bool_or(list_contains($in_parts, format)) as is_part
                     from stored_files group by source_key
                 ) using (source_key)
                 where size >= 0
-                  and (parser_version = {parser_version()} or is_refused is not true)"""
+                  and (parser_version = {parser_version()} or is_refused is not true)""",
+            {"in_parts": list(IN_PARTS)},
         ).fetchall()
     }
     changed = {s.key for s in sources if known.get(s.key, ())[:2] != (s.size, s.mtime_ns)}
     if changed:
-        from parsers.formats import family
-
-        # A text export's files are read together, or a late one would be a match of its own.
+        # The parts of a match are read together, or a late one would be a match of its own.
         touched = {family(source.path) for source in sources if source.key in changed}
         changed |= {
             s.key

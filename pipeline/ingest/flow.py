@@ -10,16 +10,24 @@ from pathlib import Path
 
 from parsers.errors import NotAMatchError, ParseError
 from parsers.formats import family
-from pipeline.ingest.containers import is_container, members
 from pipeline.ingest.find import Source
-from pipeline.ingest.pool import ReaderPool
-from pipeline.ingest.reading import Context, HeldPart, Item, Parcel, join_held, read_items
-from pipeline.ingest.result import IngestResult
+from pipeline.ingest.summary import IngestResult
+from pipeline.ingest.unpack import is_packed, members
+from pipeline.ingest.write import write_batch
 from pipeline.progress import Progress, usable_cores
+from pipeline.readers.pool import ReaderPool
+from pipeline.readers.read import (
+    Context,
+    Item,
+    ParsedBatch,
+    WaitingPart,
+    join_parts_of_matches,
+    read_items,
+)
 from pipeline.settings import Settings
 
-_LOT_ITEMS = 48
-_LOT_BYTES = 8 * 2**20
+_TASK_ITEMS = 48
+_TASK_BYTES = 8 * 2**20
 _INLINE_BYTES = 200_000  # Less than this is read sooner than a worker starts.
 _MAX_READERS = 6  # The one process that writes keeps up with no more.
 _BATCH_TURNS = 120_000
@@ -28,75 +36,74 @@ _BATCH_SECONDS = 20
 
 
 @dataclass
-class _Lot:
+class _Task:
     """One job for a worker, and the files on disk that are read to the end once it is done."""
 
     items: list[Item] = field(default_factory=list)
     finished: list[Source] = field(default_factory=list)
     size: int = 0
 
-    def add(self, item: Item) -> None:
+    def add(self, item: Item, source: Source) -> None:
         self.items.append(item)
         if item.data is None:
-            self.size += item.source.size
+            self.size += source.size
         elif isinstance(item.data, bytes):
             self.size += len(item.data)
 
     @property
     def is_full(self) -> bool:
-        return len(self.items) >= _LOT_ITEMS or self.size >= _LOT_BYTES
+        return len(self.items) >= _TASK_ITEMS or self.size >= _TASK_BYTES
 
 
-def _items(source: Source) -> Iterator[Item]:
+def items_of(source: Source) -> Iterator[Item]:
+    """The file itself or, if it is packed, its members."""
     if source.problem is not None:
         kind = NotAMatchError if source.is_special else ParseError
-        yield Item(source.path, source, kind(source.problem))
+        yield Item(source.path, source.key, kind(source.problem), retry=True)
         return
     try:
         with open(source.path, "rb", buffering=0) as file:
-            packed = is_container(file.read(512))
+            packed = is_packed(file.read(512))
     except OSError:
         packed = False  # The worker meets the same error, and reports it.
     if not packed:
-        yield Item(source.path, source)
+        yield Item(source.path, source.key)
         return
     for name, data in members(Path(source.path)):
-        yield Item(f"{source.path}/{name}" if name else source.path, source, data)
+        yield Item(f"{source.path}/{name}" if name else source.path, source.key, data)
 
 
-def _lots(sources: Sequence[Source]) -> Iterator[_Lot]:
-    """Cut the work into lots. The files of one text export finish together."""
+def _tasks(sources: Sequence[Source]) -> Iterator[_Task]:
+    """Cut the work into tasks. The parts of one match finish together."""
     families: dict[str, list[Source]] = {}
     for source in sources:
         families.setdefault(family(source.path), []).append(source)
-    lot = _Lot()
-    for kin in families.values():
-        for source in kin:
-            for item in _items(source):
-                if lot.is_full:
-                    yield lot
-                    lot = _Lot()
-                lot.add(item)
-        lot.finished += kin
-    yield lot
+    task = _Task()
+    for same_family in families.values():
+        for source in same_family:
+            for item in items_of(source):
+                if task.is_full:
+                    yield task
+                    task = _Task()
+                task.add(item, source)
+        task.finished += same_family
+    yield task
 
 
 def _read(
     sources: Sequence[Source], context: Context, jobs: int
-) -> Iterator[tuple[list[Parcel], list[Source]]]:
-    """Each lot's parcels and finished files, in order."""
-    if len(sources) <= _LOT_ITEMS and sum(source.size for source in sources) < _INLINE_BYTES:
-        for lot in _lots(sources):
-            yield [read_items(lot.items, context)], lot.finished
+) -> Iterator[tuple[list[ParsedBatch], list[Source]]]:
+    """Each task's batches and finished files, in order."""
+    if len(sources) <= _TASK_ITEMS and sum(source.size for source in sources) < _INLINE_BYTES:
+        for task in _tasks(sources):
+            yield [read_items(task.items, context)], task.finished
         return
     with closing(ReaderPool(jobs, context)) as pool:
-        waiting: deque[tuple[Future[list[Parcel]], list[Source], int]] = deque()
-        for lot in _lots(sources):
-            waiting.append((pool.submit(lot.items), lot.finished, lot.size))
-            if len(waiting) == jobs:
-                import pipeline.ingest.batch  # noqa: F401  Load pandas while the workers start.
-            # Enough lots wait to keep the workers busy while a batch is written.
-            while len(waiting) > 5 * jobs or sum(job[2] for job in waiting) > 16 * _LOT_BYTES:
+        waiting: deque[tuple[Future[list[ParsedBatch]], list[Source], int]] = deque()
+        for task in _tasks(sources):
+            waiting.append((pool.submit(task.items), task.finished, task.size))
+            # Enough tasks wait to keep the workers busy while a batch is written.
+            while len(waiting) > 5 * jobs or sum(job[2] for job in waiting) > 16 * _TASK_BYTES:
                 future, finished, _ = waiting.popleft()
                 yield future.result(), finished
         for future, finished, _ in waiting:
@@ -111,40 +118,38 @@ def store_sources(
     progress: Progress,
 ) -> None:
     """Read the files and write them, a batch to a transaction, counting in `result`."""
-    parcels: list[Parcel] = []
+    batches: list[ParsedBatch] = []
     finished: list[Source] = []
-    held: list[HeldPart] = []
+    held: list[WaitingPart] = []
     retry: set[str] = set()
     done, written_at = 0, time.monotonic()
 
     def write() -> None:
-        from pipeline.ingest.batch import write_batch
-
-        write_batch(settings, parcels, finished, retry, context, result)
-        parcels.clear()
+        write_batch(settings, batches, finished, retry, context, result)
+        batches.clear()
         finished.clear()
 
     jobs = min(settings.analysis.jobs or usable_cores(), _MAX_READERS)
     with closing(_read(sources, context, jobs)) as outcomes:  # type: ignore[type-var]
         for arrived, ended in outcomes:
-            for parcel in arrived:
-                held += parcel.parts
-                parcel.parts = []
-                retry.update(reading.source_key for reading in parcel.readings if reading.retry)
-            parcels += arrived
+            for batch in arrived:
+                held += batch.parts
+                batch.parts = []
+                retry.update(parsed.source_key for parsed in batch.files if parsed.retry)
+            batches += arrived
             finished += ended
             keys = {source.key for source in ended}
-            if keys and (whole := [part for part in held if part.reading.source_key in keys]):
-                held = [part for part in held if part.reading.source_key not in keys]
-                parcels.append(join_held(whole, context))
+            if keys and (whole := [part for part in held if part.parsed.source_key in keys]):
+                held = [part for part in held if part.parsed.source_key not in keys]
+                batches.append(join_parts_of_matches(whole, context))
             done += len(ended)
             progress("Reading files", done, len(sources))
             if (
-                sum(parcel.rows.size for parcel in parcels) >= _BATCH_TURNS
-                or sum(len(r.results) + 1 for p in parcels for r in p.readings) >= _BATCH_FILES
+                sum(batch.rows.size for batch in batches) >= _BATCH_TURNS
+                or sum(len(r.results) + 1 for p in batches for r in p.files) >= _BATCH_FILES
                 or time.monotonic() - written_at > _BATCH_SECONDS
             ):
                 write()
                 written_at = time.monotonic()
-    if parcels:
+    if batches:
         write()

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pipeline.ingest.find import find_sources
-from pipeline.ingest.reading import Context, Item, read_items
+from pipeline.readers.read import Context, Item, read_items
 from pipeline.settings import Settings
 from pipeline.store.connection import reading
 from pipeline.store.erased import ErasedNames
@@ -31,12 +31,12 @@ def stored_ids(settings: Settings, path: Path) -> list[str]:
             return ids
         # A file that was written over has held several matches; only its content tells which.
         context = Context(settings.analysis.met, ErasedNames.load(connection))
-        parcel = read_items([Item(source.path, source)], context)
-        if not parcel.rows.count:
+        batch = read_items([Item(source.path, source.key)], context)
+        if not batch.rows.count:
             return ids
         ids = []
-        for index, digest in parcel.readings[0].matches:
-            row = parcel.rows.small["stored_matches"][index]
+        for index, digest in batch.files[0].matches:
+            row = batch.rows.small["stored_matches"][index]
             match = connection.execute(
                 """select match_id from stored_matches
                    where match_key in (select match_key from file_matches where digest = ?)

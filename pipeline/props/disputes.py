@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from parsers.board import Board
-from parsers.ids import Position
-from parsers.met import MatchEquityTable
+from parsers.rules.board import Board
+from parsers.rules.met import MatchEquityTable
+from parsers.rules.position import Position, why_no_double
 from pipeline.props.plays import read_two_plays
-from pipeline.props.position import PropError, check_stake, check_table, why_no_double
+from pipeline.props.position import PropError, check_stake, check_table
 
 Kind = Literal["play", "double", "beaver", "take", "too-good"]
 
@@ -96,6 +96,6 @@ def why_not(kind: Kind, position: Position) -> str | None:
     """Why this cube dispute cannot arise in the position, or None."""
     if kind == "beaver" and position.length:
         return "beavers are for money play, not for a match"
-    if kind == "too-good" and position.jacoby and position.owner == "centre":
+    if kind == "too-good" and not position.gammons:
         return "under the Jacoby rule gammons do not count while the cube is centred"
     return why_no_double(position)

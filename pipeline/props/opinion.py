@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+from parsers.rules.position import value
 from pipeline.props.disputes import Dispute
-from pipeline.props.payouts import format_amount, value
+from pipeline.props.payouts import format_amount
 
 TOO_CLOSE = 0.02
 """A smaller margin, in EMG, is within the engine's own error."""

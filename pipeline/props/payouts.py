@@ -8,9 +8,8 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from parsers.ids import Owner, Position
-from parsers.met import MatchEquityTable
-from pipeline.props.position import away, turn_round, why_no_double
+from parsers.rules.met import MatchEquityTable
+from parsers.rules.position import Owner, Position, away, turn_round, value, why_no_double
 
 FURTHER_MONEY_DOUBLES = 2
 """A money cube has no limit, so its table stops after this many doubles."""
@@ -44,13 +43,6 @@ class PayoutTable:
     cube: int
     owner: Owner
     rows: tuple[Payout, ...]
-
-
-def value(position: Position, met: MatchEquityTable, points: int) -> float:
-    """What winning `points` pays at a stake of 1; negative points are lost."""
-    if not position.length:
-        return float(points)
-    return 2 * met.mwc_after(*away(position), points) - 1
 
 
 def payout_table(
@@ -129,7 +121,7 @@ def _ways(start: Position) -> dict[int, list[str]]:
     """The points that a game can be worth, fewest first. A pass is a single at the cube's value."""
     ways = defaultdict(list)
     for cube in _cubes(start):
-        if start.jacoby and start.owner == "centre" and cube == start.cube:
+        if not start.gammons and cube == start.cube:
             ways[cube].append(f"any result at {cube}")
             continue
         for multiplier, name in enumerate(_WINS, 1):

@@ -1,26 +1,20 @@
-"""Checker plays as people write them: "bar/22 13/7*(2)", "24/18/13", "6/off"."""
+"""The two plays of a dispute, checked against the board and the dice."""
 
-import re
-from itertools import pairwise
-
-from parsers.board import BAR, OFF, SIDE, Board, Steps, find_play, force_play, legal_plays
-from parsers.errors import quote
+from parsers.errors import ParseError, quote
+from parsers.rules.board import BAR, SIDE, Board, Steps, find_play, force_play, legal_plays
+from parsers.rules.notation import marked_hits, read_steps
 from pipeline.props.position import PropError
-
-_POINT = r"(?:bar|off|2[0-5]|1?[0-9])"
-_MOVE = re.compile(rf"({_POINT}(?:[/-]{_POINT}\*?)+)(?:\(([1-4])\))?(\*?)")
-_NAMED = {"bar": BAR, "off": OFF}
 
 
 def read_play(text: str, board: Board, dice: tuple[int, int]) -> Board:
     """The board after a written play, still seen by the mover. Raises PropError."""
-    steps, marked_hits = _read_steps(text)
+    steps = _read_steps(text)
     found = find_play(board, *dice, steps)
     # The way a checker goes matters when it may hit, so the written hits must all happen.
     written = force_play(board, steps)
     if found is None or written is None or not _hits(board, written) <= _hits(board, found[0]):
         raise PropError("illegal play: {} is not a legal play of {}{}".format(quote(text), *dice))
-    if missed := marked_hits - _hits(board, found[0]):
+    if missed := marked_hits(text) - _hits(board, found[0]):
         raise PropError(f"illegal play: {quote(text)} finds no blot to hit on {max(missed)}")
     return found[0]
 
@@ -41,23 +35,18 @@ def read_two_plays(
     return first, second
 
 
-def _read_steps(text: str) -> tuple[Steps, set[int]]:
-    steps: list[tuple[int, int]] = []
-    hits = set()
-    for word in re.sub(r"\s+\(", "(", text.lower().replace(",", " ")).split():
-        move = _MOVE.fullmatch(word)
-        if not move:
-            raise PropError(f"{quote(text)} is not a play: write it like bar/22 13/7* 6/off(2)")
-        stops = re.split(r"[/-]", move[1] + move[3])
-        names = [stop.rstrip("*") for stop in stops]
-        points = [_NAMED[name] if name in _NAMED else int(name) for name in names]
-        hits |= {point for point, stop in zip(points, stops, strict=True) if stop.endswith("*")}
-        if any(source <= target for source, target in pairwise(points)):
-            raise PropError(f"illegal play: {quote(text)} does not count down from the mover's 24")
-        steps += list(pairwise(points)) * int(move[2] or 1)
+def _read_steps(text: str) -> Steps:
+    try:
+        steps = read_steps(text)
+    except ParseError:
+        steps = None
+    if steps is None:
+        raise PropError(f"{quote(text)} is not a play: write it like bar/22 13/7* 6/off(2)")
+    if any(source < target for source, target in steps):
+        raise PropError(f"illegal play: {quote(text)} does not count down from the mover's 24")
     if len(steps) > 4:
         raise PropError(f"illegal play: {quote(text)} has more than four moves")
-    return tuple(steps), hits
+    return steps
 
 
 def _hits(before: Board, after: Board) -> set[int]:

@@ -6,11 +6,11 @@ The player on roll is called Blue, and the opponent White.
 import re
 from dataclasses import dataclass, replace
 
-from parsers.board import CHECKERS, OFF, SIDE, flip, is_shut_out
 from parsers.errors import quote
-from parsers.ids import Owner, Position
 from parsers.limits import MAX_CUBE, MAX_MATCH_LENGTH
-from parsers.met import MatchEquityTable
+from parsers.rules.board import CHECKERS, OFF, SIDE, flip, is_shut_out
+from parsers.rules.met import MatchEquityTable
+from parsers.rules.position import Owner, Position, away, is_post_crawford
 from pipeline.errors import PipelineError
 
 _MAX_STAKE = 1e9
@@ -75,45 +75,6 @@ def adjust(position: Position, given: Overrides) -> Position:
     _check_board(adjusted)
     _check_score_and_cube(adjusted)
     return adjusted
-
-
-def away(position: Position) -> tuple[int, int]:
-    """The points that Blue and White still need."""
-    return position.length - position.score[0], position.length - position.score[1]
-
-
-def is_post_crawford(position: Position) -> bool:
-    """Whether a player is at match point and the Crawford game is over."""
-    return position.length > 1 and 1 in away(position) and not position.crawford
-
-
-def turn_round(position: Position) -> Position:
-    """The same position with the other player on roll, before the roll."""
-    owners: dict[Owner, Owner] = {"roller": "opponent", "opponent": "roller", "centre": "centre"}
-    return replace(
-        position,
-        board=flip(position.board),
-        score=(position.score[1], position.score[0]),
-        owner=owners[position.owner],
-        dice=None,
-        seat=1 - position.seat,
-    )
-
-
-def why_no_double(position: Position) -> str | None:
-    """Why the player on roll has no double to consider, or None."""
-    if position.crawford:
-        return "nobody may double in the Crawford game"
-    if position.length == 1:
-        return "a 1-point match has no cube"
-    if position.owner == "opponent":
-        return "the opponent owns the cube, so the player on roll cannot double"
-    if position.length and position.cube >= away(position)[0]:
-        return (
-            f"the cube is dead for the player on roll, who is {away(position)[0]}-away "
-            f"with the cube at {position.cube}"
-        )
-    return None
 
 
 def check_table(position: Position, met: MatchEquityTable) -> None:

@@ -11,11 +11,10 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from parsers.board import START
 from parsers.errors import quote
-from parsers.ids import Position
-from parsers.met import MatchEquityTable, load_met
-from pipeline.props.payouts import value
+from parsers.rules.board import START
+from parsers.rules.met import MatchEquityTable, load_met
+from parsers.rules.position import Position, value
 from pipeline.props.position import (
     Overrides,
     PropError,

@@ -2,18 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from parsers.board import pips
-from parsers.ids import Owner, Position, match_id, position_id, xgid
+from parsers.rules.board import pips
+from parsers.rules.ids import match_id, position_id, xgid
+from parsers.rules.position import Owner, Position, is_post_crawford, value
 from pipeline.props.disputes import QUESTIONS, Dispute, Kind, Side
 from pipeline.props.opinion import Opinion
-from pipeline.props.payouts import (
-    FURTHER_MONEY_DOUBLES,
-    PayoutTable,
-    format_amount,
-    payout_table,
-    value,
-)
-from pipeline.props.position import describe_cube, describe_score, is_post_crawford
+from pipeline.props.payouts import FURTHER_MONEY_DOUBLES, PayoutTable, format_amount, payout_table
+from pipeline.props.position import describe_cube, describe_score
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Draw a position as inline SVG. Blue is on roll and bears off at the bottom right."""
 
-from parsers.board import BAR, OFF, SIDE, pips
-from parsers.ids import Position
+from parsers.rules.board import BAR, OFF, SIDE, pips
+from parsers.rules.position import Position
 from pipeline.props.position import describe_cube, describe_score
 
 _POINT = 24  # A point's width, and nearly a checker's.

@@ -10,8 +10,8 @@ from duckdb import DuckDBPyConnection
 from pydantic import BaseModel, ConfigDict, Field
 
 from parsers.errors import ParseError, quote
-from parsers.ids import PositionError
-from parsers.met import MatchEquityTable, built_in_tables, load_met
+from parsers.rules.met import MatchEquityTable, built_in_tables, load_met
+from parsers.rules.position import PositionError
 from pipeline.disputes import Referee, find_position
 from pipeline.errors import PipelineError
 from pipeline.nominations import Mistake, nominate

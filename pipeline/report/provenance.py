@@ -9,7 +9,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from parsers.met import built_in_tables
+from parsers.rules.met import built_in_tables
 from pipeline import __version__
 from pipeline.plurals import counted
 from pipeline.report.periods import Period

@@ -8,8 +8,9 @@ from typing import Literal
 from duckdb import DuckDBPyConnection
 from pydantic import BaseModel, ConfigDict
 
-from parsers.ids import PositionError, turn_ids, turn_position
-from parsers.model import Match, MatchEnding, Turn
+from parsers.rules.ids import turn_ids
+from parsers.rules.model import Match, MatchEnding, Turn
+from parsers.rules.position import PositionError, turn_position
 from pipeline.props.disputes import why_not
 from pipeline.stats.dice import Dice, Figure, both_sides
 from pipeline.stats.ledger import FEW_MATCHES, Scale, luck_scale, one_in, tail_chance

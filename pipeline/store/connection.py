@@ -8,13 +8,14 @@ import os
 import re
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import duckdb
 from duckdb import DuckDBPyConnection
 
 from pipeline.errors import BusyError, StoreError
+from pipeline.progress import on_stop
 from pipeline.settings import Settings
 from pipeline.store import schema
 from pipeline.store.lock import describe_holder
@@ -25,7 +26,6 @@ _WRITER_PATIENCE_SECONDS = 900.0
 _RETRY_SECONDS = 0.02
 # By default all readers would spill into one folder beside the database, under the same names.
 _SPILL = os.path.join(os.environ.get("TMPDIR") or "/var/tmp", f"pipeline-{os.urandom(8).hex()}")
-_connections: set[DuckDBPyConnection] = set()
 
 
 @contextmanager
@@ -111,24 +111,17 @@ def writing(settings: Settings) -> Iterator[DuckDBPyConnection]:
         connection.commit()
 
 
-def interrupt_queries() -> None:
-    """Make the queries that are running fail. For a signal handler."""
-    for connection in _connections.copy():
-        with suppress(duckdb.Error):  # It may have closed since.
-            connection.interrupt()
-
-
 @contextmanager
 def _connect(path: Path, *, read_only: bool, patience: float) -> Iterator[DuckDBPyConnection]:
     connection = _open(path, read_only, patience)
     try:
-        _connections.add(connection)
+        on_stop.add(connection.interrupt)
         yield connection
     except (duckdb.OperationalError, duckdb.FatalException) as error:
         cause = str(error).splitlines()[0].rstrip(".")
         raise StoreError(f"{path}: {cause}. What was stored before is safe.") from error
     finally:
-        _connections.discard(connection)
+        on_stop.discard(connection.interrupt)
         connection.close()
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from parsers.board import BAR, SIDE, Board
+from parsers.rules.board import BAR, SIDE, Board
 
 Column = NDArray[np.generic]
 _POINTS = np.arange(SIDE, dtype=np.int32)

@@ -86,7 +86,7 @@ def _rename(connection: DuckDBPyConnection, player: str, spellings: set[str]) ->
     keys = {key for (key,) in seated}
     connection.execute(f"delete from match_clues where {key_list(keys)}")
     clues = [
-        {"match_key": key, "clue": clue}
+        {"match_key": key, **clue._asdict()}
         for key, outline in load_outlines(connection, keys).items()
         for clue in outline.clues()
     ]

@@ -1,23 +1,21 @@
 """The run lock, which lets one job at a time change the archive.
 
 It is on a file beside the database, because the database itself is opened only batch by batch so
-that readers get in between. The kernel drops the lock when its holder dies.
+that readers get in between. It is the kernel's `flock`, which dies with its holder.
 """
 
-import fcntl
-import json
 import os
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
-from threading import local
+
+from filelock import FileLock, Timeout
 
 from pipeline.errors import BusyError, StoreError
 
-_RECORD_BYTES = 512  # Written in place, which a full disk still allows.
-_held = local()
+_PATIENCE_SECONDS = 0.5  # `describe_holder` takes the lock for a moment.
 
 
 def _lock_path(db: Path) -> Path:
@@ -27,19 +25,14 @@ def _lock_path(db: Path) -> Path:
 
 def describe_holder(db: Path) -> str | None:
     """Who holds the run lock and since when, or None if nobody does."""
-    try:
-        with _lock_path(db).open() as file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-            except BlockingIOError:
-                try:
-                    return "`pipeline {job}` (process {pid} on {host}) since {since}".format_map(
-                        json.load(file)
-                    )
-                except (ValueError, KeyError):
-                    return "another process"
-    except OSError:
-        pass
+    path = _lock_path(db)
+    with suppress(OSError):
+        holder = path.read_text(errors="replace")
+        try:
+            with FileLock(path, timeout=0, preserve_lock_file=True):
+                return None
+        except Timeout:
+            return holder or "another process"
     return None
 
 
@@ -47,35 +40,29 @@ def describe_holder(db: Path) -> str | None:
 def run_lock(db: Path, job: str, *, wait: bool = False) -> Iterator[None]:
     """Hold the lock for `job`; a stage within that job may take it again. Raises BusyError."""
     path = _lock_path(db)
-    held: set[Path] = vars(_held).setdefault("paths", set())
-    if path in held:
+    lock = FileLock(path, is_singleton=True, preserve_lock_file=True)
+    if lock.is_locked:
         yield
         return
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
+        held = lock.acquire(timeout=-1 if wait else _PATIENCE_SECONDS)
+    except Timeout:
+        holder = describe_holder(db) or "another process"
+        raise BusyError(f"{db} is held by {holder}. Add --wait to queue.") from None
     except OSError as error:
         raise StoreError(f"cannot write beside {db}: {error.strerror}") from error
-    try:
-        _acquire(descriptor, db, wait)
-        since = datetime.now().isoformat(" ", "seconds")
-        holder = {"job": job, "pid": os.getpid(), "host": socket.gethostname(), "since": since}
-        os.pwrite(descriptor, json.dumps(holder).encode().ljust(_RECORD_BYTES), 0)
-        held.add(path)
-        yield
-    finally:
-        if path in held:
-            held.remove(path)
-            with suppress(OSError):  # Whoever locks it next may not be one of our runs.
-                os.pwrite(descriptor, b" " * _RECORD_BYTES, 0)
-        os.close(descriptor)
-
-
-def _acquire(descriptor: int, db: Path, wait: bool) -> None:
-    while True:
+    since = datetime.now().isoformat(" ", "seconds")
+    with held:
+        _sign(
+            path,
+            f"`pipeline {job}` (process {os.getpid()} on {socket.gethostname()}) since {since}",
+        )
         try:
-            return fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-        except BlockingIOError:
-            # With no holder to describe, it was a reader asking, or the run has just ended.
-            if holder := describe_holder(db):
-                raise BusyError(f"{db} is held by {holder}. Add --wait to queue.") from None
+            yield
+        finally:
+            _sign(path, "")  # Whoever locks it next may not be one of our runs.
+
+
+def _sign(path: Path, holder: str) -> None:
+    with suppress(OSError):  # The lock holds on a full disk too.
+        path.write_text(holder)

@@ -8,17 +8,17 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from parsers.board import Steps
 from parsers.errors import quote
-from parsers.model import Claim, Game, Header, Match, Note, Setup, Turn
-from parsers.replay import check_match
+from parsers.rules.board import Steps
+from parsers.rules.model import Claim, Game, Header, Match, Note, Setup, Turn
+from parsers.rules.playthrough import check_match
 from pipeline.errors import PipelineError
 from pipeline.store.outline import GameOutline, Outline
 from pipeline.store.tables import key_list
 
 
 def load_match(connection: DuckDBPyConnection, match_id: str) -> Match:
-    """A stored match, replayed, with its analysis. Raises PipelineError if there is none."""
+    """A stored match, checked, with its analysis. Raises PipelineError if there is none."""
     found = connection.execute(
         "select match_key from stored_matches where match_id = ?", [match_id]
     ).fetchall()
@@ -71,7 +71,7 @@ def load_outlines(connection: DuckDBPyConnection, keys: Collection[int]) -> dict
 
 
 def load_matches(connection: DuckDBPyConnection, keys: Collection[int]) -> dict[int, Match]:
-    """The matches with these keys, replayed, with their analysis."""
+    """The matches with these keys, checked, with their analysis."""
     facts = _select(connection, "stored_matches", "format, ending", "1", keys)
     games = _select(
         connection,
@@ -106,13 +106,13 @@ def load_matches(connection: DuckDBPyConnection, keys: Collection[int]) -> dict[
             elif row[1] is not None:
                 game.luck_range = row[1:3]
         match.notes = [Note(*row) for row in notes[key]]
-        replay_again(match, unfinished=ending == "unfinished")
+        check_again(match, unfinished=ending == "unfinished")
         matches[key] = match
     return matches
 
 
-def replay_again(match: Match, *, unfinished: bool) -> list[Note]:
-    """Replay a match that was checked before, and return the new notes without adding them."""
+def check_again(match: Match, *, unfinished: bool) -> list[Note]:
+    """Check a match that was checked before, and return the new notes without adding them."""
     kept = list(match.notes)
     check_match(match)
     found, match.notes = match.notes[len(kept) :], kept

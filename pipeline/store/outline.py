@@ -10,11 +10,12 @@ import unicodedata
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from zlib import crc32
 
-from parsers.board import ROLLS, flip
-from parsers.model import Claim, Game, Match, Setup
+from parsers.rules.board import flip
+from parsers.rules.dice import ROLLS
+from parsers.rules.model import Claim, Game, Match, Setup
 
 TOKEN = 3
 UNKNOWN_BOARD = ".."
@@ -24,7 +25,7 @@ TELLING_ROLLS = 8
 _ID_ROLLS = 12
 _GNUBG_NAME_BYTES = 31
 _ACTIONS: dict[object, str] = {
-    **dict(zip(ROLLS, string.ascii_lowercase, strict=False)),
+    **{roll: roll.letter for roll in ROLLS},
     "double": "X",
     "take": "Y",
     "drop": "Z",
@@ -67,6 +68,16 @@ def name_key(name: str) -> str:
 def digest(*parts: object) -> str:
     """A hash of plain values."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+
+
+ClueKind = Literal["rolls", "label", "short match's label"]
+"""A label is a start time or the site's number. It matters only where one of the matches that
+share it is too short to be told by its rolls."""
+
+
+class Clue(NamedTuple):
+    clue: int
+    kind: ClueKind
 
 
 class GameOutline(NamedTuple):
@@ -126,25 +137,21 @@ class Outline:
         whole = (self.fingerprint, self.started_at, self.site_match_id, attempt)
         return digest(self.names, whole if attempt or not opening else opening)[:12]
 
-    def clues(self) -> set[int]:
-        """Hashes of which a copy of this match, or of a game in it, would share at least one.
-
-        Even ones are of rolls. Odd ones are of a start time or an id, and matter only to a match
-        too short to be told by its rolls, which has them negative.
-        """
+    def clues(self) -> set[Clue]:
+        """Hashes of which a copy of this match, or of a game in it, would share at least one."""
         names = sorted(self.names)
 
-        def hashes(*clues: object) -> set[int]:
-            return {2 * int(digest(names, clue)[:15], 16) for clue in clues if clue}
+        def hashes(kind: ClueKind, *facts: object) -> set[Clue]:
+            return {Clue(int(digest(names, fact)[:15], 16), kind) for fact in facts if fact}
 
         whole = "".join(game.trail for game in self.games)
-        opening = first_rolls(whole, TELLING_ROLLS)
-        if opening:
-            rolls = hashes(opening, *(first_rolls(g.trail, TELLING_ROLLS) for g in self.games))
-        else:  # A copy may lack the unplayed last roll.
-            rolls = hashes(("short", whole), ("short", whole[:-TOKEN]))
-        stated = hashes(self.has_time and self.started_at, self.site_match_id)
-        return rolls | {clue + 1 if opening else -clue - 1 for clue in stated}
+        labels = self.has_time and self.started_at, self.site_match_id
+        if opening := first_rolls(whole, TELLING_ROLLS):
+            games = (first_rolls(game.trail, TELLING_ROLLS) for game in self.games)
+            return hashes("rolls", opening, *games) | hashes("label", *labels)
+        # A copy may lack the unplayed last roll.
+        rolls = hashes("rolls", ("short", whole), ("short", whole[:-TOKEN]))
+        return rolls | hashes("short match's label", *labels)
 
 
 def first_rolls(trail: str, count: int) -> str | None:
@@ -157,7 +164,7 @@ def first_rolls(trail: str, count: int) -> str | None:
 
 
 def swap_seats(match: Match) -> None:
-    """Exchange the seats of a replayed match, in place."""
+    """Exchange the seats of a checked match, in place."""
     header = match.header
     match.header = header.model_copy(
         update={"players": header.players[::-1], "ratings": header.ratings[::-1]}

@@ -8,9 +8,10 @@ from operator import attrgetter
 
 import numpy as np
 
-from parsers.board import Steps, format_steps, has_contact
-from parsers.met import MatchEquityTable
-from parsers.model import Game, Match, Setup, Turn
+from parsers.rules.board import Steps, has_contact
+from parsers.rules.met import MatchEquityTable
+from parsers.rules.model import Game, Match, Setup, Turn
+from parsers.rules.notation import format_steps
 from pipeline.store.context import Column, board_context, dice_context
 from pipeline.store.outline import Outline, dice_of, seat_first_actor_first
 
@@ -50,7 +51,7 @@ def to_rows(matches: Sequence[Match], met: MatchEquityTable) -> Rows:
         outline = Outline.of(match)
         header = match.header
         small["stored_matches"].append(_match_row(key, match, outline, met))
-        small["match_clues"] += ({"match_key": key, "clue": clue} for clue in outline.clues())
+        small["match_clues"] += ({"match_key": key, **clue._asdict()} for clue in outline.clues())
         small["seats"] += (
             {"match_key": key, "seat": seat, "name": name, "rating": rating, "score": score}
             for seat, (name, rating, score) in enumerate(

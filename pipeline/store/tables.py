@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
-from parsers.met import MatchEquityTable
-from parsers.model import Match
+from parsers.rules.met import MatchEquityTable
+from parsers.rules.model import Match
 from pipeline.store.rows import ANALYSIS_COLUMNS, KINDS, PLAYS, Rows, analysis_row, turn_columns
 
 _MATCH_TABLES = (

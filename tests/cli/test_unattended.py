@@ -174,7 +174,7 @@ def test_ingest_killed_again_and_again_ends_as_an_undisturbed_one(cli, tmp_path)
 
 def test_a_dying_reader_loses_no_file(cli):
     with running(*PIPELINE, "ingest", *MANY) as process:
-        until(lambda: children(process, "ingest.worker"))[0].kill()
+        until(lambda: children(process, "readers.worker"))[0].kill()
         assert process.communicate()[1] == ""
     assert cli("status", "--json").json["matches"] == len(MANY)
 

@@ -7,12 +7,12 @@ from copy import deepcopy
 
 import pytest
 
-from parsers.board import START, flip, legal_plays
-from parsers.met import load_met
-from parsers.model import Game, Turn
-from parsers.replay import check_match
-from parsers.sgf import read_sgf
-from parsers.sgf_writer import write_sgf
+from parsers.rules.board import START, flip, legal_plays
+from parsers.rules.met import load_met
+from parsers.rules.model import Game, Turn
+from parsers.rules.playthrough import check_match
+from parsers.sgf.reader import read_sgf
+from parsers.sgf.writer import write_sgf
 from pipeline.store.outline import swap_seats
 from tests.support import oracle
 from tests.support.archive import contents

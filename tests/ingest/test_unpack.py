@@ -8,7 +8,7 @@ import pytest
 
 from parsers import limits
 from parsers.errors import LimitError, NotAMatchError, ParseError
-from pipeline.ingest.containers import is_container, members
+from pipeline.ingest.unpack import is_packed, members
 
 FILES = {name: random.Random(name).randbytes(400).hex().encode() for name in ("a", "d/é.sgf", "z")}
 
@@ -48,12 +48,12 @@ def unpack(tmp_path):
 
 @pytest.mark.parametrize("pack", [zipped, tarred, tar_gz])
 def test_members_come_with_their_names(unpack, pack):
-    assert is_container(pack(FILES)[:512])
+    assert is_packed(pack(FILES)[:512])
     assert unpack(pack(FILES)) == list(FILES.items())
 
 
 def test_a_plain_gz_has_one_member_without_a_name(unpack):
-    assert not is_container(b"(;FF[4]")
+    assert not is_packed(b"(;FF[4]")
     assert unpack(gzip.compress(b"(;FF[4]")) == [("", b"(;FF[4]")]
 
 

@@ -1,5 +1,4 @@
 import random
-from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -7,9 +6,9 @@ from hypothesis import strategies as st
 
 from parsers.errors import NotAMatchError, ParseError
 from parsers.formats import read_contents
-from parsers.met import load_met
-from parsers.model import Header
-from parsers.sgf_writer import write_sgf
+from parsers.rules.met import load_met
+from parsers.rules.model import Header
+from parsers.sgf.writer import write_sgf
 from tests.support.legal_matches import play, rolls
 from tests.support.mat_writer import write_mat
 
@@ -76,20 +75,33 @@ EDITS = st.tuples(
 @settings(max_examples=300)
 @given(st.sampled_from([*FILES.values(), TABLE.encode()]), st.lists(EDITS, min_size=1, max_size=4))
 def test_an_altered_file_gives_matches_or_our_own_error(data, edits):
+    assert is_read(data)
     for share, removed, inserted in edits:
         at = int(share * len(data))
         data = data[:at] + inserted + data[at + removed :]
-    with suppress(ParseError):
+    is_read(data)
+
+
+def is_read(data):
+    """False for a rejection. Any other error, or an impossible roll, fails the test."""
+    try:
         contents = read_contents(data, "m.mat", load_met())
-        assert contents.matches or contents.results
-        assert all(1 <= low <= high <= 6 for m in contents.matches for *_, high, low in rolls(m))
+    except ParseError:
+        return False
+    assert contents.matches or contents.results
+    assert all(1 <= low <= high <= 6 for m in contents.matches for *_, high, low in rolls(m))
+    return True
 
 
 def test_no_roll_of_a_text_match_is_lost_without_a_warning():
     data = FILES["m.mat"]
     for at in range(data.index(b"  1)"), len(data)):
         for replacement in (b"", b"x", b";", b"\n"):
-            with suppress(ParseError):
-                altered = data[:at] + replacement + data[at + 1 :]
+            altered = data[:at] + replacement + data[at + 1 :]
+            try:
                 (match,) = read_contents(altered, "m.mat", load_met()).matches
+            except ParseError:
+                is_padding = replacement == b"" and data[at - 1 : at + 2] == b"   "
+                assert not is_padding, altered.decode()
+            else:
                 assert rolls(match) == rolls(MATCH) or match.notes, altered.decode()

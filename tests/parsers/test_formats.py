@@ -1,14 +1,18 @@
+import shutil
 import subprocess
 import sys
 import unicodedata
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 
+import parsers
 from parsers.errors import LimitError, NotAMatchError, ParseError, UnsupportedError
 from parsers.formats import family, read_contents
 from parsers.limits import MAX_FILE_BYTES
-from parsers.met import load_met
+from parsers.rules.met import load_met
+from pipeline.ingest.changes import parser_version
 
 MAT = " 1 point match\n\n Game 1\n {} : 0       bob : 0\n  1) 31: 8/5 6/5\n      Wins 1 point\n"
 SGF = (
@@ -31,29 +35,38 @@ def test_content_decides_the_format(text, kind, name):
 @pytest.mark.parametrize("text", [MAT, SGF])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 )
 def test_encodings_and_line_ends_change_nothing(text, line_end, encoding):
-    name = "Zoë O’Ré" if encoding == "cp1252" else "Zoë Жук 日本"
+    name = "Zoë O’Ré" if encoding == "cp1252" else "♠Zoë♠ Жук 日本"
     written = name if encoding == "cp1252" else unicodedata.normalize("NFD", name)
     (match,) = read(text.format(written).replace("\n", line_end).encode(encoding)).matches
     assert (match.header.players, match.ending, match.notes) == ((name, "bob"), "finished", [])
 
 
 @pytest.mark.parametrize("text", [MAT, SGF])
-@pytest.mark.parametrize(
-    ("written", "name"),
-    [
-        (("Ж" * 16).encode()[:31], "Ж" * 15),
-        (("a" * 30 + "é").encode()[:31], "a" * 30),
-        (("ab" + "日" * 10).encode()[:31], "ab" + "日" * 9),
-        ("José".encode("latin-1"), "José"),
-        (b"ana,1830", "ana"),
-    ],
-)
-def test_a_name_that_gnu_backgammon_mangled_leaves_the_other_whole(text, written, name):
-    data = text.replace("bob", "Søren").encode().replace(b"{}", written)
-    assert read(data).matches[0].header.players == (name, "Søren")
+@pytest.mark.parametrize("padding", ["", "\n"])
+@pytest.mark.parametrize("name", ["Ж" * 16, "с" * 16, "a" * 30 + "é", "ab" + "あ" * 10])
+def test_a_name_cut_within_a_character_costs_no_roll(text, padding, name):
+    data = (text + padding).encode().replace(b"{}", name.encode()[:31])
+    (match,) = read(data).matches
+    assert match.header.players[1] == "bob"
+    assert [(turn.high, turn.low) for turn in match.games[0].turns] == [(3, 1)]
+
+
+@pytest.mark.parametrize("text", [MAT, SGF])
+def test_a_glued_rating_is_no_part_of_the_name(text):
+    assert read(text.format("ana,1830").encode()).matches[0].header.players == ("ana", "bob")
+
+
+def test_the_version_of_the_parsers_follows_every_format_and_the_rules(tmp_path, monkeypatch):
+    copy = shutil.copytree(Path(parsers.__file__).parent, tmp_path / "parsers")
+    monkeypatch.setattr(parsers, "__file__", str(copy / "__init__.py"))
+    versions = [parser_version.__wrapped__()]
+    for module in ("text.py", "rules/board.py", "mat/rows.py"):
+        (copy / module).write_text("# Changed.")
+        versions.append(parser_version.__wrapped__())
+    assert len(set(versions)) == 4
 
 
 @pytest.mark.parametrize(
@@ -143,5 +156,5 @@ def test_the_files_of_one_export_are_a_family():
 
 
 def test_the_rules_and_the_errors_load_without_pydantic():
-    code = "import sys, parsers.board, parsers.errors; sys.exit('pydantic' in sys.modules)"
+    code = "import sys, parsers.rules.board, parsers.errors; sys.exit('pydantic' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

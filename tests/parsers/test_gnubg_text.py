@@ -11,8 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parsers.errors import ParseError, UnsupportedError
-from parsers.formats import join_parts, read_contents
-from parsers.met import load_met
+from parsers.formats import read_contents
+from parsers.gnubg_text.match import join as join_parts
+from parsers.rules.met import load_met
 from tests.support.legal_matches import rolls
 
 PARTIAL = {"partial_analysis"}

@@ -2,10 +2,10 @@ from datetime import datetime
 
 import pytest
 
-from parsers.board import BAR, SIDE, START, make_board
 from parsers.errors import LimitError, ParseError, UnsupportedError
 from parsers.limits import MAX_FILE_TURNS, MAX_GAMES, MAX_LINE_CHARS, MAX_TURNS
-from parsers.mat import read_mat
+from parsers.mat.reader import read_mat
+from parsers.rules.board import BAR, SIDE, START, make_board
 from tests.support.legal_matches import essence, rolls
 
 OPENING = [("31: 8/5 6/5", "42: 8/4 6/4"), ("61: 13/7 8/7", "53: 8/3 6/3")]

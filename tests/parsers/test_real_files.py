@@ -7,8 +7,9 @@ import subprocess
 
 import pytest
 
-from parsers.formats import join_parts, read_contents
-from parsers.met import load_met
+from parsers.formats import read_contents
+from parsers.gnubg_text.match import join as join_parts
+from parsers.rules.met import load_met
 from parsers.text import decode
 from tests.support.legal_matches import essence, rolls
 from tests.support.mat_writer import write_mat

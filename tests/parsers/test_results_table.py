@@ -2,7 +2,7 @@ import pytest
 
 from parsers.errors import ParseError
 from parsers.formats import read_contents
-from parsers.met import load_met
+from parsers.rules.met import load_met
 
 HEADER = (
     "match_length,low_pr,high_pr,low_pr_luck,high_pr_luck,"

@@ -1,8 +1,8 @@
 from hypothesis import given, settings
 
 from parsers.formats import read_contents
-from parsers.met import load_met
-from parsers.sgf_writer import write_sgf
+from parsers.rules.met import load_met
+from parsers.sgf.writer import write_sgf
 from tests.support.legal_matches import essence, matches
 from tests.support.mat_writer import write_mat
 

@@ -3,8 +3,8 @@
 import pytest
 
 from parsers.errors import LimitError, NotAMatchError, ParseError, UnsupportedError
-from parsers.met import load_met
-from parsers.sgf import read_sgf, read_sgf_matches
+from parsers.rules.met import load_met
+from parsers.sgf.reader import read_sgf, read_sgf_matches
 
 ROOT = "(;FF[4]GM[6]MI[length:3][game:0][ws:0][bs:0]PW[ann]PB[bob]RU[Crawford]"
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 import pytest
 from pytest import approx  # noqa: PT013
 
-from parsers.board import legal_plays, make_board
-from parsers.ids import Position, gnubg_id
-from parsers.met import load_met
+from parsers.rules.board import legal_plays, make_board
+from parsers.rules.ids import gnubg_id
+from parsers.rules.met import load_met
+from parsers.rules.position import Position, why_no_double
+from pipeline.engine.equities import cube_equities, play_equity
 from pipeline.engine.process import start_engine
-from pipeline.engine.verdicts import cube_equities, play_equity
 from pipeline.props.plays import read_play
-from pipeline.props.position import why_no_double
 from tests.support.gnubg_script import ask_gnubg
 from tests.support.positions import ARTICLE, random_positions
 

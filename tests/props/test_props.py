@@ -8,12 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx  # noqa: PT013
 
-from parsers.board import START, make_board
-from parsers.ids import Position, gnubg_id
-from parsers.met import built_in_tables, load_met
+from parsers.rules.board import START, make_board
+from parsers.rules.ids import gnubg_id
+from parsers.rules.met import built_in_tables, load_met
+from parsers.rules.position import Position, turn_round
 from pipeline.props.payouts import payout_table
 from pipeline.props.plays import read_play
-from pipeline.props.position import PropError, turn_round
+from pipeline.props.position import PropError
 from tests.support.positions import ARTICLE, random_position
 
 pytestmark = pytest.mark.usefixtures("no_engine")

@@ -10,11 +10,11 @@ from xml.etree import ElementTree
 import pytest
 from pytest import approx  # noqa: PT013
 
-from parsers.board import BAR, SIDE, pips
-from parsers.ids import read_id, turn_ids
-from parsers.met import load_met
-from parsers.sgf import read_sgf
-from parsers.sgf_writer import write_sgf
+from parsers.rules.board import BAR, SIDE, pips
+from parsers.rules.ids import read_id, turn_ids
+from parsers.rules.met import load_met
+from parsers.sgf.reader import read_sgf
+from parsers.sgf.writer import write_sgf
 from pipeline.ingest import ingest
 from pipeline.report.board import draw_board
 from pipeline.report.props import build_props

@@ -2,8 +2,8 @@
 
 import pytest
 
-from parsers.ids import turn_ids
-from parsers.sgf_writer import write_sgf
+from parsers.rules.ids import turn_ids
+from parsers.sgf.writer import write_sgf
 from pipeline.engine.analysis import analyse
 from pipeline.settings import Settings
 from tests.support import generator as g

@@ -13,10 +13,10 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
 
-from parsers.board import BAR, CHECKERS, SIDE, START, flip, legal_plays, pips, win_multiplier
-from parsers.model import Claim, Game, Header, Match, Turn
-from parsers.replay import check_match
-from parsers.sgf_writer import write_sgf
+from parsers.rules.board import BAR, CHECKERS, SIDE, START, flip, legal_plays, pips, win_multiplier
+from parsers.rules.model import Claim, Game, Header, Match, Turn
+from parsers.rules.playthrough import check_match
+from parsers.sgf.writer import write_sgf
 
 PLAYERS = ("ann", "bob", "cyd", "dee", "eli", "fay")
 _FACING = 2 * SIDE - 1

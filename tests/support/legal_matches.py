@@ -5,9 +5,9 @@ from datetime import date, datetime
 
 from hypothesis import strategies as st
 
-from parsers.board import CHECKERS, START, flip, legal_plays, win_multiplier
-from parsers.model import Claim, Game, Header, Match, Turn
-from parsers.replay import check_match
+from parsers.rules.board import CHECKERS, START, flip, legal_plays, win_multiplier
+from parsers.rules.model import Claim, Game, Header, Match, Turn
+from parsers.rules.playthrough import check_match
 
 _WORDS = st.text("abZ019_-.:)(][\\\"'éøЖ日", min_size=1, max_size=12)
 NAMES = st.lists(_WORDS, max_size=3).map(" ".join)

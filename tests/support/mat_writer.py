@@ -1,7 +1,7 @@
 """Write a match as Jellyfish-style text, in the layout of GNU Backgammon's .mat export."""
 
-from parsers.board import BAR, SIDE, START, Board, flip, force_play
-from parsers.model import Game, Match, Turn
+from parsers.rules.board import BAR, SIDE, START, Board, flip, force_play
+from parsers.rules.model import Game, Match, Turn
 
 _CELL = 27
 _NAME = 30

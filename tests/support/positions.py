@@ -2,8 +2,9 @@
 
 import random
 
-from parsers.board import CHECKERS, OFF, ROLLS, START, flip, legal_plays
-from parsers.ids import Position
+from parsers.rules.board import CHECKERS, OFF, START, flip, legal_plays
+from parsers.rules.dice import ROLLS
+from parsers.rules.position import Position
 
 ARTICLE = "4NvBADHMbuApAA"
 

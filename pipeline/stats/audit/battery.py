@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from parsers.board import ROLLS
+from parsers.rules.dice import ROLLS
 from pipeline.stats.audit.evalues import ROLL_CHANCES, Floats
 from pipeline.stats.audit.tally import Mask, Rows, Tally
 
-ROLL_NAMES = [f"{high}-{low}" for high, low in ROLLS]
-_ROLL_CODES = np.array([10 * high + low for high, low in ROLLS])
+ROLL_NAMES = [str(roll) for roll in ROLLS]
+_ROLL_CODES = np.array([roll.code for roll in ROLLS])
 _IS_PLAIN = _ROLL_CODES % 11 != 0
 
 _CONTEXTS = (

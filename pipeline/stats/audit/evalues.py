@@ -15,12 +15,12 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import brentq
 from scipy.special import gammaln
 
-from parsers.board import ROLLS
+from parsers.rules.dice import ROLLS
 
 Floats = NDArray[np.float64]
 
-ROLL_CHANCES: Floats = np.array([1 if high == low else 2 for high, low in ROLLS]) / 36
-ROLL_PIPS: Floats = np.array([4.0 * high if high == low else high + low for high, low in ROLLS])
+ROLL_CHANCES: Floats = np.array([roll.ways for roll in ROLLS]) / 36
+ROLL_PIPS: Floats = np.array([roll.pips for roll in ROLLS], dtype=float)
 MEAN_PIPS = 49 / 6
 LUCK_BOUND = 6.25
 RESTARTS = 240

@@ -4,8 +4,7 @@ import random
 
 import pytest
 
-from parsers.board import (
-    ROLLS,
+from parsers.rules.board import (
     START,
     find_play,
     flip,
@@ -15,6 +14,7 @@ from parsers.board import (
     pips,
     win_multiplier,
 )
+from parsers.rules.dice import ROLLS
 
 
 def routes(board, high, low):

@@ -6,20 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parsers.board import SIDE, START, make_board, pips
-from parsers.ids import (
-    Position,
-    PositionError,
-    gnubg_id,
-    position_id,
-    read_id,
-    turn_ids,
-    turn_position,
-    xgid,
-)
-from parsers.model import Game, Header, Match, Turn
-from parsers.replay import check_match
-from parsers.sgf_writer import write_sgf
+from parsers.rules.board import SIDE, START, make_board, pips
+from parsers.rules.ids import gnubg_id, position_id, read_id, turn_ids, xgid
+from parsers.rules.model import Game, Header, Match, Turn
+from parsers.rules.playthrough import check_match
+from parsers.rules.position import Position, PositionError, turn_position
+from parsers.sgf.writer import write_sgf
 from tests.support.generator import generate
 from tests.support.gnubg_script import ask_gnubg
 from tests.support.positions import ARTICLE, random_positions

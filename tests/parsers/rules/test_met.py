@@ -3,7 +3,7 @@ from importlib.resources import files
 import pytest
 
 from parsers.errors import ParseError
-from parsers.met import built_in_tables, load_met, parse_met
+from parsers.rules.met import built_in_tables, load_met, parse_met
 from tests.support.gnubg_script import ask_gnubg
 
 
@@ -48,7 +48,9 @@ def test_the_game_after_the_crawford_game_is_post_crawford():
 
 
 def test_every_table_equals_the_engines_to_64_away(gnubg):
-    paths = {name: str(files("parsers") / "tables" / f"{name}.xml") for name in built_in_tables()}
+    paths = {
+        name: str(files("parsers.rules") / "tables" / f"{name}.xml") for name in built_in_tables()
+    }
     script = """
         answer = {}
         for name, path in given.items():

@@ -6,10 +6,10 @@ from datetime import datetime
 
 import pytest
 
-from parsers.board import CHECKERS, OFF, START, flip
-from parsers.met import load_met
-from parsers.model import Claim, Game, Header, Match, Setup, Turn
-from parsers.replay import check_match
+from parsers.rules.board import CHECKERS, OFF, START, flip
+from parsers.rules.met import load_met
+from parsers.rules.model import Claim, Game, Header, Match, Setup, Turn
+from parsers.rules.playthrough import check_match
 from pipeline.engine.evaluate import evaluate
 from pipeline.engine.process import start_engine
 from tests.support import generator as g

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pytest
 
-from parsers.board import has_contact, pips
+from parsers.rules.board import has_contact, pips
 from pipeline.cli.common import plain
 from tests.support import generator as g
 from tests.support.dice_archive import (

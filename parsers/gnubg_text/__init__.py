@@ -1,0 +1,1 @@
+"""GNU Backgammon's text export, which has a file for each game."""

@@ -1,0 +1,1 @@
+"""Jellyfish-style text: `.mat` and `.txt`."""

@@ -1,0 +1,1 @@
+"""SGF, as Backgammon Hub and GNU Backgammon write it."""

@@ -1,0 +1,187 @@
+"""GNU Backgammon's analysis in an SGF file: errors, luck, and the table behind them."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from parsers.rules.cube import judge_cube
+from parsers.rules.met import MatchEquityTable, built_in_tables, load_met
+from parsers.rules.model import LEAST_COVERAGE, ROLLOUT_PLIES, Game, Match, Note, Turn
+from parsers.sgf.syntax import Node
+
+_COST_TOLERANCE = 2e-4  # MWC; the file's own rounding stays under a tenth of it.
+_CUBE_TOLERANCE = 2e-3  # EMG
+_DEPTH = re.compile(r"(\d)C?")
+_TOTALS = re.compile(r"([MCD]):([^\]]*)")
+_LARGEST = 1e4  # Far beyond any equity, yet small enough that no sum overflows.
+
+
+def read_analysis(node: Node, turn: Turn) -> int:
+    """Put a node's analysis on its turn, and return its depth, or -1 if it has no evaluation.
+
+    Cube values are left as the file has them. Raises ValueError or IndexError if it is garbled.
+    """
+    depth = -1
+    if (luck := node.get("LU")) is not None:
+        turn.luck = _finite("nan" if "#" in luck else luck)  # Windows writes -1.#INF.
+    if cube := node.get("DA"):
+        words = cube.split()
+        if words[0] == "E":
+            values = words[-8], words[-1]
+            depth = _depth(words[3] if words[1] == "ver" else words[5])
+        else:
+            first = words.index("Output")
+            values = words[first + 7], words[words.index("Output", first + 1) + 7]
+            turn.rolled_out = True
+        turn.no_double, turn.double_take = _finite(values[0]), _finite(values[1])
+    if (plays := node.get("A")) and turn.kind == "roll":
+        depth = max(depth, _read_plays(plays, turn))
+    return depth
+
+
+def _finite(word: str) -> float | None:
+    value = float(word)
+    return value if -_LARGEST < value < _LARGEST else None
+
+
+def _depth(word: str) -> int:
+    return int(word[0]) if _DEPTH.fullmatch(word) else 0
+
+
+def _read_plays(plays: str, turn: Turn) -> int:
+    """Read the best and the played candidate, and none of the others."""
+    head, _, rest = plays.partition("[")
+    index = int(head.rstrip().removesuffix("]"))
+    if not rest:
+        return -1
+    if index < 0:
+        raise ValueError("a negative index")
+    candidates = rest.split("[", index + 1)
+    depth, turn.win_chance, best = _candidate(candidates[0], turn)
+    if index >= len(candidates):  # An illegal play counts as a decision without an error.
+        turn.move_error, turn.win_chance = 0.0, None
+    elif index:
+        _, turn.win_chance, played = _candidate(candidates[index], turn)
+        turn.move_error = None if best is None or played is None else best - played
+    elif len(candidates) > 1:
+        turn.move_error = 0.0
+    return depth
+
+
+def _candidate(text: str, turn: Turn) -> tuple[int, float | None, float | None]:
+    """A candidate's depth, winning chance and equity."""
+    words = text.rstrip("] \n").split()
+    if words[1] != "E":
+        turn.rolled_out = True
+        chance = words[words.index("Output") + 1]
+        return -1, _finite(chance), _finite(words[words.index("Score") + 1])
+    at = 4 if words[2] == "ver" else 2
+    depth = _depth(words[at + 6]) if len(words) > at + 6 else 0
+    return depth, _finite(words[at]), _finite(words[at + 5])
+
+
+def finish_analysis(
+    match: Match, plies: int, engine: str, totals: Sequence[str], met: MatchEquityTable
+) -> None:
+    """In a checked match: convert cube values to EMG, judge them, and mark the analysed games."""
+    length = match.header.length
+    if plies < 0 and any(turn.rolled_out for game in match.games for turn in game.turns):
+        plies = ROLLOUT_PLIES
+    if plies < 0:
+        return
+    for number, game in enumerate(match.games, 1):
+        if length:
+            _to_emg(game, length, met)
+        judge_cube(game)
+        if _is_covered(game):
+            game.plies, game.engine = plies, engine
+            continue
+        if any(turn.win_chance is not None for turn in game.turns):
+            message = "only some plays are analysed, so the game's errors were left out"
+            match.notes.append(Note("partial_analysis", message, number))
+        for turn in game.turns:
+            turn.drop_errors()
+    if length and not (_costs_fit(match, totals, met) and _cube_errors_fit(match, totals)):
+        others = (name for name in built_in_tables() if name != met.name)
+        fits = next((name for name in others if _costs_fit(match, totals, load_met(name))), None)
+        guess = f" (it fits {fits})" if fits and not _costs_fit(match, totals, met) else ""
+        message = (
+            f"analysed under another match equity table than {met.name}{guess}, "
+            "so its cube errors, PR and MWC luck are approximate"
+        )
+        match.notes.append(Note("met", message))
+
+
+def _to_emg(game: Game, length: int, met: MatchEquityTable) -> None:
+    scales: dict[tuple[int, int], tuple[float, float]] = {}
+    for turn in game.turns:
+        if turn.no_double is None or turn.double_take is None:
+            turn.no_double = turn.double_take = None
+            continue
+        seat = turn.seat if turn.kind in ("roll", "double") else 1 - turn.seat
+        if (seat, turn.cube) not in scales:
+            aways = length - game.score[seat], length - game.score[1 - seat]
+            scales[seat, turn.cube] = met.scale(*aways, turn.cube)
+        middle, half = scales[seat, turn.cube]
+        if half > 0:
+            turn.no_double = (turn.no_double - middle) / half
+            turn.double_take = (turn.double_take - middle) / half
+        else:
+            turn.no_double = turn.double_take = None
+
+
+def _is_covered(game: Game) -> bool:
+    """A hint on one move, or one player's plays alone, would pass for a whole game's PR."""
+    moves = [turn for turn in game.turns if turn.steps and turn.play == "legal"]
+    analysed = sum(turn.win_chance is not None for turn in moves)
+    return analysed >= LEAST_COVERAGE * len(moves)
+
+
+def _blocks(totals: str) -> dict[str, list[float]]:
+    """A game's `GS` totals by block, leaving out any block that is not all numbers."""
+    blocks = {}
+    for name, words in _TOTALS.findall(totals):
+        try:
+            numbers = [float(word) for word in words.split()]
+        except ValueError:
+            continue
+        if len(numbers) >= 4 and all(map(math.isfinite, numbers)):
+            blocks[name] = numbers
+    return blocks
+
+
+def _costs_fit(match: Match, totals: Sequence[str], met: MatchEquityTable) -> bool:
+    """Whether errors and luck cost, under this table, the MWC that the file says they cost."""
+    length = match.header.length
+    for game, written in zip(match.games, totals, strict=True):
+        if game.plies is None:
+            continue
+        aways = length - game.score[0], length - game.score[1]
+        halves = {cube: met.scale(*aways, cube)[1] for cube in {t.cube for t in game.turns}}
+        blocks = _blocks(written)
+        played = [turn for turn in game.turns if turn.play != "unplayed"]
+        for block, values in (
+            ("M", [(t, t.move_error) for t in played if t.move_error]),
+            ("D", [(t, t.luck) for t in played if t.luck]),
+        ):
+            if block not in blocks:
+                continue
+            ours = [0.0] * 4
+            for turn, value in values:
+                ours[2 * turn.seat] += value
+                ours[2 * turn.seat + 1] += value * halves[turn.cube]
+            gaps = [abs(a - b) for a, b in zip(ours, blocks[block][-4:], strict=True)]
+            if max(gaps[::2]) < _CUBE_TOLERANCE and max(gaps[1::2]) > _COST_TOLERANCE:
+                return False
+    return True
+
+
+def _cube_errors_fit(match: Match, totals: Sequence[str]) -> bool:
+    for game, written in zip(match.games, totals, strict=True):
+        numbers = _blocks(written).get("C", [])
+        if game.plies is None or len(numbers) != 44:
+            continue
+        ours = sum(turn.cube_error for turn in game.turns if turn.cube_error)
+        if abs(ours - sum(numbers[20::2])) > _CUBE_TOLERANCE:
+            return False
+    return True

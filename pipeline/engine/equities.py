@@ -1,0 +1,77 @@
+"""The engine's cubeful equities for one position, in EMG for the player on roll."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from parsers.limits import MAX_MATCH_LENGTH
+from parsers.rules.board import CHECKERS, OFF, Board, win_multiplier
+from parsers.rules.ids import match_id, position_id
+from parsers.rules.met import MatchEquityTable
+from parsers.rules.position import Position, turn_round, value
+from pipeline.engine.process import Engine
+from pipeline.errors import EngineError
+
+_SECONDS = (30.0, 30.0, 30.0, 120.0, 900.0)  # By depth.
+_NUMBER = r"([-+]?\d+\.\d+)"
+
+
+class CubeEquities(NamedTuple):
+    """A pass is worth 1. `double_take` is None where the player on roll cannot double."""
+
+    no_double: float
+    double_take: float | None
+
+    @property
+    def best(self) -> float:
+        """The equity with the right cube action on both sides."""
+        if self.double_take is None:
+            return self.no_double
+        return max(self.no_double, min(self.double_take, 1.0))
+
+
+def cube_equities(engine: Engine, position: Position, plies: int) -> CubeEquities:
+    """Evaluate the position before the roll. Raises EngineError."""
+    asked = replace(
+        position,
+        dice=None,
+        seat=1,  # With seat 0 on roll the engine offers to swap the players.
+        score=position.score if position.length else (0, 0),
+        cube=min(position.cube, MAX_MATCH_LENGTH),  # Its tables end here, as does any match.
+    )
+    board_id, state_id = position_id(asked.board), match_id(asked)
+    output = engine.run(
+        [
+            "set output digits 6",
+            "set output mwc off",
+            f"set evaluation chequerplay evaluation plies {plies}",
+            f"set evaluation cubedecision evaluation plies {plies}",
+            f"set gnubgid {board_id}:{state_id}",
+            "eval",
+        ],
+        timeout=_SECONDS[plies],
+    )
+    # An ID that the engine refuses leaves the previous position, so see which one it evaluated.
+    heading = rf"^Position ID:\s+{re.escape(board_id)}\s+Match ID:\s+{re.escape(state_id)}"
+    depth = f" {plies} ply" if plies else "static"
+    row = re.search(rf"^{depth}:.* {_NUMBER} *$", output, re.MULTILINE)
+    if row is None or not re.search(heading, output, re.MULTILINE):
+        raise EngineError(f"the engine did not evaluate {board_id}:{state_id}")
+    no_double = re.search(rf"^\d\. No (?:re)?double +{_NUMBER}", output, re.MULTILINE)
+    take = re.search(rf"^\d\. (?:Red|D)ouble, take +{_NUMBER}", output, re.MULTILINE)
+    if no_double and take:
+        return CubeEquities(float(no_double[1]), float(take[1]))
+    return CubeEquities(float(row[1]), None)
+
+
+def play_equity(
+    engine: Engine, met: MatchEquityTable, position: Position, after: Board, plies: int
+) -> float:
+    """Evaluate the play that leads to `after`, seen by the mover. Raises EngineError."""
+    if after[OFF] < CHECKERS:
+        return -cube_equities(engine, turn_round(replace(position, board=after)), plies).best
+    won, win, loss = (
+        value(position, met, times * position.cube)
+        for times in (win_multiplier(after) if position.gammons else 1, 1, -1)
+    )
+    return 1.0 if won == win or win == loss else (2 * won - win - loss) / (win - loss)

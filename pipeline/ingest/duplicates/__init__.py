@@ -1,0 +1,1 @@
+"""What is one match: find the copies among stored matches, and merge them."""
