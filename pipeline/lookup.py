@@ -1,23 +1,24 @@
 """Review a match by its id or its file, without changing the archive.
 
-A match that is not stored, or not yet analysed, goes through a scratch database of its own.
+A match that is not stored, or not yet analysed, is reviewed in an archive of its own, in memory.
 """
 
-import tempfile
 from pathlib import Path
 
-from parsers.errors import quote
-from parsers.sgf.writer import write_sgf
-from pipeline.engine.analysis import analyse
+from parsers.rules.met import load_met
+from pipeline.engine.jobs import analyse_here
 from pipeline.engine.process import find_engine
-from pipeline.errors import EngineError, PipelineError
-from pipeline.ingest import ingest
-from pipeline.ingest.lookup import stored_ids
+from pipeline.errors import PipelineError
+from pipeline.ingest.lookup import read_file, stored_ids
+from pipeline.ingest.summary import FileMessage
 from pipeline.settings import Settings
 from pipeline.stats.ledger import Scale, luck_scale
 from pipeline.stats.match import MatchReview, review_match
-from pipeline.store.connection import reading
+from pipeline.store import queries
+from pipeline.store.connection import in_memory, reading
 from pipeline.store.matches import load_match
+from pipeline.store.rows import Rows, to_rows
+from pipeline.store.tables import insert_matches, update_analysis
 
 _LISTED_IDS = 10
 
@@ -41,51 +42,42 @@ def look_up_match(settings: Settings, target: str) -> MatchReview:
     if settings.db.exists():
         with reading(settings) as connection:
             scale = luck_scale(connection)
-    with tempfile.TemporaryDirectory(prefix="pipeline-match-") as folder:
-        review = _in_scratch(settings, path, Path(folder), scale)
+    review = _analyse_and_review(settings, _rows_of(settings, path), scale)
     return review.model_copy(update={"is_stored": False})
 
 
 def _stored(settings: Settings, match_id: str) -> MatchReview:
     with reading(settings) as connection:
-        match = load_match(connection, match_id)
         scale = luck_scale(connection)
         review = review_match(connection, match_id, scale)
-        query = "select analysis from matches where match_id = ?"
-        is_waiting = connection.execute(query, [match_id]).fetchall() == [("waiting",)]
-    # Errors that came with the file may be deeper than ours would be, so those are kept.
-    if not is_waiting or review.plies is not None or not find_engine(settings.analysis.gnubg):
-        return review
-    with tempfile.TemporaryDirectory(prefix="pipeline-match-") as folder:
-        path = Path(folder, "match.sgf")
-        path.write_text(write_sgf(match), encoding="utf-8")
-        analysed = _in_scratch(settings, path, Path(folder), scale)
-    kept = ("match_id", "started_at", "ending")
-    return analysed.model_copy(update={name: getattr(review, name) for name in kept})
+        is_waiting = queries.value(connection, "matches/analysis", match_id=match_id) == "waiting"
+        # Errors that came with the file may be deeper than ours would be, so those are kept.
+        if not is_waiting or review.plies is not None or not find_engine(settings.analysis.gnubg):
+            return review
+        rows = to_rows([load_match(connection, match_id)], load_met(settings.analysis.met))
+    return _analyse_and_review(settings, rows, scale).model_copy(update={"match_id": match_id})
 
 
-def _in_scratch(settings: Settings, path: Path, folder: Path, scale: Scale | None) -> MatchReview:
-    here = settings.analysis.model_copy(update={"jobs": 1, "scheduler": None, "budget": None})
-    scratch = settings.model_copy(update={"db": folder / "scratch.duckdb", "analysis": here})
-    rejections = ingest(scratch, [path]).rejections
-    with reading(scratch) as connection:
-        ids = [
-            match_id for (match_id,) in connection.sql("select match_id from matches").fetchall()
-        ]
-        reasons = connection.sql("select max(message) from files").fetchall()
-    if len(ids) > 1:
+def _rows_of(settings: Settings, path: Path) -> Rows:
+    """The one match that a file holds."""
+    batch = read_file(settings, path)
+    count = len({row["match_id"] for row in batch.rows.small.get("stored_matches", ())})
+    if count > 1:
         raise PipelineError(
-            f"{path} holds {len(ids)} matches. Run `pipeline ingest` on it, then ask again for ids."
+            f"{path} holds {count} matches. Run `pipeline ingest` on it, then ask again for ids."
         )
-    if not ids:
-        reason = f"{path}: {reasons[0][0] or 'the file holds no match with rolls'}"
-        raise PipelineError(str(rejections[0]) if rejections else reason)
-    try:
-        problems = [
-            f"The engine failed: {quote(f.message, 200)}" for f in analyse(scratch).failures
-        ]
-    except EngineError as error:
-        problems = [str(error)]
-    with reading(scratch) as connection:
-        review = review_match(connection, ids[0], scale)
-    return review.model_copy(update={"notes": [*review.notes, *problems]})
+    if not count:
+        refusals = (FileMessage(f.path, f.line, f.message) for f in batch.files if f.message)
+        raise PipelineError(str(next(refusals, f"{path}: the file holds no match with rolls")))
+    return batch.rows
+
+
+def _analyse_and_review(settings: Settings, rows: Rows, scale: Scale | None) -> MatchReview:
+    with in_memory(settings) as connection:
+        insert_matches(connection, rows, leave_out=range(1, rows.count))
+        ((key, match_id),) = queries.rows(connection, "matches/ids")
+        match = load_match(connection, match_id)
+        problem = analyse_here(settings, match)
+        update_analysis(connection, {key: match}, load_met(settings.analysis.met))
+        review = review_match(connection, match_id, scale)
+    return review.model_copy(update={"engine_problem": problem})

@@ -10,10 +10,11 @@ from pathlib import Path
 from pipeline.engine.analysis import AnalysisResult, analyse
 from pipeline.errors import EngineError
 from pipeline.ingest import IngestResult, ingest
+from pipeline.period import ALL_TIME, resolve_period
 from pipeline.progress import Progress, no_progress, parse_budget
 from pipeline.report import ReportResult, write_report
-from pipeline.report.periods import resolve_period
 from pipeline.settings import Settings
+from pipeline.store import queries
 from pipeline.store.connection import reading
 from pipeline.store.lock import run_lock
 
@@ -56,7 +57,7 @@ def run(
         ingested = ingest(settings, paths, progress=progress)
         after_stage(ingested)
         with reading(settings) as connection:
-            ((matches,),) = connection.sql("select count(*) from stored_matches").fetchall()
+            matches = queries.value(connection, "matches/count", **ALL_TIME.days)
         reserve = min(_REPORT_SECONDS + _REPORT_SECONDS_PER_MATCH * matches, budget / 2)
         analysis = AnalysisResult(settings.analysis.plies)
         try:

@@ -1,4 +1,4 @@
-"""The Jinja environment of the report and the replies."""
+"""The Jinja environment of the pages, the replies and the terminal."""
 
 from pathlib import Path
 
@@ -13,6 +13,8 @@ from jinja2 import (
 )
 
 from pipeline.errors import SettingsError
+from pipeline.words import audit, sides
+from pipeline.words.formats import FORMATS
 
 
 def environment(overrides: Path | None = None) -> Environment:
@@ -22,10 +24,15 @@ def environment(overrides: Path | None = None) -> Environment:
         if not overrides.is_dir():
             raise SettingsError(f"report.templates: {overrides} is not a folder")
         loaders.insert(0, FileSystemLoader(overrides))
-    return Environment(
+    jinja = Environment(
         loader=ChoiceLoader(loaders),
         autoescape=select_autoescape(("html", "svg")),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        extensions=["jinja2.ext.do"],
     )
+    jinja.filters |= FORMATS
+    jinja.globals |= {"headlines": audit.HEADLINES, "wording": audit, "phrases": sides}
+    jinja.globals["month"] = FORMATS["month"]
+    return jinja

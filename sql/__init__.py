@@ -1,1 +1,1 @@
-"""Migrations (tables) and views, as package data."""
+"""Migrations (tables), macros, views and named queries, as package data."""

@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from pipeline.report.periods import resolve_period
+from pipeline.period import resolve_period
 
 
 @pytest.mark.parametrize(

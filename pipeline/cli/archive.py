@@ -10,19 +10,9 @@ from typing import Annotated
 
 import typer
 
-from pipeline.cli.common import (
-    Config,
-    Db,
-    Json,
-    plain,
-    print_json,
-    print_table,
-    printable,
-    say,
-    warn,
-)
+from pipeline.cli.common import Config, Db, Json, plain, print_json, say, show, warn
 from pipeline.cli.jobs import Wait
-from pipeline.plurals import counted
+from pipeline.words.formats import counted, printable
 
 commands = typer.Typer()
 
@@ -57,38 +47,9 @@ def status(
         now = read_status(connection, None if everything else MAX_LISTED if as_json else _LISTED)
     engine, holder = find_engine(settings.analysis.gnubg), describe_holder(settings.db)
     if as_json:
-        return print_json({**now.model_dump(), "engine_path": engine, "running": holder})
-
-    dates = f", {now.first_match:%Y-%m-%d} to {now.last_match:%Y-%m-%d}" if now.first_match else ""
-    depths = ", ".join(f"{matches:,} at {plies}-ply" for plies, matches in now.plies.items())
-    codes = ", ".join(f"{number:,} {code}" for code, number in now.warnings.items())
-    lines = {
-        "Database": f"{settings.db} (schema version {now.schema_version})",
-        "Running": holder,
-        "Files": ", ".join(f"{number:,} {kind}" for kind, number in now.files.items()),
-        "Matches": f"{now.matches:,} among {counted(now.players, 'player')}{dates} "
-        f"({now.unfinished:,} unfinished, {now.undated:,} undated)",
-        "Rolls": f"{now.rolls:,} in {counted(now.games, 'game')} "
-        f"({now.rolls_without_board:,} without a known board)",
-        "Results": now.result_rows and f"{counted(now.result_rows, 'row')} from tables",
-        "Analysis": f"{now.analysed:,} analysed, {now.waiting:,} waiting, {now.failed:,} failed"
-        + (f"; PR for {depths}" if depths else ""),
-        "Engine": engine or NOT_FOUND,
-        "Warnings": f"{codes}, in {counted(now.matches_with_warnings, 'match')} "
-        '(`pipeline query "from warnings"` lists them)'
-        if codes
-        else "none",
-    }
-    for label, text in lines.items():
-        if text:
-            say(f"{label:<9} {text}")
-    for item in now.rejections:
-        say(f"Rejected  {item.path}{f':{item.line}' if item.line else ''}: {item.message}")
-    if len(now.rejections) < now.files["rejected"]:
-        say(f"          … and {now.files['rejected'] - len(now.rejections):,} more; add --all")
-    for failure in now.failures:
-        say(f"Failed    match {failure.match_id} at {failure.plies}-ply: {failure.message}")
-    return None
+        print_json({**now.model_dump(), "engine_path": engine, "running": holder})
+    else:
+        show("status", db=settings.db, now=now, engine=engine or NOT_FOUND, holder=holder)
 
 
 @commands.command()
@@ -101,7 +62,8 @@ def query(
 ) -> None:
     """Run read-only SQL."""
     from pipeline.settings import load_settings
-    from pipeline.store.query import run_query
+    from pipeline.store.sandbox import run_query
+    from pipeline.terminal import Table
 
     with run_query(load_settings(config, db), sql) as (names, rows):
         if as_json or form is _Format.json:
@@ -113,7 +75,10 @@ def query(
         else:
             shown = list(islice(rows, _TABLE_ROWS))
             left = [i for i in range(len(names)) if any(isinstance(r[i], str) for r in shown)]
-            print_table(names, ([_table_cell(cell) for cell in row] for row in shown), left=left)
+            table = Table(names, left)
+            for row in shown:
+                table.add(*map(_table_cell, row))
+            print(table)
             if next(rows, None) is not None:
                 warn(f"Only the first {_TABLE_ROWS:,} rows are shown; --format csv gives all.")
 

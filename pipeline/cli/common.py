@@ -4,13 +4,15 @@ import dataclasses
 import json
 import math
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from datetime import date, time
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from pipeline.words.formats import printable
 
 EXIT_REJECTED = 3
 EXIT_ALARM = 4
@@ -28,11 +30,6 @@ Config = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON, unrounded.")]
 
 
-def printable(text: object) -> str:
-    """Make control characters visible, so that text from a file cannot drive the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in str(text))
-
-
 def say(text: str = "") -> None:
     """Print a line of the result."""
     print(printable(text))
@@ -41,6 +38,13 @@ def say(text: str = "") -> None:
 def warn(text: str) -> None:
     """Print a line on standard error."""
     print(printable(text), file=sys.stderr)
+
+
+def show(layout: str, **results: object) -> None:
+    """Print results in one of the layouts of `templates/terminal`."""
+    from pipeline.terminal import render
+
+    say(render(layout, **results))
 
 
 def plain(value: object) -> object:
@@ -63,25 +67,3 @@ def plain(value: object) -> object:
 def print_json(result: object) -> None:
     """Print a pydantic model, a dataclass or plain data as strict JSON."""
     print(json.dumps(plain(result), indent=2, allow_nan=False))
-
-
-def print_table(
-    headers: Sequence[str], rows: Iterable[Sequence[object]], *, left: Sequence[int] = (0,)
-) -> None:
-    """Print cells as plain text, aligned right except for the columns numbered in `left`."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for index, header in enumerate(headers):
-        side = "left" if index in left else "right"
-        table.add_column(Text(printable(header)), justify=side, overflow="fold")  # type: ignore[arg-type]
-    for row in rows:
-        table.add_row(*(Text("" if cell is None else printable(cell)) for cell in row))
-    is_terminal = sys.stdout.isatty()
-    console = Console(width=None if is_terminal else 10_000, force_terminal=is_terminal)
-    with console.capture() as capture:
-        console.print(table)
-    print("\n".join(line.rstrip() for line in capture.get().splitlines()))

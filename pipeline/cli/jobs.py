@@ -1,19 +1,40 @@
 """The long jobs: `run`, `ingest`, `analyse` and `simulate`."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pipeline.cli.common import EXIT_ALARM, EXIT_REJECTED, Config, Db, Json, print_json, say, warn
+from pipeline.cli.progress_bar import progress_bar
 from pipeline.cli.report import Anonymise, Disputes, Out, Period, Since, Until, checked_period, day
-from pipeline.cli.summaries import progress_bar, tell_analysis, tell_ingest
 from pipeline.errors import SettingsError
-from pipeline.plurals import counted
 from pipeline.progress import parse_budget
+from pipeline.words import jobs as words
+from pipeline.words.formats import counted
+
+if TYPE_CHECKING:
+    from pipeline.engine.analysis import AnalysisResult
+    from pipeline.ingest import IngestResult
 
 commands = typer.Typer()
+
+
+def _tell(warnings: Iterable[str], summary: Iterable[str], wants_summary: bool) -> None:
+    for line in warnings:
+        warn(line)
+    for line in summary if wants_summary else ():
+        say(line)
+
+
+def tell_ingest(result: "IngestResult", summary: bool) -> None:
+    _tell(words.ingest_warnings(result), words.ingest_summary(result), summary)
+
+
+def tell_analysis(result: "AnalysisResult", summary: bool) -> None:
+    _tell(words.analysis_warnings(result), words.analysis_summary(result), summary)
 
 
 def _check_budget(text: str | None) -> str | None:
@@ -27,7 +48,7 @@ def _check_budget(text: str | None) -> str | None:
 
 _Paths = Annotated[
     list[Path],
-    typer.Argument(metavar="PATH...", readable=False, help="Files, folders and archives."),
+    typer.Argument(metavar="PATH...", readable=False, help="Files, folders and packed files."),
 ]
 _Plies = Annotated[
     int | None, typer.Option(min=0, max=4, metavar="N", help="Deepen the errors to N plies.")
@@ -119,7 +140,7 @@ def ingest(
     config: Config = None,
     as_json: Json = False,
 ) -> None:
-    """Read files, folders and archives into the database."""
+    """Read files, folders and packed files into the database."""
     import pipeline.ingest
     from pipeline.settings import load_settings
 

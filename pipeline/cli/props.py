@@ -4,11 +4,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from pipeline.cli.common import Config, Db, Json, print_json, print_table, say, warn
+from pipeline.cli.common import Config, Db, Json, print_json, show, warn
 
 if TYPE_CHECKING:
-    from pipeline.props.settlement import Case, Settlement
-    from pipeline.props.terms import Prop
+    from pipeline.props.settlement import Settlement
 
 commands = typer.Typer()
 
@@ -78,9 +77,10 @@ def prop(
 ) -> None:
     """Print the terms and payouts for playing out a disputed position."""
     from parsers.rules.met import load_met
-    from pipeline.disputes import Referee, find_position
     from pipeline.props.disputes import make_dispute
     from pipeline.props.position import Overrides, adjust
+    from pipeline.props.referee import Referee
+    from pipeline.props.stored import find_position
     from pipeline.props.terms import make_prop
     from pipeline.settings import load_settings
 
@@ -101,7 +101,7 @@ def prop(
     if as_json:
         print_json(result)
     else:
-        _print_prop(result)
+        show("prop", prop=result)
     if referee.problem:
         warn(f"The table stands without the engine's view. {referee.problem}")
 
@@ -172,75 +172,4 @@ def settle(
     if as_json:
         print_json({"settlement": one, "table": rows} if table else one)
         return
-    shown = one or rows[0]
-    say(shown.situation)
-    if one:
-        _print_settlement(one)
-    if rows:
-        _print_settlements(rows)
-    say("\n" + "\n".join(shown.assumptions))
-
-
-def _print_prop(result: "Prop") -> None:
-    from pipeline.props.payouts import table_cells
-
-    say(f"{result.question}\n{result.situation}")
-    say(f"GNUbg ID {result.position_id}:{result.match_id}\n{result.xgid}\n")
-    say("\n".join(result.terms))
-    for table in result.tables:
-        say(f"\n{table.title}")
-        headers, *rows = table_cells(table, result.stake)
-        print_table(headers, rows, left=(0, 1, 2) if result.length else (0, 1))
-    say(f"\n{result.key}")
-    if result.engine:
-        say("\n" + "\n".join(result.engine.summary))
-
-
-def _amount(amount: float, result: "Settlement", sign: str = "") -> str:
-    """Points to two decimals and match equity to three, or more for a small stake."""
-    from pipeline.props.payouts import decimals
-
-    places = decimals(result.stake) - (not result.length)
-    return f"{round(amount, places) + 0.0:{sign}.{places}f}"
-
-
-def _gammons(case: "Case") -> str:
-    names = {0.0: "No gammons", 1.0: "Every loss a gammon"}
-    return names.get(case.gammon_rate, f"{100 * case.gammon_rate:.4g}% of losses gammons")
-
-
-def _print_settlement(result: "Settlement") -> None:
-    say(f"The player wins with {result.rolls:.4g} rolls of 36 ({result.chance:.1%}).\n")
-    for case in sorted(result.cases, key=lambda case: case.gammon_rate != result.gammon_rate):
-        payee = "opponent" if case.payer == "player" else "player"
-        amount = _amount(case.amount, result)
-        line = f"the {case.payer} pays the {payee} {amount}" if case.payer else "nobody pays"
-        if case.mwc is not None:
-            line += f" (the player's MWC is {case.mwc:.2%})"
-        if case.cube_action:
-            line += f", after {case.cube_action}"
-        say(f"{_gammons(case)}: {line}.")
-    if thumb := result.rule_of_thumb:
-        say(
-            f"\nRule of thumb, without gammons: {thumb.rule} = {_amount(thumb.amount, result)}. "
-            f"Its error is {_amount(thumb.error, result, '+')}, "
-            f"or {thumb.relative_error:.1%} of its amount."
-        )
-
-
-def _print_settlements(results: "list[Settlement]") -> None:
-    headers = ["Winning rolls", "Chance", *map(_gammons, results[0].cases)]
-    if results[0].rule_of_thumb:
-        headers[3:3] = ["Rule of thumb", "Its error"]
-    rows = []
-    for result in results:
-        row = [f"{result.rolls:g}", f"{result.chance:.1%}"]
-        row += [_amount(-case.equity, result) for case in result.cases]
-        if thumb := result.rule_of_thumb:
-            amount = thumb.amount if result.cases[0].payer == "player" else -thumb.amount
-            row[3:3] = [f"{amount:g}", f"{thumb.relative_error:.1%}"]
-        elif results[0].rule_of_thumb:
-            row[3:3] = ["", ""]
-        rows.append(row)
-    say("\nWhat the player pays. The opponent pays a negative amount.\n")
-    print_table(headers, rows, left=())
+    show("settlement", one=one, rows=rows)

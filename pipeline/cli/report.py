@@ -2,15 +2,13 @@
 
 from datetime import date, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from pipeline import period as periods
 from pipeline.cli.common import Config, Db, Json, print_json, say, warn
 from pipeline.errors import SettingsError
-
-if TYPE_CHECKING:
-    from pipeline.report import periods
 
 commands = typer.Typer()
 
@@ -48,14 +46,12 @@ def day(moment: datetime | None) -> date | None:
     return moment.date() if moment else None
 
 
-def checked_period(period: str | None, since: date | None, until: date | None) -> "periods.Period":
+def checked_period(period: str | None, since: date | None, until: date | None) -> periods.Period:
     """The period that the options give. Raises BadParameter."""
-    from pipeline.report.periods import resolve_period
-
     if period is not None and (since or until):
         raise typer.BadParameter("give either --period or --since and --until, not both")
     try:
-        return resolve_period(period, since, until)
+        return periods.resolve_period(period, since, until)
     except SettingsError as error:
         raise typer.BadParameter(str(error)) from error
 

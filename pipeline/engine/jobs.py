@@ -1,14 +1,16 @@
 """One match's analysis as a job, the same on a local thread and on a cluster's worker."""
 
 import threading
+import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
-from parsers.rules.met import MatchEquityTable
+from parsers.errors import quote
+from parsers.rules.met import MatchEquityTable, load_met
 from parsers.rules.model import Game, Header, Match, Turn
 from parsers.rules.playthrough import check_match
-from pipeline.engine.evaluate import evaluate
+from pipeline.engine.evaluate import evaluate, needs_errors
 from pipeline.engine.process import (
     Engine,
     EngineHangError,
@@ -17,6 +19,8 @@ from pipeline.engine.process import (
     start_engine,
 )
 from pipeline.errors import EngineError
+from pipeline.settings import Settings
+from pipeline.store.rows import has_luck
 
 _SECONDS_PER_TURN = (0.1, 0.5, 3.0, 40.0, 600.0)  # By depth: some 30 times what is usual.
 _BASE_SECONDS = 30.0
@@ -109,3 +113,19 @@ def analyse_match(order: Order, match: Match, plies: int) -> Match | str:
         simplest = check_match(Match(Header(players=("", ""), length=1), [opening], "sgf"))
         evaluate(engine, simplest, 0, order.met, _BASE_SECONDS)
     return str(failure)
+
+
+def analyse_here(settings: Settings, match: Match) -> str | None:
+    """Add what one match lacks, in place, at the settings' depth. Returns what went wrong."""
+    options = settings.analysis
+    if not any(needs_errors(game, options.plies) or not has_luck(game) for game in match.games):
+        return None
+    order = Order(uuid.uuid4().hex, options.gnubg, load_met(options.met), options.timeout)
+    try:
+        require_engine(options.gnubg)
+        outcome = analyse_match(order, match, options.plies)
+    except EngineError as error:
+        return str(error)
+    finally:
+        stop_engines(order.run_id)
+    return f"The engine failed: {quote(outcome, 200)}" if isinstance(outcome, str) else None

@@ -1,12 +1,23 @@
-"""Find a file's matches in the database, without storing anything."""
+"""Read a file, or find its matches in the database, without storing anything."""
 
 from pathlib import Path
 
-from pipeline.ingest.find import find_sources
-from pipeline.readers.read import Context, Item, read_items
+from pipeline.ingest.find import Source, find_sources, path_key
+from pipeline.ingest.flow import items_of
+from pipeline.readers.read import Context, Item, ParsedBatch, join_parts_of_matches, read_items
 from pipeline.settings import Settings
 from pipeline.store.connection import reading
 from pipeline.store.erased import ErasedNames
+from pipeline.store.rows import join_rows
+
+
+def read_file(settings: Settings, path: Path) -> ParsedBatch:
+    """All that a file holds, as ingest would read it."""
+    context = Context(settings.analysis.met, ErasedNames())
+    source = Source(str(path), path_key(str(path)))
+    whole = read_items(list(items_of(source)), context)
+    joined = join_parts_of_matches(whole.parts, context)
+    return ParsedBatch(whole.files + joined.files, join_rows([whole.rows, joined.rows]))
 
 
 def stored_ids(settings: Settings, path: Path) -> list[str]:

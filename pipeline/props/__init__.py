@@ -1,1 +1,1 @@
-"""Settlements and prop tables."""
+"""Props and settlements: their arithmetic, the engine's view, nominations and the disputes file."""

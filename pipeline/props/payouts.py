@@ -135,7 +135,13 @@ def _with_score(row: Payout, start: Position, met: MatchEquityTable) -> Payout:
         return replace(row, mwc=mwc, leads_to="match won" if row.points > 0 else "match lost")
     score = (start.score[0] + max(row.points, 0), start.score[1] - min(row.points, 0))
     needed = away(replace(start, score=score))
-    leads_to = "{}-{} ({}-away, {}-away".format(*score, *needed)
-    if 1 in needed:
-        leads_to += ", post-Crawford" if 1 in away(start) else ", Crawford"
-    return replace(row, mwc=mwc, score=score, away=needed, leads_to=f"{leads_to})")
+    row = replace(row, mwc=mwc, score=score, away=needed)
+    return replace(row, leads_to="{}-{} ({})".format(*score, standing(needed, away(start))))
+
+
+def standing(needed: tuple[int, int], before: tuple[int, int]) -> str:
+    """As in "1-away, 3-away, Crawford", for a game that follows one at the score `before`."""
+    text = "{}-away, {}-away".format(*needed)
+    if 1 not in needed:
+        return text
+    return f"{text}, post-Crawford" if 1 in before else f"{text}, Crawford"

@@ -15,6 +15,7 @@ from parsers.errors import quote
 from parsers.rules.board import START
 from parsers.rules.met import MatchEquityTable, load_met
 from parsers.rules.position import Position, value
+from pipeline.props.payouts import decimals
 from pipeline.props.position import (
     Overrides,
     PropError,
@@ -82,6 +83,11 @@ class Settlement:
     rule_of_thumb: RuleOfThumb | None
     situation: str
     assumptions: tuple[str, ...]
+
+    @property
+    def decimals(self) -> int:
+        """Two for points and three for match equity, or more for a small stake."""
+        return decimals(self.stake) - (not self.length)
 
 
 def situation(

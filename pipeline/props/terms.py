@@ -7,7 +7,13 @@ from parsers.rules.ids import match_id, position_id, xgid
 from parsers.rules.position import Owner, Position, is_post_crawford, value
 from pipeline.props.disputes import QUESTIONS, Dispute, Kind, Side
 from pipeline.props.opinion import Opinion
-from pipeline.props.payouts import FURTHER_MONEY_DOUBLES, PayoutTable, format_amount, payout_table
+from pipeline.props.payouts import (
+    FURTHER_MONEY_DOUBLES,
+    PayoutTable,
+    format_amount,
+    payout_table,
+    table_cells,
+)
 from pipeline.props.position import describe_cube, describe_score
 
 
@@ -41,6 +47,11 @@ class Prop:
     key: str
     """How to read the tables."""
     engine: Opinion | None
+
+    @property
+    def cells(self) -> list[list[list[str]]]:
+        """Each of the tables as text, headings first."""
+        return [table_cells(table, self.stake) for table in self.tables]
 
 
 def make_prop(dispute: Dispute, opinion: Opinion | None = None) -> Prop:

@@ -1,27 +1,29 @@
 """The content as text: the page, the forum replies, the JSON and the CSV."""
 
 import json
+import re
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 from jinja2 import Environment, TemplateSyntaxError
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
+from pipeline.content.gather import Content
 from pipeline.errors import PipelineError, SettingsError
+from pipeline.props.section import PropsSection, ShownProp
+from pipeline.report.board import draw_board
 from pipeline.report.charts.canvas import Chart
-from pipeline.report.charts.dice import dice_charts, gauge, hindsight_chart, winners_chart
+from pipeline.report.charts.rolls import dice_charts, gauge, hindsight_chart, winners_chart
 from pipeline.report.charts.study import study_figures
-from pipeline.report.content import Content
 from pipeline.report.folder import Earlier, Stamp
-from pipeline.report.formats import FILTERS
-from pipeline.report.players import PlayerRow
-from pipeline.stats.audit.results import HEADLINES
+from pipeline.stats.players import PlayerRow
 from pipeline.stats.study import study_table
 from pipeline.templating import environment
+from pipeline.words.formats import FORMATS, typeset
 
 _MAX_PLAYERS = 2000
 _CSV_COLUMNS = [
@@ -63,7 +65,8 @@ def draw_charts(content: Content, candidates: pd.DataFrame) -> Charts:
 def load_templates(overrides: Path | None) -> tuple[Environment, list[str]]:
     """The environment, and the names of our templates that the admin's replace, all compiled."""
     templates = environment(overrides)
-    templates.filters.update(FILTERS)
+    templates.filters |= {name: _for_the_page(each) for name, each in FORMATS.items()}
+    templates.filters["prose"] = _prose
     # Trimming would join a sentence that ends at a tag to the one on the next line.
     templates.trim_blocks = templates.lstrip_blocks = False
     if overrides is None:
@@ -73,6 +76,16 @@ def load_templates(overrides: Path | None) -> tuple[Environment, list[str]]:
         with blaming(overrides, name):
             templates.get_template(name)
     return templates, replaced
+
+
+def _for_the_page(plain: Callable[..., str]) -> Callable[..., str]:
+    return lambda *values, **options: typeset(plain(*values, **options))
+
+
+def _prose(text: str) -> Markup:
+    """A shared sentence in the page's typography, with its `commands` set as code."""
+    html = re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(typeset(text))))
+    return Markup(re.sub(r" (=|&lt;) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", html))
 
 
 @contextmanager
@@ -107,6 +120,7 @@ def render_page(
     earlier: Sequence[Earlier],
 ) -> str:
     stamps = (page.stamp for page in earlier if page.stamp and page.stamp.period == stamp.period)
+    content = content.model_copy(update={"props": with_boards(content.props)})
     page = templates.get_template("report/page.html").render(
         report=content,
         audit=content.audit,
@@ -114,13 +128,22 @@ def render_page(
         props=content.props,
         charts=charts,
         listed_players=_listed(content.players),
-        headlines=HEADLINES,
         made_at=stamp.made_at,
         stem=stem,
         earlier=earlier,
         last_report=next(stamps, None),
     )
     return page + stamp.comment()
+
+
+def with_boards(props: PropsSection) -> PropsSection:
+    """The section with each prop's board drawn."""
+
+    def drawn(shown: Sequence[ShownProp]) -> list[ShownProp]:
+        return [each.model_copy(update={"board": draw_board(each.position)}) for each in shown]
+
+    parts = {"disputes": drawn(props.disputes), "nominations": drawn(props.nominations)}
+    return props.model_copy(update=parts)
 
 
 def _listed(players: Sequence[PlayerRow]) -> list[PlayerRow]:

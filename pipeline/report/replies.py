@@ -10,14 +10,12 @@ from typing import Literal
 from jinja2 import TemplateError
 
 from pipeline.errors import SettingsError
-from pipeline.plurals import counted
 from pipeline.settings import Settings
-from pipeline.stats import phrases
-from pipeline.stats.audit import Audit, wording
-from pipeline.stats.audit.results import HEADLINES
+from pipeline.stats.audit import Audit
 from pipeline.stats.match import MatchReview
 from pipeline.stats.player import PlayerReview
 from pipeline.templating import environment
+from pipeline.words.formats import counted
 
 Style = Literal["markdown", "bbcode", "plain"]
 
@@ -72,7 +70,7 @@ def _render(template: str, settings: Settings, style: Style, **context: object) 
         "bold": lambda text: _Markup(forms["bold"].format(_escape(text, style))),
         "code": lambda text: _Markup(forms["code"].format(re.sub(r"[^\w+/:=. -]", "", text))),
         "link": lambda url: _Markup(forms["link"].format(url)),
-        "count_of": counted,
+        "count_of": counted,  # An admin's templates may use this name for it.
     }
     path = f"replies/{template}.jinja"
     try:
@@ -80,9 +78,6 @@ def _render(template: str, settings: Settings, style: Style, **context: object) 
             site=settings.site,
             style=style,
             bullet=_Markup(forms["bullet"]),
-            headlines=HEADLINES,
-            phrases=phrases,
-            wording=wording,
             **context,
         )
     except (TemplateError, UnicodeDecodeError) as error:

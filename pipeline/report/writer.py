@@ -1,10 +1,12 @@
-"""One run of the report: read, draw, render, publish."""
+"""One run of the report: draw, render, publish."""
 
+from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 
-from pipeline.plurals import counted
-from pipeline.report import ReportResult
-from pipeline.report.content import read_content
+import pandas as pd
+
+from pipeline.content.gather import Content
 from pipeline.report.folder import Stamp, report_folder
 from pipeline.report.pages import (
     blaming,
@@ -14,18 +16,30 @@ from pipeline.report.pages import (
     results_json,
     study_csv,
 )
-from pipeline.report.periods import Period
 from pipeline.report.replies import site_reply
 from pipeline.settings import Settings
+from pipeline.words.formats import counted
 
 _INDEX = "index.html"
 
 
-def write(settings: Settings, period: Period) -> ReportResult:
+@dataclass(frozen=True)
+class ReportResult:
+    """What a run wrote. `report` is the dated copy of `index`, and `files` lists all."""
+
+    index: Path
+    report: Path
+    files: list[Path]
+    period: str
+    verdict: str
+    headline: str
+    warnings: list[str]
+
+
+def write(settings: Settings, content: Content, candidates: pd.DataFrame) -> ReportResult:
     out, overrides = settings.report.out, settings.report.templates
     templates, replaced = load_templates(overrides)
-    content, candidates = read_content(settings, period)
-    audit = content.audit
+    audit, period = content.audit, content.period
     charts = draw_charts(content, candidates)
     files = {"study.csv": study_csv(content, candidates)}
     with blaming(overrides):

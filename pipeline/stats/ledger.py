@@ -7,37 +7,24 @@ the player; the band follows it.
 
 import math
 from collections.abc import Collection
-from datetime import datetime
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict
+from pydantic import computed_field
 
-FEW_MATCHES = 30
-"""With fewer, the archive's own σ is rough."""
+from pipeline.period import ALL_TIME, Period
+from pipeline.stats import Result
+from pipeline.store import queries
+from pipeline.words import sides as words
 
+_FEW_MATCHES = 30
 _BLOCKS = (1, 2, 4, 9, 25)
 
-_MATCHES = """
-select l.match_key, match_length::double as length, coalesce(winner, -1) as winner, luck_0, luck_1,
-       if(a.is_shared, null, a.player) as player_0, if(b.is_shared, null, b.player) as player_1
-from ledger_matches as l
-join seated_players as a on a.match_key = l.match_key and a.seat = 0
-join seated_players as b on b.match_key = l.match_key and b.seat = 1
-where ($since::timestamp is null or started_at >= $since::timestamp)
-  and ($until::timestamp is null or started_at < $until::timestamp)
-order by started_at nulls first, fingerprint, match_id
-"""
 
-
-class _Result(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-
-class LedgerLine(_Result):
+class LedgerLine(Result):
     """One player's luck in EMG, without opening rolls or money play."""
 
     player: str
@@ -49,13 +36,17 @@ class LedgerLine(_Result):
     """Of net luck, over matches of these lengths."""
     chance: float
     """That net luck lies this far out, or further, on the same side."""
-    rarity: str
     half_width: float
     """Of the added bands, around `luck`."""
     call: Literal["no call", "ran lucky", "ran unlucky"]
 
+    @computed_field
+    @property
+    def rarity(self) -> str:
+        return words.player_rarity(self)
 
-class Widths(_Result):
+
+class Widths(Result):
     """Blocks of k consecutive matches: the added band against the total that it has to cover."""
 
     k: int
@@ -65,7 +56,7 @@ class Widths(_Result):
     covers_zero: float
 
 
-class MeanError(_Result):
+class MeanError(Result):
     """The mean luck of one side in one match. Errors cancel only if it is zero."""
 
     mean: float
@@ -73,12 +64,16 @@ class MeanError(_Result):
     matches: int
 
 
-class Scale(_Result):
+class Scale(Result):
     """The spread of luck in a match to L, divided by √L. None without a match to tell it."""
 
     matches: int
     sigma: float | None
     net_sigma: float | None
+
+    @property
+    def is_rough(self) -> bool:
+        return self.matches < _FEW_MATCHES
 
 
 class Ledger(Scale):
@@ -89,11 +84,9 @@ class Ledger(Scale):
     winner_error: MeanError | None
 
 
-def build_ledger(
-    connection: DuckDBPyConnection, *, since: datetime | None = None, until: datetime | None = None
-) -> Ledger:
-    """The ledger of every player. `since` or `until` (exclusive) leaves out undated matches."""
-    matches = _read(connection, since, until)
+def build_ledger(connection: DuckDBPyConnection, period: Period = ALL_TIME) -> Ledger:
+    """The ledger of every player."""
+    matches = _read(connection, period)
     scale = _scale(matches)
     luck = matches[["luck_0", "luck_1"]].to_numpy(dtype=float)
     widths = (scale.sigma or 0) * np.sqrt(matches["length"].to_numpy(dtype=float))
@@ -112,14 +105,14 @@ def build_ledger(
 
 def luck_scale(connection: DuckDBPyConnection) -> Scale:
     """How much luck a match usually holds, over the whole archive."""
-    return _scale(_read(connection, None, None))
+    return _scale(_read(connection, ALL_TIME))
 
 
 def player_ledger(
     connection: DuckDBPyConnection, player: str, match_keys: Collection[int]
 ) -> tuple[LedgerLine | None, Scale]:
     """One player's line over those matches, on the whole archive's scale."""
-    matches = _read(connection, None, None)
+    matches = _read(connection, ALL_TIME)
     scale = _scale(matches)
     lines = _lines(matches[matches["match_key"].isin(match_keys)], scale)
     return next((line for line in lines if line.player == player), None), scale
@@ -130,18 +123,8 @@ def tail_chance(luck: float, typical_error: float) -> float:
     return math.erfc(abs(luck) / typical_error / math.sqrt(2)) / 2 if typical_error else 0.5
 
 
-def one_in(chance: float, noun: str) -> str:
-    """As in "about 1 player in 8", to no more than two figures."""
-    if chance < 1e-6:
-        return f"fewer than 1 {noun} in a million"
-    return f"about 1 {noun} in {float(f'{1 / chance:.2g}'):,.0f}"
-
-
-def _read(
-    connection: DuckDBPyConnection, since: datetime | None, until: datetime | None
-) -> pd.DataFrame:
-    frame: pd.DataFrame = connection.execute(_MATCHES, {"since": since, "until": until}).df()
-    return frame
+def _read(connection: DuckDBPyConnection, period: Period) -> pd.DataFrame:
+    return queries.run(connection, "players/ledger", **period.days).df()
 
 
 def _scale(matches: pd.DataFrame) -> Scale:
@@ -186,7 +169,6 @@ def _lines(matches: pd.DataFrame, scale: Scale) -> list[LedgerLine]:
                 net_luck=net,
                 typical_error=typical_error,
                 chance=chance,
-                rarity=f"{one_in(chance, 'player')} runs this {'badly' if net < 0 else 'well'}",
                 half_width=half_width,
                 call=side if abs(luck) > half_width else "no call",
             )

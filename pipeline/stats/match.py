@@ -3,44 +3,25 @@
 import math
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Literal
 
 from duckdb import DuckDBPyConnection
-from pydantic import BaseModel, ConfigDict
+from pydantic import Field, computed_field
 
-from parsers.rules.ids import turn_ids
+from parsers.rules.cube import ACTIONS, Mistake, Question, classify
+from parsers.rules.dice import Roll
+from parsers.rules.ids import gnubg_id
 from parsers.rules.model import Match, MatchEnding, Turn
-from parsers.rules.position import PositionError, turn_position
-from pipeline.props.disputes import why_not
-from pipeline.stats.dice import Dice, Figure, both_sides
-from pipeline.stats.ledger import FEW_MATCHES, Scale, luck_scale, one_in, tail_chance
-from pipeline.store.matches import load_match
-
-Mistake = Literal["missed double", "wrong double", "too good to double", "wrong take", "wrong pass"]
+from parsers.rules.position import Position, PositionError, turn_position
+from pipeline.stats import Result
+from pipeline.stats.ledger import Scale, luck_scale, tail_chance
+from pipeline.stats.sides import Dice, Figure, both_sides
+from pipeline.store import queries
+from pipeline.store.matches import load_match, match_key
+from pipeline.words import sides as words
 
 _SELF_PLAY = Scale(matches=0, sigma=0.71, net_sigma=0.71 * math.sqrt(2))
 _SWINGS = 5
 _LEAST_ERROR = 0.0005
-
-_SEATS = """
-select match_key, player, pr, plies
-from stored_matches
-join seated_players using (match_key)
-join (from player_totals where match_key = $key) using (match_key, seat)
-order by seat
-"""
-
-_LARGEST_LUCK = """
-select game, turn, seat, luck, luck * mwc_per_emg as swing
-from turns
-where match_key = ? and kind = 'roll' and luck <> 0
-order by abs(swing) desc, game, turn
-limit ?
-"""
-
-
-class _Result(BaseModel):
-    model_config = ConfigDict(frozen=True)
 
 
 class Side(Dice):
@@ -54,7 +35,7 @@ class Side(Dice):
     """Each game's rolls, as in "6-1"."""
 
 
-class Moment(_Result):
+class Moment(Result):
     game: int
     turn: int
     seat: int
@@ -73,12 +54,12 @@ class CubeError(Moment):
     mistake: Mistake
     error: float
     """In EMG."""
-    dispute: Literal["double", "too-good", "take"] | None
+    dispute: Question | None
     """The kind to give `pipeline prop` with the position. None if there is no prop, as when the
     cube was dead."""
 
 
-class MatchReview(_Result):
+class MatchReview(Result):
     match_id: str
     is_stored: bool = True
     """False for a file that the archive does not hold."""
@@ -91,11 +72,22 @@ class MatchReview(_Result):
     players: tuple[Side, Side]
     net_luck: Figure | None
     """Seat 0's luck minus seat 1's."""
-    rarity: str | None
-    """How often a match is this one-sided, in either direction."""
+    chance: float | None = Field(exclude=True)
+    """Of a match this one-sided, in either direction."""
     swings: list[Swing]
     cube_errors: list[CubeError]
-    notes: list[str]
+    uses_bots_scale: bool = Field(exclude=True)
+    engine_problem: str | None = Field(default=None, exclude=True)
+
+    @computed_field
+    @property
+    def rarity(self) -> str | None:
+        return None if self.chance is None else words.match_rarity(self.chance, self.match_length)
+
+    @computed_field
+    @property
+    def notes(self) -> list[str]:
+        return list(words.match_notes(self))
 
 
 def review_match(
@@ -107,9 +99,8 @@ def review_match(
     from GNU Backgammon's self-play.
     """
     match = load_match(connection, match_id)
-    query = "select match_key from stored_matches where match_id = ?"
-    key = connection.execute(query, [match_id]).fetchall()[0][0]
-    seats = connection.execute(_SEATS, {"key": key}).fetchall()
+    key = match_key(connection, match_id)
+    seats = queries.rows(connection, "matches/seats", key=key)
     sides = both_sides(connection, [(key, 0)], repeats=True)
     scale = scale or luck_scale(connection)
     own_luck, net_luck, chance = _luck(match, sides, scale)
@@ -125,25 +116,25 @@ def review_match(
                 for game in match.games
             ],
         )
-        for seat, (_, name, pr, _) in enumerate(seats)
+        for seat, (name, pr, _) in enumerate(seats)
     ]
-    largest = connection.execute(_LARGEST_LUCK, [key, _SWINGS]).fetchall()
+    largest = queries.rows(connection, "matches/largest_luck", key=key, most=_SWINGS)
     return MatchReview(
         match_id=match_id,
         started_at=match.header.started_at,
         match_length=match.header.length,
         ending=match.ending,
         games=len(match.games),
-        plies=seats[0][3],
+        plies=seats[0][2],
         players=(players[0], players[1]),
         net_luck=net_luck,
-        rarity=None if chance is None else _rarity(chance, match.header.length),
+        chance=chance,
         swings=[
             Swing(
                 game=game,
                 turn=turn,
                 seat=seat,
-                position=_position(match, game, turn),
+                position=gnubg_id(at) if (at := _position(match, game, turn)) else None,
                 roll=_roll(match.games[game - 1].turns[turn - 1]),
                 luck=luck,
                 luck_mwc=swing,
@@ -151,7 +142,7 @@ def review_match(
             for game, turn, seat, luck, swing in largest
         ],
         cube_errors=list(_cube_errors(match)),
-        notes=list(_notes(match, sides, scale)),
+        uses_bots_scale=scale.is_rough,
     )
 
 
@@ -165,7 +156,7 @@ def _luck(
     own: list[Figure | None] = [first, second]
     net_spread = math.hypot(first.spread, second.spread)
     if root := math.sqrt(match.header.length):
-        scale = scale if scale.matches >= FEW_MATCHES else _SELF_PLAY
+        scale = _SELF_PLAY if scale.is_rough else scale
         spread, net_spread = root * (scale.sigma or 0), root * (scale.net_sigma or 0)
         own = [Figure.of_sum(luck.observed, luck.chances, 0, spread) for luck in (first, second)]
     net = first.observed - second.observed
@@ -173,30 +164,13 @@ def _luck(
     return own, Figure.of_sum(net, chances, 0, net_spread), 2 * tail_chance(net, net_spread)
 
 
-def _rarity(chance: float, length: int) -> str:
-    if chance > 0.6:
-        return f"most {'matches' if length else 'sessions'} are more one-sided than this"
-    return f"{one_in(chance, 'match' if length else 'session')} is at least this one-sided"
-
-
-def _notes(match: Match, sides: tuple[Dice, Dice], scale: Scale) -> Iterator[str]:
-    valued = sum(side.luck.chances for side in sides if side.luck)
-    rolls = sum(side.doubles.chances for side in sides)
-    if rolls and not valued:
-        yield "The match has no luck values yet; they come from analysis by GNU Backgammon."
-    elif valued < rolls:
-        yield f"Luck covers only {valued} of the {rolls} rolls after the openings."
-    if valued and match.header.length and scale.matches < FEW_MATCHES:
-        yield "The usual range of luck is from bot matches, as too few of the site's are analysed."
-
-
 def _roll(turn: Turn) -> str:
-    return f"{turn.high}-{turn.low}"
+    return str(Roll(turn.high, turn.low))
 
 
-def _position(match: Match, game: int, turn: int) -> str | None:
+def _position(match: Match, game: int, turn: int) -> Position | None:
     try:
-        return turn_ids(match, game, turn)
+        return turn_position(match, game, turn)
     except PositionError:
         return None
 
@@ -206,22 +180,15 @@ def _cube_errors(match: Match) -> Iterator[CubeError]:
         for number, turn in enumerate(game.turns, 1):
             if turn.cube_error is None or turn.cube_error < _LEAST_ERROR:
                 continue
-            mistake: Mistake = "missed double"
-            dispute: Literal["double", "too-good", "take"] = "double"
-            if turn.kind in ("take", "drop"):
-                mistake, dispute = "wrong take" if turn.kind == "take" else "wrong pass", "take"
-            elif turn.kind == "double" and min(turn.no_double or 0, turn.double_take or 0) > 1:
-                mistake, dispute = "too good to double", "too-good"
-            elif turn.kind == "double":
-                mistake = "wrong double"
             position = _position(match, game_number, number)
-            is_prop = position and not why_not(dispute, turn_position(match, game_number, number))
+            equities = turn.no_double or 0, turn.double_take or 0
+            mistake, question = classify(ACTIONS[turn.kind], *equities, position)
             yield CubeError(
                 game=game_number,
                 turn=number,
                 seat=turn.seat,
-                position=position,
+                position=gnubg_id(position) if position else None,
                 mistake=mistake,
                 error=turn.cube_error,
-                dispute=dispute if is_prop else None,
+                dispute=question,
             )

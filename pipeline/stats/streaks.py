@@ -7,13 +7,16 @@ That makes the expectation approximate: it describes, and feeds no verdict.
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from datetime import datetime
 from typing import Literal, NamedTuple
 
 import numpy as np
 from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict
+
+from pipeline.period import ALL_TIME, Period
+from pipeline.stats import Result
+from pipeline.store import queries
+from pipeline.store.variables import set_variables
 
 Kind = Literal["doubles", "dances"]
 
@@ -23,18 +26,9 @@ _LENGTHS = 60
 _PRIOR_RUNS = 5
 _MATCHES_PER_PASS = 20_000
 
-_SUMS = """
-select player, kind, streak, sum(chances), sum(ways) / 36, sum(ways_squared) / 1296, sum(grew)
-from streak_sums join seated_players using (match_key, seat)
-where {condition}
-group by all
-"""
 
-
-class LongRuns(BaseModel):
+class LongRuns(Result):
     """How many players met a run of at least `length`, and how many chance would give."""
-
-    model_config = ConfigDict(frozen=True)
 
     kind: Kind
     length: int
@@ -43,10 +37,8 @@ class LongRuns(BaseModel):
     expected: float
 
 
-class LongestRun(BaseModel):
+class LongestRun(Result):
     """One player's longest run within a game. The usual range holds 19 times in 20 or more."""
-
-    model_config = ConfigDict(frozen=True)
 
     longest: int
     usual: int
@@ -91,17 +83,11 @@ class _Steps(NamedTuple):
         return np.asarray(1 - (1 - growth * self.expected[0] / max(starts, 1)) ** starts)
 
 
-def choose_matches(connection: DuckDBPyConnection, match_keys: Sequence[int]) -> None:
-    """Narrow the views seat_dice and streak_sums to these matches."""
-    keys = ",".join(map(str, match_keys))  # One text binds far faster than a long list.
-    connection.execute("set variable chosen_matches = ?::varchar::integer[]", [f"[{keys}]"])
-
-
 def longest_runs(
     connection: DuckDBPyConnection, player: str, match_keys: Sequence[int]
 ) -> dict[Kind, LongestRun]:
     """A player's longest runs in those matches."""
-    found = _read(connection, match_keys, "player = ?", [player])
+    found = _read(connection, match_keys, player)
     runs = {}
     for kind in _KINDS:
         steps = _Steps.of(found[kind][player])
@@ -116,19 +102,9 @@ def longest_runs(
     return runs
 
 
-def count_long_runs(
-    connection: DuckDBPyConnection, *, since: datetime | None = None, until: datetime | None = None
-) -> list[LongRuns]:
-    """Players who met long runs. `since` or `until` (exclusive) leaves out undated matches."""
-    keys = connection.execute(
-        """
-        select match_key from stored_matches
-        where ($since::timestamp is null or started_at >= $since::timestamp)
-          and ($until::timestamp is null or started_at < $until::timestamp)
-        """,
-        {"since": since, "until": until},
-    ).fetchall()
-    found = _read(connection, [key for (key,) in keys], "not is_shared", [])
+def count_long_runs(connection: DuckDBPyConnection, period: Period = ALL_TIME) -> list[LongRuns]:
+    """Players who met long runs."""
+    found = _read(connection, queries.column(connection, "matches/keys_in_period", **period.days))
     counts = []
     for kind in _KINDS:
         by_player = [rows for _, rows in sorted(found[kind].items())]
@@ -150,14 +126,13 @@ def count_long_runs(
 
 
 def _read(
-    connection: DuckDBPyConnection, match_keys: Sequence[int], condition: str, values: list[str]
+    connection: DuckDBPyConnection, match_keys: Sequence[int], only: str | None = None
 ) -> dict[Kind, dict[str, list[list[float]]]]:
     """Rows of sums by kind and player. The view sorts its rolls, so it gets a part at a time."""
     found: dict[Kind, dict[str, list[list[float]]]] = {kind: defaultdict(list) for kind in _KINDS}
     keys = sorted(match_keys)
     for start in range(0, len(keys), _MATCHES_PER_PASS):
-        choose_matches(connection, keys[start : start + _MATCHES_PER_PASS])
-        rows = connection.execute(_SUMS.format(condition=condition), values).fetchall()
-        for player, kind, *sums in rows:
+        set_variables(connection, chosen_matches=keys[start : start + _MATCHES_PER_PASS])
+        for player, kind, *sums in queries.rows(connection, "players/streaks", player=only):
             found[kind][player].append(sums)
     return found

@@ -19,6 +19,7 @@ from pipeline.progress import on_stop
 from pipeline.settings import Settings
 from pipeline.store import schema
 from pipeline.store.lock import describe_holder
+from pipeline.store.variables import set_variables
 
 MEMORY_LIMIT = "600MB"
 _READER_PATIENCE_SECONDS = 30.0
@@ -47,6 +48,14 @@ def reading(settings: Settings, *, sandboxed: bool = False) -> Iterator[DuckDBPy
         schema.upgrade(connection, path)
     with _connect(path, read_only=True, patience=_READER_PATIENCE_SECONDS) as connection:
         yield _prepare(connection, settings, sandboxed)
+
+
+@contextmanager
+def in_memory(settings: Settings) -> Iterator[DuckDBPyConnection]:
+    """An empty archive with all the views, which is gone on leaving."""
+    with duckdb.connect(":memory:") as connection:
+        schema.upgrade(connection, Path(":memory:"))
+        yield _prepare(connection, settings, sandboxed=False)
 
 
 def ensure_database(settings: Settings) -> None:
@@ -173,15 +182,13 @@ def _prepare(
 ) -> DuckDBPyConnection:
     """Hand the settings to the views, which read them with getvariable()."""
     aliases = settings.players.by_spelling
-    for name, values in (
-        ("alias_spellings", aliases.keys()),
-        ("alias_players", aliases.values()),
-        ("shared_names", settings.players.shared),
-    ):
-        # Literals, since binding a parameter makes DuckDB import pandas.
-        texts = ", ".join(f"decode(from_hex('{value.encode().hex()}'))" for value in values)
-        connection.execute(f"set variable {name} = [{texts}]::varchar[]")
-    connection.execute(f"set variable resign_chance = {settings.study.resign_chance:.12f}::double")
+    set_variables(
+        connection,
+        alias_spellings=aliases.keys(),
+        alias_players=aliases.values(),
+        shared_names=settings.players.shared,
+        resign_chance=settings.study.resign_chance,
+    )
     if sandboxed:
         connection.execute("set enable_external_access = false; set lock_configuration = true")
     return connection

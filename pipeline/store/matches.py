@@ -13,20 +13,24 @@ from parsers.rules.board import Steps
 from parsers.rules.model import Claim, Game, Header, Match, Note, Setup, Turn
 from parsers.rules.playthrough import check_match
 from pipeline.errors import PipelineError
+from pipeline.store import queries
 from pipeline.store.outline import GameOutline, Outline
 from pipeline.store.tables import key_list
 
 
-def load_match(connection: DuckDBPyConnection, match_id: str) -> Match:
-    """A stored match, checked, with its analysis. Raises PipelineError if there is none."""
-    found = connection.execute(
-        "select match_key from stored_matches where match_id = ?", [match_id]
-    ).fetchall()
+def match_key(connection: DuckDBPyConnection, match_id: str) -> int:
+    """The key of a stored match. Raises PipelineError if there is none."""
+    found: list[int] = queries.column(connection, "matches/key", match_id=match_id)
     if not found:
         raise PipelineError(
             f"no stored match has the id {quote(match_id)}. `pipeline player NAME` lists ids."
         )
-    (match,) = load_matches(connection, found[0]).values()
+    return found[0]
+
+
+def load_match(connection: DuckDBPyConnection, match_id: str) -> Match:
+    """A stored match, checked, with its analysis. Raises PipelineError if there is none."""
+    (match,) = load_matches(connection, [match_key(connection, match_id)]).values()
     return match
 
 

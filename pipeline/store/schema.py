@@ -2,33 +2,26 @@
 
 import hashlib
 import re
-from functools import cache
 from graphlib import TopologicalSorter
-from importlib.resources import files
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
 from pipeline.errors import StoreError
+from pipeline.store.queries import script, scripts_in
 
 
-@cache
-def _scripts(folder: str) -> dict[str, str]:
-    found = (item for item in (files("pipeline.sql") / folder).iterdir())
-    return {
-        item.name.removesuffix(".sql"): item.read_text(encoding="utf-8")
-        for item in sorted(found, key=lambda item: item.name)
-        if item.name.endswith(".sql")
-    }
+def _views() -> dict[str, str]:
+    return scripts_in("views/internal") | scripts_in("views/public")
 
 
 def schema_version() -> int:
     """The number of the last migration."""
-    return len(_scripts("migrations"))
+    return len(scripts_in("migrations"))
 
 
 def _views_digest() -> str:
-    return hashlib.sha256("".join(_scripts("views").values()).encode()).hexdigest()
+    return hashlib.sha256("".join([script("macros"), *_views().values()]).encode()).hexdigest()
 
 
 def _stored(connection: DuckDBPyConnection, path: Path) -> tuple[int, str]:
@@ -58,13 +51,14 @@ def upgrade(connection: DuckDBPyConnection, path: Path) -> None:
     if (version, digest) == (schema_version(), _views_digest()):
         return
     connection.begin()
-    for script in list(_scripts("migrations").values())[version:]:
-        connection.execute(script)
-    views = _scripts("views")
+    for migration in list(scripts_in("migrations").values())[version:]:
+        connection.execute(migration)
+    connection.execute(script("macros"))
+    views = _views()
     uses = {
-        name: set(re.findall(r"\b(?:from|join)\s+(\w+)", re.sub("--.*", "", script)))
+        name: set(re.findall(r"\b(?:from|join)\s+(\w+)", re.sub("--.*", "", text)))
         & (views.keys() - {name})
-        for name, script in views.items()
+        for name, text in views.items()
     }
     for name in TopologicalSorter(uses).static_order():
         connection.execute(views[name])

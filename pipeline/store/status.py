@@ -1,10 +1,12 @@
 """What is stored, analysed, waiting and rejected."""
 
+from collections import defaultdict
 from datetime import datetime
 
 from duckdb import DuckDBPyConnection
 from pydantic import BaseModel
 
+from pipeline.store import queries
 from pipeline.store.schema import schema_version
 
 MAX_LISTED = 200
@@ -56,51 +58,20 @@ class Status(BaseModel):
 
 def read_status(connection: DuckDBPyConnection, listed: int | None = MAX_LISTED) -> Status:
     """Count what the archive holds, and list at most `listed` rejections and as many failures."""
-    limit = "" if listed is None else f"limit {int(listed)}"
-
-    def records(sql: str) -> list[dict[str, object]]:
-        relation = connection.sql(sql)
-        return [dict(zip(relation.columns, row, strict=True)) for row in relation.fetchall()]
-
-    def counts(column: str, table: str) -> dict[object, int]:
-        sql = f"select {column}, count(*) from {table} where {column} is not null"
-        return dict(connection.sql(f"{sql} group by all order by all").fetchall())
-
-    (totals,) = records(
-        """select count(*) as matches,
-                  count(*) filter (ending = 'unfinished') as unfinished,
-                  count(*) filter (started_at is null) as undated,
-                  coalesce(sum(games), 0) as games,
-                  coalesce(sum(rolls), 0) as rolls,
-                  min(started_at) as first_match,
-                  max(started_at) as last_match,
-                  count(*) filter (analysis = 'analysed') as analysed,
-                  count(*) filter (analysis = 'waiting') as waiting,
-                  count(*) filter (analysis = 'failed') as failed,
-                  (select count(*) from turns where phase is null and kind = 'roll')
-                      as rolls_without_board,
-                  (select count(distinct player) from seated_players) as players,
-                  (select count(*) from result_rows) as result_rows,
-                  (select count(distinct match_key) from stored_warnings) as matches_with_warnings
-           from matches"""
-    )
+    (totals,) = queries.records(connection, "status/totals")
+    counts: dict[str, dict[str, int]] = defaultdict(dict)
+    for subject, name, number in queries.rows(connection, "status/counts"):
+        counts[subject][name] = number
     return Status.model_validate(
         {
             **totals,
             "schema_version": schema_version(),
-            "files": dict.fromkeys(_FILE_STATUSES, 0) | counts("status", "files"),
-            "plies": counts("plies", "match_analysis"),
-            "engines": list(counts("engine", "stored_games")),
-            "tables": list(counts("met", "stored_matches")),
-            "warnings": counts("code", "stored_warnings"),
-            "rejections": records(
-                f"""select path, line, message from files where status = 'rejected'
-                    order by path {limit}"""
-            ),
-            "failures": records(
-                f"""select match_id, plies, message
-                    from analysis_failures join stored_matches using (match_key)
-                    order by all {limit}"""
-            ),
+            "files": dict.fromkeys(_FILE_STATUSES, 0) | counts["files"],
+            "plies": counts["plies"],
+            "engines": list(counts["engines"]),
+            "tables": list(counts["tables"]),
+            "warnings": counts["warnings"],
+            "rejections": queries.records(connection, "status/rejections", most=listed),
+            "failures": queries.records(connection, "status/failures", most=listed),
         }
     )

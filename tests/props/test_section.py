@@ -16,8 +16,10 @@ from parsers.rules.met import load_met
 from parsers.sgf.reader import read_sgf
 from parsers.sgf.writer import write_sgf
 from pipeline.ingest import ingest
+from pipeline.period import ALL_TIME
+from pipeline.props.section import build_props
 from pipeline.report.board import draw_board
-from pipeline.report.props import build_props
+from pipeline.report.pages import with_boards
 from pipeline.settings import Settings
 from pipeline.store.connection import ensure_database, reading
 from pipeline.templating import environment
@@ -69,9 +71,9 @@ def listed(tmp_path):
     return build
 
 
-def section(settings, **period):
+def section(settings, period=ALL_TIME):
     with reading(settings) as connection:
-        return build_props(connection, settings, **period)
+        return build_props(connection, settings, period)
 
 
 def nominations(folder, **period):
@@ -79,7 +81,7 @@ def nominations(folder, **period):
 
 
 def render(props):
-    return environment().get_template("props/section.html").render(props=props)
+    return environment().get_template("props/section.html").render(props=with_boards(props))
 
 
 def largest_errors(folder, months):

@@ -8,9 +8,10 @@ from statistics import NormalDist, mean, stdev
 import pytest
 
 from pipeline.settings import Settings
-from pipeline.stats.ledger import build_ledger, one_in
+from pipeline.stats.ledger import build_ledger
 from pipeline.stats.streaks import count_long_runs
 from pipeline.store.connection import reading
+from pipeline.words.formats import one_in
 from tests.support import generator as g
 from tests.support import oracle
 from tests.support.dice_archive import (

@@ -29,9 +29,7 @@ def test_a_newer_database_is_refused_untouched(cli, db, command):
 
 
 def with_migration(monkeypatch, script):
-    scripts = {folder: dict(schema._scripts(folder)) for folder in ("migrations", "views")}
-    scripts["migrations"]["999_next"] = script
-    monkeypatch.setattr(schema, "_scripts", scripts.get)
+    monkeypatch.setitem(schema.scripts_in("migrations"), "999_next", script)
 
 
 def test_an_older_database_is_migrated_whole(cli, query, db, monkeypatch):

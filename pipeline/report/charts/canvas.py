@@ -13,7 +13,10 @@ import matplotlib.style
 from markupsafe import Markup, escape
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
+
+from pipeline.words.formats import typeset
 
 # Okabe and Ito's colours, which stay apart under colour blindness.
 BLUE, SKY, ORANGE, GREEN = "#0072b2", "#56b4e9", "#d55e00", "#009e73"
@@ -93,6 +96,8 @@ def draw(
             axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
             axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         paint(*stack)
+        for text_on_chart in figure.findobj(Text):
+            text_on_chart.set_text(typeset(text_on_chart.get_text()))
         text = io.StringIO()
         figure.savefig(text, format="svg", transparent=True)
     return Markup(

@@ -8,12 +8,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from pipeline.plurals import counted
 from pipeline.report.charts.canvas import BLUE, INK, TOO_FEW, Chart, count_axis, draw
-from pipeline.report.formats import number, signed
 from pipeline.stats.study.analysis import length_bands, residual_halves
 from pipeline.stats.study.describe import Values, histogram, varies
-from pipeline.stats.study.results import Quantities
+from pipeline.stats.study.quantities import Quantities
+from pipeline.words.formats import counted, number, signed
 
 _MAX_BINS = 40
 

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from pipeline.plurals import counted
 from pipeline.report.charts.canvas import (
     BLUE,
     GREEN,
@@ -27,8 +26,8 @@ from pipeline.report.charts.canvas import (
     legend,
 )
 from pipeline.report.charts.histograms import histogram_figures
-from pipeline.report.formats import number, percent, signed
-from pipeline.stats.study.results import LengthCount, Posterior, Quantities
+from pipeline.stats.study.quantities import LengthCount, Posterior, Quantities
+from pipeline.words.formats import counted, number, percent, signed
 
 _L = TypeVar("_L", bound=LengthCount)
 _MAX_LENGTHS = 13

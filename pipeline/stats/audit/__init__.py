@@ -1,9 +1,4 @@
-"""The dice audit: a verdict that stays valid however often it is asked for.
-
-with reading(settings) as connection:
-    audit = run_audit(connection, settings)
-print(audit.headline, audit.test("doubles").rate)
-"""
+"""The dice audit: a verdict that stays valid however often it is asked for."""
 
 from pipeline.stats.audit.results import Audit
 from pipeline.stats.audit.run import run_audit

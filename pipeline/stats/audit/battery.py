@@ -1,6 +1,6 @@
 """The 51 site tests. Each selects rolls only by what was known before they were rolled."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -16,16 +16,16 @@ _ROLL_CODES = np.array([roll.code for roll in ROLLS])
 _IS_PLAIN = _ROLL_CODES % 11 != 0
 
 _CONTEXTS = (
-    ("contact", "while there is contact", "shots", "phase", 0),
-    ("race", "in the race", "races", "phase", 1),
-    ("bear-off", "in the bear-off", "races", "phase", 2),
-    ("trailing", "when trailing", "trailer", "score_side", -1),
-    ("leading", "when leading", "trailer", "score_side", 1),
-    ("higher-rated", "of the higher rated", "ratings", "rating_side", 1),
-    ("lower-rated", "of the lower rated", "ratings", "rating_side", -1),
-    ("own-cube", "when owning the cube", "cube", "cube_side", 1),
-    ("opponent-cube", "when the opponent owns the cube", "cube", "cube_side", -1),
-    ("group", "of the listed accounts", "group", "in_group", 1),
+    ("contact", "shots", "phase", 0),
+    ("race", "races", "phase", 1),
+    ("bear-off", "races", "phase", 2),
+    ("trailing", "trailer", "score_side", -1),
+    ("leading", "trailer", "score_side", 1),
+    ("higher-rated", "ratings", "rating_side", 1),
+    ("lower-rated", "ratings", "rating_side", -1),
+    ("own-cube", "cube", "cube_side", 1),
+    ("opponent-cube", "cube", "cube_side", -1),
+    ("group", "group", "in_group", 1),
 )
 
 
@@ -37,20 +37,19 @@ class Table:
     counts: Floats
     chances: Floats
     cells: list[str]
-    rows: list[str]
-    """What follows a cell's name in each row."""
+    rows: Sequence[str | None] = (None,)
+    """The roll before, in each row."""
     form: Literal["table"] = "table"
 
 
 class Entry(NamedTuple):
     name: str
-    title: str
     question: str
     sums: Tally | Table
 
 
 def battery(site: Rows, counts: Rows) -> list[Entry]:
-    """Every test with its sums, from the rows of audit_site_sums and audit_roll_counts."""
+    """Every test with its sums, from the rows of the queries site_sums and roll_counts."""
     return [*_overall(site), *_by_roll(counts), *_tables(counts), *_by_context(site)]
 
 
@@ -65,12 +64,12 @@ def _outcomes(site: Rows, where: Mask, ways: str, success: str) -> Tally:
 
 
 def _overall(site: Rows) -> Iterator[Entry]:
-    yield Entry("doubles", "Doubles", "doubles", site.doubles(site.all))
-    yield Entry("pips", "Pips", "numbers", site.pips(site.all))
-    yield Entry("luck", "Luck", "luck", site.luck(site.all))
-    yield Entry("entry", "Entering from the bar", "entry", entries(site, site.all))
+    yield Entry("doubles", "doubles", site.doubles(site.all))
+    yield Entry("pips", "numbers", site.pips(site.all))
+    yield Entry("luck", "luck", site.luck(site.all))
+    yield Entry("entry", "entry", entries(site, site.all))
     shots = _outcomes(site, site.all, "shot_ways", "hit")
-    yield Entry("shots", "Rolling a direct shot", "shots", shots)
+    yield Entry("shots", "shots", shots)
 
 
 def _by_roll(counts: Rows) -> Iterator[Entry]:
@@ -88,26 +87,11 @@ def _by_roll(counts: Rows) -> Iterator[Entry]:
     for face in range(1, 7):
         shown = rolls * (roll // 10 == face) + rolls * (roll % 10 == face)
         tally = counts.events(later, shown, [(6, 2 * rolls)])
-        yield Entry(f"face-{face}", f"A die shows {face}", "numbers", tally)
-    yield Entry("repeats", "A roll repeats the one before", "repeats", repeats("previous_roll"))
-    yield Entry(
-        "opening-repeated",
-        "The second roll repeats the opening",
-        "repeats",
-        repeats("opening_roll"),
-    )
-    yield Entry(
-        "double-after-own",
-        "A double after one's own double",
-        "runs",
-        double_after("after_own_double"),
-    )
-    yield Entry(
-        "double-after-opponent",
-        "A double after the opponent's double",
-        "runs",
-        double_after("after_opponent_double"),
-    )
+        yield Entry(f"face-{face}", "numbers", tally)
+    yield Entry("repeats", "repeats", repeats("previous_roll"))
+    yield Entry("opening-repeated", "repeats", repeats("opening_roll"))
+    yield Entry("double-after-own", "runs", double_after("after_own_double"))
+    yield Entry("double-after-opponent", "runs", double_after("after_opponent_double"))
 
 
 def _tables(counts: Rows) -> Iterator[Entry]:
@@ -121,30 +105,30 @@ def _tables(counts: Rows) -> Iterator[Entry]:
 
     later = counts["is_opening"] == 0
     previous = counts["previous_roll"]
-    rolls = Table(counts.keys, count(later), ROLL_CHANCES, ROLL_NAMES, [""])
-    yield Entry("rolls", "The 21 rolls", "numbers", rolls)
+    rolls = Table(counts.keys, count(later), ROLL_CHANCES, ROLL_NAMES)
+    yield Entry("rolls", "numbers", rolls)
     plain = [name for name, is_plain in zip(ROLL_NAMES, _IS_PLAIN, strict=True) if is_plain]
-    openings = Table(counts.keys, count(~later)[..., _IS_PLAIN], np.full(15, 1 / 15), plain, [""])
-    yield Entry("openings", "The 15 opening rolls", "numbers", openings)
+    openings = Table(counts.keys, count(~later)[..., _IS_PLAIN], np.full(15, 1 / 15), plain)
+    yield Entry("openings", "numbers", openings)
     pairs = Table(
         counts.keys,
         count(later & (previous > 0), np.searchsorted(_ROLL_CODES, previous)),
         ROLL_CHANCES,
         ROLL_NAMES,
-        [f" after {name}" for name in ROLL_NAMES],
+        ROLL_NAMES,
     )
-    yield Entry("roll-after-roll", "Each roll after each roll", "repeats", pairs)
+    yield Entry("roll-after-roll", "repeats", pairs)
 
 
 def _by_context(site: Rows) -> Iterator[Entry]:
-    for name, words, question, column, value in (
-        ("on-bar", "when on the bar", "entry", "on_bar", 1),
+    for name, question, column, value in (
+        ("on-bar", "entry", "on_bar", 1),
         *_CONTEXTS,
-        ("race-ahead", "when ahead without contact", "races", "race_side", 1),
-        ("race-behind", "when behind without contact", "races", "race_side", -1),
+        ("race-ahead", "races", "race_side", 1),
+        ("race-behind", "races", "race_side", -1),
     ):
         where = site[column] == value
-        yield Entry(f"doubles-{name}", f"Doubles {words}", question, site.doubles(where))
+        yield Entry(f"doubles-{name}", question, site.doubles(where))
         if column not in ("on_bar", "race_side"):
-            yield Entry(f"pips-{name}", f"Pips {words}", question, site.pips(where))
-            yield Entry(f"luck-{name}", f"Luck {words}", question, site.luck(where))
+            yield Entry(f"pips-{name}", question, site.pips(where))
+            yield Entry(f"luck-{name}", question, site.luck(where))

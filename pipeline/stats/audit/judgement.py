@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 from pipeline.settings import AuditSettings
-from pipeline.stats.audit import wording
 from pipeline.stats.audit.players import judge_players
 from pipeline.stats.audit.replays import Count, Replays, acknowledgement
 from pipeline.stats.audit.results import (
@@ -16,13 +15,14 @@ from pipeline.stats.audit.results import (
     Snapshot,
     Status,
     Verdict,
+    Why,
 )
 from pipeline.stats.audit.site import Site
 from pipeline.stats.audit.sums import Sums
 from pipeline.stats.audit.verdict import decide, widest_bias
+from pipeline.words.audit import COPIES_ACKNOWLEDGED
 
 _Test = TypeVar("_Test", SiteTest, PlayerTest)
-_COPIES = "it does not stand without the matches that repeat earlier dice"
 
 
 def _name(test: SiteTest | PlayerTest) -> str:
@@ -86,7 +86,7 @@ class Judgement:
     def _settle(self, test: _Test, doubted: set[str]) -> _Test:
         if _name(test) in doubted:
             status = "review" if self._replays.open else "acknowledged"
-            test = test.model_copy(update={"status": status, "reason": _COPIES})
+            test = test.model_copy(update={"status": status, "why": Why("copies")})
         if test.status == "review" and self._reason(test):
             return test.model_copy(update={"status": "acknowledged"})
         return test
@@ -100,20 +100,17 @@ class Judgement:
             yield Finding(
                 name=replay.name,
                 status="acknowledged" if replay.acknowledged else "review",
-                text=wording.replay(replay),
+                subject=replay,
                 reason=reason,
             )
         for test in sorted(self._alarms, key=lambda test: -round(test.log_e, 6)):
             assert test.status in ("problem", "review", "acknowledged")
             player = test.number if isinstance(test, PlayerTest) else None
-            text = f"{test.effect}" if player is None else f"Player {player}'s {test.effect}"
-            if test.reason:
-                text += f" This alarm cannot convict: {test.reason}."
             reason = None
             if test.status == "acknowledged":
-                reason = self._reason(test) or "The repeated dice are acknowledged."
+                reason = self._reason(test) or COPIES_ACKNOWLEDGED
             yield Finding(
-                name=_name(test), status=test.status, text=text, player=player, reason=reason
+                name=_name(test), status=test.status, subject=test, player=player, reason=reason
             )
 
     def snapshot(self) -> Snapshot:

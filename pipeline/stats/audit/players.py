@@ -5,15 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pipeline.stats.audit import wording
 from pipeline.stats.audit.evalues import Floats, mix
 from pipeline.stats.audit.results import PlayerTest
 from pipeline.stats.audit.site import Gaps, evidence
 from pipeline.stats.audit.sums import Sums, month_name
 from pipeline.stats.audit.tally import Rows, Tally, onset, since_each
 from pipeline.stats.audit.verdict import player_threshold
-
-_TITLES = {"doubles": "doubles", "pips": "pips", "entry": "entering from the bar", "luck": "luck"}
 
 
 def combine(doubles: Floats, pips: Floats, entry: Floats, luck: Floats | None) -> Floats:
@@ -72,5 +69,5 @@ def _explain(own: pd.DataFrame, uses_luck: bool) -> dict[str, Any]:
     row = onset(tally.keys, tally.chances, mix(since_each(tally.padded)))
     began = None if row is None else month_name(tally.keys[row])
     since = None if row is None else tally.estimate(slice(row, None))
-    effect = wording.effect(_TITLES[strongest], tally.estimate(), began, since)
-    return {"strongest": strongest, "began": began, "effect": effect}
+    overall = tally.estimate()
+    return {"strongest": strongest, "began": began, "overall": overall, "since_began": since}

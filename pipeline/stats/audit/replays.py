@@ -13,32 +13,11 @@ from duckdb import DuckDBPyConnection
 
 from pipeline.settings import Acknowledgement
 from pipeline.stats.audit.results import Place, Replay
+from pipeline.store import queries
+from pipeline.store.variables import set_variables
 
 _LISTED = 50
 _RUNS_PER_PASS = 4_000_000
-
-_PLACES = """
-with places as (
-    select place, match_key, match_id, place // 65536 % 65536 as game, place % 65536 as position
-    from (select unnest($places::bigint[]) as place)
-    join audit_matches on match_order = place // 65536 // 65536
-),
-lettered as (
-    select match_key, game, turn,
-           row_number() over (partition by match_key, game order by turn) as position
-    from turns semi join places using (match_key, game)
-    where kind = 'roll' and not is_opening
-)
-select place, match_id, game, turn, dice[position:]
-from places
-join lettered using (match_key, game, position)
-join stored_games using (match_key, game)
-"""
-
-_COPYING_MATCHES = """
-select distinct match_key
-from (from audit_copies qualify match_order > min(match_order) over (partition by run))
-"""
 
 
 class _Found(NamedTuple):
@@ -102,7 +81,7 @@ def find_replays(
     if not listed:
         return replays
     wanted = {place for found in listed for place in (found.first_place, found.last_place)}
-    rows = connection.execute(_PLACES, {"places": list(wanted)}).fetchall()
+    rows = queries.rows(connection, "audit/replay_places", places=list(wanted))
     places = {row[0]: Place(match_id=row[1], game=row[2], turn=row[3]) for row in rows}
     dice = {row[0]: row[4] for row in rows}
     for found in listed:
@@ -120,21 +99,16 @@ def find_replays(
 
 
 def _search(connection: DuckDBPyConnection, copying: set[int] | None) -> Iterator[tuple[Any, ...]]:
-    """The rows of audit_replays, in as many passes as keep the hashes within the memory limit."""
-    query = "select coalesce(sum(greatest(strlen(dice) - 19, 0)), 0) from stored_games"
-    passes = math.ceil(connection.sql(query).fetchall()[0][0] / _RUNS_PER_PASS)
+    """Each replay's row, in as many passes as keep the hashes within the memory limit."""
+    passes = math.ceil(queries.value(connection, "audit/run_count") / _RUNS_PER_PASS)
     for number in range(passes):
-        connection.execute(
-            f"""
-            set variable audit_passes = {passes};
-            set variable audit_pass = {number};
-            set variable audit_repeated_runs = (select list(run_hash) from audit_repeated_runs)
-            """
-        )
-        if connection.sql("select getvariable('audit_repeated_runs') is null").fetchall()[0][0]:
+        set_variables(connection, audit_passes=passes, audit_pass=number)
+        repeated = queries.column(connection, "audit/repeated_runs")
+        if not repeated:
             continue
+        set_variables(connection, audit_repeated_runs=repeated)
         if copying is not None:
-            copying.update(key for (key,) in connection.sql(_COPYING_MATCHES).fetchall())
-        result = connection.execute("from audit_replays")
+            copying.update(queries.column(connection, "audit/copying_matches"))
+        result = queries.run(connection, "audit/replays")
         while rows := result.fetchmany(10_000):
             yield from rows

@@ -1,9 +1,14 @@
 """What the audit returns. Only `PlayerTest.name` holds a player's name."""
 
 from datetime import date
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import Field, computed_field
+
+from pipeline.stats import Result
+from pipeline.words import audit as words
+from pipeline.words import audit_notes
+from pipeline.words.audit_titles import QUESTIONS, TITLES
 
 Verdict = Literal["problem", "review", "consistent", "insufficient"]
 
@@ -13,17 +18,6 @@ Status = Literal["ok", "problem", "review", "acknowledged", "explained", "not ru
 
 Unit = Literal["share", "pips", "luck"]
 """What a rate is: a share of the chances from 0 to 1, pips a roll, or EMG a roll."""
-
-HEADLINES: dict[Verdict, str] = {
-    "problem": "Dice problem found",
-    "review": "Needs review",
-    "consistent": "Consistent with fair dice",
-    "insufficient": "Not enough data",
-}
-
-
-class Result(BaseModel):
-    model_config = ConfigDict(frozen=True)
 
 
 class Estimate(Result):
@@ -49,6 +43,13 @@ class Cell(Estimate):
     label: str
 
 
+class Why(NamedTuple):
+    """A reason, by its key in `words.audit`, with the number that its sentence gives."""
+
+    code: str
+    number: float = 0
+
+
 class Evidence(Result):
     """A gambler's wealth against the dice, with every hidden roll counted as a lost bet."""
 
@@ -60,25 +61,37 @@ class Evidence(Result):
     threshold: float
     alarm: bool = False
     status: Status = "ok"
-    reason: str | None = None
+    why: Why | None = Field(default=None, exclude=True)
     """Why the test was not run, or why its alarm cannot convict."""
     hidden: int = 0
     began: str | None = None
     """For an alarm, the month in which the fault most likely began, as in "2026-03"."""
-    effect: str | None = None
-    """For an alarm, its size in words."""
+
+    @computed_field
+    @property
+    def reason(self) -> str | None:
+        return words.reason(self.why) if self.why else None
 
 
 class SiteTest(Evidence, Estimate):
     """One of the 51. A test of a whole table gives the estimate of its furthest `cell`."""
 
     name: str
-    title: str
     question: str
     """The `name` of the question that it answers."""
     form: Literal["events", "pips", "table", "luck"]
     cell: str | None = None
     since_began: Estimate | None = None
+
+    @computed_field
+    @property
+    def title(self) -> str:
+        return TITLES[self.name]
+
+    @computed_field
+    @property
+    def effect(self) -> str | None:
+        return words.site_effect(self) if self.alarm else None
 
 
 class PlayerTest(Evidence):
@@ -89,16 +102,35 @@ class PlayerTest(Evidence):
     rolls: int
     strongest: Literal["doubles", "pips", "entry", "luck"] | None = None
     """For an alarm, the part with the most evidence."""
+    overall: Estimate | None = Field(default=None, exclude=True)
+    """With `since_began`, that part's figures."""
+    since_began: Estimate | None = Field(default=None, exclude=True)
+
+    @computed_field
+    @property
+    def effect(self) -> str | None:
+        return words.player_effect(self) if self.alarm else None
 
 
 class Question(Result):
     """An accusation in players' words. `tests` are names; the first is the one to draw."""
 
     name: str
-    text: str
-    answer: str
     status: Status
     tests: list[str]
+    gravest: SiteTest = Field(exclude=True)
+    replays: int = Field(default=0, exclude=True)
+    """How many, where they and not a test give the answer."""
+
+    @computed_field
+    @property
+    def text(self) -> str:
+        return QUESTIONS[self.name]
+
+    @computed_field
+    @property
+    def answer(self) -> str:
+        return words.answer(self)
 
 
 class Place(Result):
@@ -124,10 +156,19 @@ class Finding(Result):
     name: str
     """What `audit.acknowledged` calls it."""
     status: Literal["problem", "review", "acknowledged"]
-    text: str
+    subject: SiteTest | PlayerTest | Replay = Field(exclude=True)
     player: int | None = None
     reason: str | None = None
     """The admin's, if it is acknowledged."""
+
+    @computed_field
+    @property
+    def text(self) -> str:
+        if isinstance(self.subject, Replay):
+            return words.replay(self.subject)
+        if isinstance(self.subject, PlayerTest):
+            return words.player_finding(self.subject)
+        return words.site_effect(self.subject) + words.doubt(self.subject)
 
 
 class Month(Result):
@@ -152,13 +193,23 @@ class Snapshot(Result):
     replay_count: int
 
 
+class Coverage(Result):
+    """What the notes beside the verdict rest on, besides the audit's own counts."""
+
+    start: date | None
+    has_luck: bool
+    luck_fault: Place | None
+    unknown_members: int
+    """Accounts in the group that have no match."""
+    acknowledged: frozenset[str]
+    outlasts_restarts: bool
+    doubled_openings: int
+
+
 class Audit(Result):
     """The verdict on the dice, and all that it rests on."""
 
     verdict: Verdict
-    headline: str
-    summary: str
-    """The verdict in a few sentences, with its figures."""
     rolls: int
     """Every roll that was counted, the openings included."""
     opening_rolls: int
@@ -175,9 +226,7 @@ class Audit(Result):
     """The largest bias in doubles or in a face that could have gone unseen: 0.01 is a point."""
     findings: list[Finding]
     """Gravest first. Lists no more replays than `replays`."""
-    notes: list[str]
-    caveats: list[str]
-    """Those of the notes that even a short account of the verdict must give."""
+    coverage: Coverage = Field(exclude=True)
     questions: list[Question]
     tests: list[SiteTest]
     players: list[PlayerTest]
@@ -190,6 +239,28 @@ class Audit(Result):
     """By points closed, "1" to "5"."""
     months: list[Month]
     previous: Snapshot | None = None
+
+    @computed_field
+    @property
+    def headline(self) -> str:
+        return words.HEADLINES[self.verdict]
+
+    @computed_field
+    @property
+    def summary(self) -> str:
+        """The verdict in a few sentences, with its figures."""
+        return f"{words.verdict(self)} {words.verdict_detail(self)}".rstrip()
+
+    @computed_field
+    @property
+    def notes(self) -> list[str]:
+        return audit_notes.notes(self)
+
+    @computed_field
+    @property
+    def caveats(self) -> list[str]:
+        """Those of the notes that even a short account of the verdict must give."""
+        return list(audit_notes.caveats(self))
 
     def test(self, name: str) -> SiteTest:
         """The site test of that name, such as "doubles". Raises KeyError."""

@@ -1,27 +1,24 @@
 """Put the site's tests, the players' tests and the replays together into a verdict."""
 
-from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from duckdb import DuckDBPyConnection
 
-from pipeline.plurals import counted
+from pipeline.period import ALL_TIME, Period, before
 from pipeline.settings import AuditSettings, Settings
-from pipeline.stats.audit import notes, wording
+from pipeline.stats.audit.evalues import RESTARTS
 from pipeline.stats.audit.judgement import Judgement
+from pipeline.stats.audit.questions import questions
 from pipeline.stats.audit.replays import find_replays
-from pipeline.stats.audit.results import (
-    HEADLINES,
-    Audit,
-)
+from pipeline.stats.audit.results import Audit, Coverage, Place
+from pipeline.stats.audit.site import Site
 from pipeline.stats.audit.sums import (
     UNDATED,
     Sums,
-    count_unknown_members,
-    find_luck_fault,
     read_sums,
     set_scope,
 )
+from pipeline.store import queries
 
 
 def run_audit(
@@ -31,17 +28,29 @@ def run_audit(
     until: datetime | None = None,
     previous_until: datetime | None = None,
 ) -> Audit:
-    """Audit the matches that started before `until`, and all undated ones.
+    """Audit all matches. Or those of the days that begin before `until`, and the undated."""
 
-    With `previous_until`, the same scans also give the audit as of that earlier time.
+    def up_to(moment: datetime) -> Period:
+        return before((moment + timedelta(days=1, microseconds=-1)).date())
+
+    previous = up_to(previous_until) if previous_until else None
+    return audit_up_to(connection, settings, up_to(until) if until else ALL_TIME, previous)
+
+
+def audit_up_to(
+    connection: DuckDBPyConnection, settings: Settings, period: Period, previous: Period | None
+) -> Audit:
+    """Audit the matches up to the period's end, whatever its start, and all undated ones.
+
+    The same scans also give the audit as of the end of `previous`.
     """
-    set_scope(connection, settings, until, previous_until)
+    set_scope(connection, settings, period, previous)
     sums = read_sums(connection)
     now = Judgement(sums, settings.audit)
-    earlier = None if previous_until is None else Judgement(sums.earlier(), settings.audit)
+    earlier = None if previous is None else Judgement(sums.earlier(), settings.audit)
     convicts = now.convicts or bool(earlier and earlier.convicts)
     replays = find_replays(connection, settings.audit.acknowledged, with_keys=convicts)
-    faults = list(_faults(connection, sums, settings.audit))
+    coverage = _coverage(connection, sums, now.site, settings.audit)
     originals = read_sums(connection, without=replays.copying) if replays.copying else None
     now.add_replays(replays.now, originals)
     if earlier:
@@ -50,13 +59,8 @@ def run_audit(
         now.findings(replays), key=lambda f: ("problem", "review", "acknowledged").index(f.status)
     )
     site, matches = now.site, sums.matches
-    caveats = list(notes.caveats(site, now.tests, now.players, settings.audit))
     return Audit(
         verdict=now.verdict,
-        headline=HEADLINES[now.verdict],
-        summary=wording.summary(
-            now.verdict, site.rolls, now.doubles, now.margin, [f.status for f in findings]
-        ),
         rolls=site.rolls,
         opening_rolls=site.openings,
         hidden_rolls=site.hidden,
@@ -68,16 +72,8 @@ def run_audit(
         last_date=sums.dates[1],
         margin=now.margin,
         findings=findings,
-        notes=[
-            *caveats,
-            *faults,
-            *notes.about_findings(findings, settings.audit),
-            *notes.about_tests(site, now.tests),
-            *notes.about_data(sums, site),
-            notes.LIMITS,
-        ],
-        caveats=caveats,
-        questions=wording.questions(now.tests, replays.now.total, replays.now.open),
+        coverage=coverage,
+        questions=list(questions(now.tests, replays.now)),
         tests=now.tests,
         players=now.players,
         replay_count=replays.now.total,
@@ -90,12 +86,20 @@ def run_audit(
     )
 
 
-def _faults(connection: DuckDBPyConnection, sums: Sums, settings: AuditSettings) -> Iterator[str]:
-    """Notes on what is wrong with the data or the settings."""
-    if sums.site["luck_faults"].sum():
-        yield (
-            f"Data fault: {find_luck_fault(connection)} has a luck value that no roll can have, "
-            "so the luck tests are disabled."
-        )
-    if settings.group and (unknown := count_unknown_members(connection)):
-        yield f"The archive has no match by {counted(unknown, 'account')} in audit.group."
+def _coverage(
+    connection: DuckDBPyConnection, sums: Sums, site: Site, settings: AuditSettings
+) -> Coverage:
+    counts = sums.counts
+    is_doubled = (counts["is_opening"] == 1) & (counts["roll"] % 11 == 0)
+    has_fault = sums.site["luck_faults"].sum()
+    return Coverage(
+        start=settings.start,
+        has_luck=bool(sums.site["luck_rolls"].any()),
+        luck_fault=Place(**queries.records(connection, "audit/luck_fault")[0])
+        if has_fault
+        else None,
+        unknown_members=queries.value(connection, "audit/unknown_members") if settings.group else 0,
+        acknowledged=frozenset(entry.review for entry in settings.acknowledged),
+        outlasts_restarts=bool((sums.matches["month"] > site.first_month + RESTARTS).any()),
+        doubled_openings=int(counts["rolls"][is_doubled].sum()),
+    )

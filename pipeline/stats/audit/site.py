@@ -6,45 +6,43 @@ from typing import Any
 
 import numpy as np
 
-from pipeline.plurals import counted
 from pipeline.settings import AuditSettings
-from pipeline.stats.audit import evalues, wording
+from pipeline.stats.audit import evalues
 from pipeline.stats.audit.battery import ROLL_NAMES, Entry, Table, battery, entries
 from pipeline.stats.audit.evalues import Floats
-from pipeline.stats.audit.results import Cell, Estimate, Month, SiteTest
+from pipeline.stats.audit.results import Cell, Estimate, Month, SiteTest, Why
 from pipeline.stats.audit.sums import UNDATED, Sums, month_name
 from pipeline.stats.audit.tally import Rows, Tally, onset, restarted, share_estimate, since_each
 from pipeline.stats.audit.verdict import SITE_THRESHOLD, judge
+from pipeline.words import audit_titles
 
 
 @dataclass(frozen=True)
 class Gaps:
     """What the archive lacks, as reasons."""
 
-    no_luck: str | None
+    no_luck: Why | None
     """Why no luck test can run."""
-    partial_luck: str | None
+    partial_luck: Why | None
     """Why no luck test can convict."""
 
     @classmethod
     def of(cls, sums: Sums) -> "Gaps":
         no_luck = None
         if sums.site["luck_faults"].sum():
-            no_luck = f"a luck value is beyond ±{evalues.LUCK_BOUND}, which is a fault in the data"
+            no_luck = Why("luck fault", evalues.LUCK_BOUND)
         elif not sums.site["luck_rolls"].sum():
-            no_luck = "no match has luck values; `pipeline analyse` adds them"
+            no_luck = Why("no luck")
         waiting = int(sums.matches["waiting"].sum())
-        reason = f"luck values are still missing for {counted(waiting, 'match')}"
-        return cls(no_luck, reason if waiting else None)
+        return cls(no_luck, Why("waiting", waiting) if waiting else None)
 
-    def doubt(self, lacking: float) -> str | None:
+    def doubt(self, lacking: float) -> Why | None:
         """Why a luck test with that many values missing cannot convict."""
-        reason = f"luck values are missing for {counted(lacking, 'hidden or written roll')}"
-        return self.partial_luck or (reason if lacking else None)
+        return self.partial_luck or (Why("lacking", lacking) if lacking else None)
 
 
 def evidence(
-    threshold: float, raw: float, padded: float, convicting: float, doubt: str | None
+    threshold: float, raw: float, padded: float, convicting: float, doubt: Why | None
 ) -> dict[str, Any]:
     """The fields of `Evidence` that follow from a test's log e-values."""
     status = judge(threshold, raw=raw, padded=padded, convicting=convicting)
@@ -55,7 +53,7 @@ def evidence(
         "threshold": threshold,
         "alarm": status in ("problem", "review"),
         "status": status,
-        "reason": doubt if status == "review" else None,
+        "why": doubt if status == "review" else None,
     }
 
 
@@ -76,19 +74,14 @@ class Site:
             "group": self._why_no_group(settings),
         }
 
-    def _why_no_ratings(self, settings: AuditSettings) -> str | None:
-        if not np.isnan(self._site["rating_side"]).all():
-            return None
-        return {
-            "ignore": 'audit.ratings is "ignore"',
-            "before": "no match gives both players' ratings",
-            "earlier": "no match has both players' ratings from a match on an earlier day",
-        }[settings.ratings]
+    def _why_no_ratings(self, settings: AuditSettings) -> Why | None:
+        is_unrated = np.isnan(self._site["rating_side"]).all()
+        return Why(f"ratings {settings.ratings}") if is_unrated else None
 
-    def _why_no_group(self, settings: AuditSettings) -> str | None:
+    def _why_no_group(self, settings: AuditSettings) -> Why | None:
         if not settings.group:
-            return "the settings name no bots or other accounts to watch (audit.group)"
-        return None if self._site["in_group"].any() else "the listed accounts have no rolls"
+            return Why("no group")
+        return None if self._site["in_group"].any() else Why("idle group")
 
     def tests(self) -> list[SiteTest]:
         """All 51, in the battery's order."""
@@ -102,14 +95,11 @@ class Site:
         fields: dict[str, Any]
         if skipped:
             unit = "share" if sums.form == "events" else sums.form
-            fields = {"status": "not run", "reason": skipped, "unit": unit}
+            fields = {"status": "not run", "why": skipped, "unit": unit}
         else:
             fields = self._table_test(sums) if isinstance(sums, Table) else self._tally_test(sums)
-        names = {"name": entry.name, "title": entry.title, "question": entry.question}
-        test = SiteTest.model_validate(
-            {"form": sums.form, "threshold": SITE_THRESHOLD} | names | fields
-        )
-        return test.model_copy(update={"effect": wording.site_effect(test)}) if test.alarm else test
+        names = {"name": entry.name, "question": entry.question, "form": sums.form}
+        return SiteTest.model_validate({"threshold": SITE_THRESHOLD} | names | fields)
 
     def _tally_test(self, tally: Tally) -> dict[str, Any]:
         raw = restarted(tally.keys, tally.raw, self.first_month)
@@ -127,8 +117,7 @@ class Site:
     def _table_test(self, table: Table) -> dict[str, Any]:
         counts = table.counts.sum(axis=0)
         log_e = float(evalues.mix(evalues.table_bets(counts, table.chances)))
-        reason = f"this test cannot allow for the {counted(self.hidden, 'hidden roll')}"
-        doubt = reason if self.hidden else None
+        doubt = Why("hidden", self.hidden) if self.hidden else None
         fields = evidence(SITE_THRESHOLD, log_e, log_e, 0 if doubt else log_e, doubt)
         fields["hidden"] = self.hidden
         if not counts.any():
@@ -144,7 +133,7 @@ class Site:
             mean = chances * table.chances[cell]
             return share_estimate(part[row, cell], chances, mean, level=100 * part.size)
 
-        fields |= dict(estimate(counts), cell=table.cells[cell] + table.rows[row])
+        fields |= dict(estimate(counts), cell=audit_titles.cell(table.cells[cell], table.rows[row]))
         if fields["alarm"]:
             since = since_each(table.counts)
             log_e_since = evalues.mix(evalues.table_bets(since, table.chances))

@@ -2,32 +2,20 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date
 
 import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
+from pipeline.period import Period
 from pipeline.settings import Settings
+from pipeline.store import queries
 from pipeline.store.erased import ErasedNames
+from pipeline.store.variables import set_variables
 
 UNDATED = -1
 """The month of matches without a date. Other months are 12 * year + month - 1."""
-
-_MATCHES = """
-select month, is_earlier, count(*) as matches,
-       count(*) filter (luck_state = 'waiting') as waiting,
-       count(*) filter (luck_state = 'failed') as failed,
-       min(started_at) as first_start, max(started_at) as last_start
-from audit_matches
-group by all
-"""
-
-_UNKNOWN_MEMBERS = """
-select count(distinct account)
-from (select unnest(getvariable('audit_group_names')::varchar[]) as account)
-where account not in (select player from seated_players)
-"""
 
 
 @dataclass(frozen=True)
@@ -61,65 +49,41 @@ def month_name(month: int) -> str:
 
 
 def set_scope(
-    connection: DuckDBPyConnection,
-    settings: Settings,
-    until: datetime | None,
-    previous_until: datetime | None,
+    connection: DuckDBPyConnection, settings: Settings, period: Period, previous: Period | None
 ) -> None:
     """Tell the audit's views what to cover."""
     players = settings.players.by_spelling
     group = settings.audit.group
     erased = ErasedNames.load(connection)  # Forgetting a member must not change the verdict.
     accounts = [erased.player(member.name) for member in group]
-    for name, kind, value in (
-        ("start", "timestamp", settings.audit.start),
-        ("until", "timestamp", until),
-        ("previous_until", "timestamp", previous_until),
-        ("ratings", "varchar", settings.audit.ratings),
-        ("group_names", "varchar[]", [players.get(account, account) for account in accounts]),
-        ("group_from", "date[]", [member.since for member in group]),
-        ("group_until", "date[]", [member.until for member in group]),
-    ):
-        connection.execute(f"set variable audit_{name} = ?::{kind}", [value])
+    set_variables(
+        connection,
+        audit_start=settings.audit.start,
+        audit_until=period.until,
+        audit_previous_until=previous and previous.until,
+        audit_ratings=settings.audit.ratings,
+        audit_group_names=[players.get(account, account) for account in accounts],
+        audit_group_from=[member.since for member in group],
+        audit_group_until=[member.until for member in group],
+    )
 
 
 def read_sums(connection: DuckDBPyConnection, without: Collection[int] = ()) -> Sums:
     """Run the scans, without the rolls of the matches with those keys. Call `set_scope` first."""
-    connection.execute("set variable audit_set_aside = ?::varchar::integer[]", [str(list(without))])
+    set_variables(connection, audit_set_aside=without)
 
     def read(query: str) -> pd.DataFrame:
         columns = {}
-        for name, values in connection.execute(query).fetchnumpy().items():
+        for name, values in queries.run(connection, query).fetchnumpy().items():
             is_time, unknown = name.endswith("_start"), UNDATED if name == "month" else np.nan
             column = np.ma.masked_array(values if is_time else values.astype(float))
             columns[name] = column.filled(np.datetime64("NaT", "us") if is_time else unknown)
         return pd.DataFrame(columns)
 
     return Sums(
-        matches=read(_MATCHES),
-        site=read("from audit_site_sums"),
-        counts=read("from audit_roll_counts"),
-        players=read("from audit_player_sums"),
-        names=dict(
-            connection.execute("select player_number, player from audit_players").fetchall()
-        ),
+        matches=read("audit/matches"),
+        site=read("audit/site_sums"),
+        counts=read("audit/roll_counts"),
+        players=read("audit/player_sums"),
+        names=dict(queries.rows(connection, "audit/player_numbers")),
     )
-
-
-def count_unknown_members(connection: DuckDBPyConnection) -> int:
-    """How many of the group's accounts have no match in the archive."""
-    return int(connection.sql(_UNKNOWN_MEMBERS).fetchall()[0][0])
-
-
-def find_luck_fault(connection: DuckDBPyConnection) -> str:
-    """The first place whose luck is out of bounds. Call it only when there is one."""
-    match_id, game, turn = connection.sql(
-        """
-        select match_id, game, turn
-        from audit_rolls join audit_matches using (match_key)
-        where not luck_in_bounds and not is_opening
-        order by match_order, game, turn
-        limit 1
-        """
-    ).fetchall()[0]
-    return f"match {match_id}, game {game}, turn {turn}"

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from pipeline.stats.study import describe, inference
 from pipeline.stats.study.describe import Values
-from pipeline.stats.study.findings import nine_tests
-from pipeline.stats.study.results import (
+from pipeline.stats.study.nine_tests import nine_tests
+from pipeline.stats.study.quantities import (
     Depth,
     Exclusion,
     LengthCount,
@@ -23,7 +23,7 @@ from pipeline.stats.study.results import (
     Study,
     Threshold,
 )
-from pipeline.stats.study.table import EXCLUSIONS
+from pipeline.words.study import EXCLUSIONS
 
 _T = TypeVar("_T")
 _SOURCES: tuple[Source, ...] = ("logged", "results")

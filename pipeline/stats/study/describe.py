@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
-from pipeline.stats.study.results import Box, Deciles, Histogram, Posterior, Qq, Variance
+from pipeline.stats.study.quantities import Box, Deciles, Histogram, Posterior, Qq, Variance
 
 Values = NDArray[np.float64]
 Flags = NDArray[np.bool_]

@@ -7,8 +7,7 @@ import numpy as np
 from scipy import special, stats
 
 from pipeline.stats.study.describe import Flags, Values, varies
-from pipeline.stats.study.results import (
-    LEVEL,
+from pipeline.stats.study.quantities import (
     Anova,
     BetterLuck,
     Ks,
@@ -17,9 +16,8 @@ from pipeline.stats.study.results import (
     Term,
     Threshold,
 )
+from pipeline.words.study import LEVEL, MIN_MATCHES, MIN_OF_EACH_OUTCOME, NO_THRESHOLD
 
-MIN_MATCHES = 3
-_MIN_OF_EACH_OUTCOME = 10
 _EXACT_KS_BELOW = 10_000
 
 
@@ -131,16 +129,16 @@ def regression(x: Values, y: Values) -> Regression | None:
 
 def threshold(rsl: Values, skill: Values, won: Flags, ids: Sequence[str]) -> Threshold | str:
     """The 50% line of a logistic regression of the result, or the reason that there is none."""
-    if min(won.sum(), (~won).sum()) < _MIN_OF_EACH_OUTCOME:
-        return f"it needs {_MIN_OF_EACH_OUTCOME} wins and as many losses by the lower-PR player"
+    if min(won.sum(), (~won).sum()) < MIN_OF_EACH_OUTCOME:
+        return NO_THRESHOLD["few"]
     if regression(skill, rsl) is None:
-        return "luck and the skill factor do not vary apart from each other"
+        return NO_THRESHOLD["collinear"]
     design = np.column_stack([np.ones(len(won)), rsl, skill])
     beta = _logistic(design, won)
     if beta is None:
-        return "wins and losses do not overlap, so no one line fits best"
+        return NO_THRESHOLD["separated"]
     if beta[1] <= 0:
-        return "better luck does not go with winning in these matches"
+        return NO_THRESHOLD["reversed"]
     wrong = np.flatnonzero((design @ beta > 0) != won)
     return Threshold(
         coefficients=beta.tolist(),

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.stats.study import inference, run_studies
-from pipeline.stats.study.findings import p_text
+from pipeline.words.study import p_text
 from tests.support.paths import DATA
 
 SYNTHETIC = DATA / "study_synthetic.csv"

@@ -1,0 +1,73 @@
+"""Everything that a report says, read from the archive in one sitting."""
+
+from datetime import date
+
+import pandas as pd
+from pydantic import BaseModel
+
+from pipeline.content.anonymise import Anonymiser
+from pipeline.content.provenance import Provenance, read_provenance
+from pipeline.period import Period, before
+from pipeline.props.section import PropsSection, build_props
+from pipeline.settings import Settings
+from pipeline.stats.audit import Audit
+from pipeline.stats.audit.run import audit_up_to
+from pipeline.stats.hindsight import Hindsight, count_in_hindsight
+from pipeline.stats.ledger import Ledger, build_ledger
+from pipeline.stats.players import PlayerRow, read_players
+from pipeline.stats.streaks import LongRuns, count_long_runs
+from pipeline.stats.study import Study, read_candidates, run_studies
+from pipeline.store import queries
+from pipeline.store.connection import reading
+
+
+class Content(BaseModel):
+    """What the templates get as `report`, and what results.json holds."""
+
+    site: str | None
+    verify_url: str | None
+    anonymised: bool
+    period: Period
+    audit_start: date | None
+    compared_with: date | None
+    """`audit.previous` covers the matches before this day."""
+    audit: Audit
+    hindsight: Hindsight
+    long_runs: list[LongRuns]
+    players: list[PlayerRow]
+    ledger: Ledger
+    studies: list[Study]
+    props: PropsSection
+    data: Provenance
+
+
+def read_content(settings: Settings, period: Period) -> tuple[Content, pd.DataFrame]:
+    """The content, and the matches that were candidates for the study."""
+    with reading(settings) as connection:
+        # A period with no start is split at its last month, to say what has changed.
+        split = period.since or queries.value(connection, "matches/last_month", **period.days)
+        audit = audit_up_to(connection, settings, period, before(split) if split else None)
+        ledger = build_ledger(connection, period)
+        players = read_players(connection, period, audit, ledger)
+        if settings.report.anonymise:
+            anonymiser = Anonymiser(connection, settings, audit, players)
+            audit, ledger = anonymiser.audit(audit), anonymiser.ledger(ledger)
+            players = [anonymiser.player(row) for row in players]
+        content = Content(
+            site=settings.site.name,
+            verify_url=settings.site.verify_url,
+            anonymised=settings.report.anonymise,
+            period=period,
+            audit_start=settings.audit.start,
+            compared_with=split,
+            audit=audit,
+            hindsight=count_in_hindsight(connection, period),
+            long_runs=count_long_runs(connection, period),
+            players=players,
+            ledger=ledger,
+            studies=[],
+            props=build_props(connection, settings, period),
+            data=read_provenance(connection, settings, period),
+        )
+        candidates = read_candidates(connection, period)
+    return content.model_copy(update={"studies": run_studies(candidates)}), candidates

@@ -1,0 +1,98 @@
+"""What a reader must know beside the verdict: what was assumed, left out or explained away."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from pipeline.words.formats import counted
+
+if TYPE_CHECKING:
+    from pipeline.stats.audit.results import Audit
+
+_LIMITS = (
+    "The verdict assumes a complete archive, not hand-picked matches. No audit of a log can show "
+    "that nobody could predict the dice."
+)
+
+
+def notes(audit: Audit) -> list[str]:
+    """All of them, the caveats first."""
+    return [*caveats(audit), *_faults(audit), *_about_tests(audit), *_about_data(audit), _LIMITS]
+
+
+def caveats(audit: Audit) -> Iterator[str]:
+    """A fresh start, and the alarms that hidden rolls explain."""
+    if start := audit.coverage.start:
+        yield (
+            f"The audit starts on {start}; earlier matches are left out. Each fresh start "
+            "spends a new 1% chance of a false alarm, and says nothing of the dice before it."
+        )
+    if uneven := [test for test in audit.tests if test.status == "explained"]:
+        titles = "; ".join(test.title.lower() for test in uneven)
+        hidden = counted(audit.hidden_rolls, "hidden roll")
+        yield (
+            f"The written rolls alone would raise an alarm in {counted(len(uneven), 'test')} "
+            f"({titles}), but {hidden}, which the log omits, could explain it."
+        )
+    if explained := [player for player in audit.players if player.status == "explained"]:
+        hidden = counted(sum(player.hidden for player in explained), "hidden roll")
+        yield (
+            f"For {counted(len(explained), 'player')} the written rolls alone would raise an "
+            f"alarm, but their {hidden} could explain it."
+        )
+
+
+def _faults(audit: Audit) -> Iterator[str]:
+    """What is wrong with the data or the settings."""
+    coverage = audit.coverage
+    if place := coverage.luck_fault:
+        yield (
+            f"Data fault: match {place.match_id}, game {place.game}, turn {place.turn} has a luck "
+            "value that no roll can have, so the luck tests are disabled."
+        )
+    if unknown := coverage.unknown_members:
+        yield f"The archive has no match by {counted(unknown, 'account')} in audit.group."
+    for finding in audit.findings:
+        if finding.status == "problem" and finding.name in coverage.acknowledged:
+            yield f"The settings acknowledge {finding.name}, but a problem cannot be acknowledged."
+
+
+def _about_tests(audit: Audit) -> Iterator[str]:
+    """Hidden rolls, and the tests that did not run."""
+    if audit.hidden_rolls:
+        yield (
+            f"{counted(audit.hidden_rolls, 'game')} ended early, perhaps after a roll that a "
+            "player saw and the log omits. An alarm convicts only if it stands whatever those "
+            "hidden rolls were."
+        )
+    skipped = Counter(test.reason for test in audit.tests if test.status == "not run")
+    for reason, number in skipped.items():
+        yield f"{counted(number, 'test')} did not run: {reason}."
+
+
+def _about_data(audit: Audit) -> Iterator[str]:
+    """Matches and rolls that count in part, or not at all."""
+    if audit.waiting_matches and audit.coverage.has_luck:
+        yield (
+            f"Luck values are still missing for {counted(audit.waiting_matches, 'match')}. Until "
+            "they come, a luck test can ask for a review but cannot convict."
+        )
+    if failed := audit.failed_matches:
+        yield f"The luck tests leave out {counted(failed, 'match')} that the engine cannot analyse."
+    if undated := audit.undated_matches:
+        yield (
+            f"No date is known for {counted(undated, 'match')}. These count in every audit, but "
+            "not in the monthly restarts."
+        )
+    if audit.coverage.outlasts_restarts:
+        yield (
+            "The archive spans over 20 years, after which the monthly restarts end and a new fault "
+            "takes longer to find. If an early date is wrong, set audit.start."
+        )
+    if odd := audit.coverage.doubled_openings:
+        yield (
+            f"{counted(odd, 'game')} opened with a double, which the rules do not allow; no test "
+            "counts those rolls."
+        )

@@ -1,0 +1,2 @@
+-- Each tested player by number.
+select player_number, player from audit_players;

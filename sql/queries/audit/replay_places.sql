@@ -1,0 +1,16 @@
+-- The match, game and turn of each of these places, and the dice from there on.
+with places as (
+    select place, match_key, match_id, place // 65536 % 65536 as game, place % 65536 as position
+    from (select unnest($places::bigint[]) as place)
+    join audit_matches on match_order = place // 65536 // 65536
+),
+lettered as (
+    select match_key, game, turn,
+           row_number() over (partition by match_key, game order by turn) as position
+    from turns semi join places using (match_key, game)
+    where kind = 'roll' and not is_opening
+)
+select place, match_id, game, turn, dice[position:]
+from places
+join lettered using (match_key, game, position)
+join stored_games using (match_key, game);

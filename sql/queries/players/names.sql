@@ -1,0 +1,2 @@
+-- Everyone who has played.
+select distinct player from seated_players;

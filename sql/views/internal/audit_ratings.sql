@@ -1,0 +1,21 @@
+-- One row per seat whose rating is known from before the match. A file's own rating may
+-- already hold the result, so by default it serves only for matches that start a day or more later.
+create or replace view audit_ratings as
+with dated as (
+    select match_key, seat, player, rating, started_at
+    from seated_players join stored_matches using (match_key)
+    where not is_shared and started_at is not null
+      and coalesce(getvariable('audit_ratings'), 'earlier') = 'earlier'
+),
+history as (
+    select player, started_at + interval 1 day as known_at, max(rating) as rating
+    from dated
+    where rating is not null
+    group by player, started_at
+)
+select match_key, seat, history.rating
+from dated asof join history on dated.player = history.player and started_at >= known_at
+union all
+select match_key, seat, rating
+from seats
+where rating is not null and getvariable('audit_ratings') = 'before';

@@ -1,0 +1,28 @@
+-- One row per written or hidden roll that the audit counts. luck_bet_N is what the roll
+-- adds to the log wealth of each bet on luck; a hidden roll takes the value that hurts the bet most.
+create or replace view audit_rolls as
+with counted as (
+    select *,
+           counts_luck and phase is not null as needs_luck,
+           case when needs_luck then coalesce(luck, luck_min) end as low_value,
+           case when needs_luck then coalesce(luck, luck_max) end as high_value,
+           low_value > -6.25 and high_value < 6.25 as luck_in_bounds,
+           case when luck_in_bounds then low_value end as least_luck,
+           case when luck_in_bounds then high_value end as most_luck
+    from dice_rolls join audit_seats using (match_key, seat)
+    where not is_repeat
+)
+select * exclude (low_value, high_value, most_luck),
+       ln(1 + 0.16 * least_luck) as luck_bet_0,
+       ln(1 + 0.08 * least_luck) as luck_bet_1,
+       ln(1 + 0.04 * least_luck) as luck_bet_2,
+       ln(1 + 0.02 * least_luck) as luck_bet_3,
+       ln(1 + 0.01 * least_luck) as luck_bet_4,
+       ln(1 + 0.005 * least_luck) as luck_bet_5,
+       ln(1 - 0.16 * most_luck) as luck_bet_6,
+       ln(1 - 0.08 * most_luck) as luck_bet_7,
+       ln(1 - 0.04 * most_luck) as luck_bet_8,
+       ln(1 - 0.02 * most_luck) as luck_bet_9,
+       ln(1 - 0.01 * most_luck) as luck_bet_10,
+       ln(1 - 0.005 * most_luck) as luck_bet_11
+from counted;
