@@ -4,6 +4,7 @@ import re
 import tomllib
 
 from pipeline.settings import Settings
+from scripts.command_reference import reference
 from tests.support.paths import ROOT
 
 PAGES = {path: path.read_text() for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
@@ -12,19 +13,21 @@ PAGES = {path: path.read_text() for path in (ROOT / "README.md", *ROOT.glob("doc
 def test_every_command_and_option_is_documented(cli):
     commands = re.findall(r"^  (\w+)  ", cli("--help").out.split("Commands:")[1], re.MULTILINE)
     assert "run" in commands
-    everything = "".join(PAGES.values())
     for command in commands:
         assert f"`pipeline {command}" in PAGES[ROOT / "docs/commands.md"]
-        options = set(re.findall(r"^  (--[\w-]+)", cli(command, "--help").out, re.MULTILINE))
-        assert [option for option in options - {"--help"} if option not in everything] == []
+    assert PAGES[ROOT / "docs/options.md"] == reference(), "run scripts/command_reference.py"
 
 
 def test_every_column_of_the_public_views_is_documented(cli, query, tmp_path):
     cli("ingest", tmp_path)
-    for section in PAGES[ROOT / "docs/views.md"].split("\n## ")[1:]:
+    sections = PAGES[ROOT / "docs/views.md"].split("\n## ")[1:]
+    public = {path.stem for path in ROOT.glob("sql/views/public/*.sql")}
+    assert {section.split()[0] for section in sections} == public
+    for section in sections:
         view = section.split()[0]
         columns = [row["column_name"] for row in query(f"describe {view}")]
-        text = section + PAGES[ROOT / "docs/study.md"] * (view == "match_luck")
+        text = section + PAGES[ROOT / "docs/views.md"] * (view == "study_candidates")
+        text += PAGES[ROOT / "docs/study.md"] * (view in ("match_luck", "study_candidates"))
         assert [name for name in columns if f"`{name}`" not in text] == [], view
 
 

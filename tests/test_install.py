@@ -6,15 +6,19 @@ import sys
 import sysconfig
 import zipfile
 
+import pytest
+
 from tests.support import oracle
 from tests.support.paths import ROOT
+
+pytestmark = pytest.mark.slow
 
 
 def test_run_from_a_wheel_outside_the_checkout(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     for name in ("parsers", "pipeline", "sql", "templates"):
         shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md"):
+    for name in ("pyproject.toml", "README.md", "NOTICE"):
         shutil.copy(ROOT / name, source)
     build = "from setuptools import build_meta; build_meta.build_wheel('..')"
     subprocess.run([sys.executable, "-c", build], cwd=source, check=True, capture_output=True)

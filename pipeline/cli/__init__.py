@@ -15,14 +15,14 @@ from pipeline.cli.common import warn
 from pipeline.cli.stopping import stoppable
 from pipeline.errors import PipelineError
 
-_app = typer.Typer(
+app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
 for _module in (jobs, answers, study, report, props, archive):
-    _app.add_typer(_module.commands)
+    app.add_typer(_module.commands)
 
 
 def _show_version(wanted: bool) -> None:
@@ -31,7 +31,7 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@_app.callback()
+@app.callback()
 def _root(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Print the version.")
@@ -53,7 +53,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         logging.getLogger("matplotlib").setLevel(logging.ERROR)
     try:
         with stoppable() if arguments is None else nullcontext():
-            _app(args=arguments, prog_name="pipeline")
+            app(args=arguments, prog_name="pipeline")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)

@@ -63,7 +63,7 @@ def draw_charts(content: Content, candidates: pd.DataFrame) -> Charts:
 
 
 def load_templates(overrides: Path | None) -> tuple[Environment, list[str]]:
-    """The environment, and the names of our templates that the admin's replace, all compiled."""
+    """The environment, and the names of our templates that the admin's replace."""
     templates = environment(overrides)
     templates.filters |= {name: _for_the_page(each) for name, each in FORMATS.items()}
     templates.filters["prose"] = _prose
@@ -73,8 +73,9 @@ def load_templates(overrides: Path | None) -> tuple[Environment, list[str]]:
         return templates, []
     replaced = [name for name in environment().list_templates() if (overrides / name).is_file()]
     for name in replaced:
-        with blaming(overrides, name):
-            templates.get_template(name)
+        if not name.startswith("replies/"):  # Those have filters of their own.
+            with blaming(overrides, name):
+                templates.get_template(name)
     return templates, replaced
 
 

@@ -17,6 +17,8 @@ from pipeline.store.lock import run_lock
 from tests.support import oracle
 from tests.support.archive import contents
 
+pytestmark = pytest.mark.slow
+
 MATCHES = oracle.samples(1)[:8] + oracle.samples(3)[:8]
 MANY = oracle.samples(3, 5, 7)
 PIPELINE = [sys.executable, "-m", "pipeline"]
@@ -82,10 +84,22 @@ def test_a_second_run_says_who_holds_the_database(cli, tmp_path):
         assert cli("status", "--json").json["running"].startswith("`pipeline analyse`")
 
 
+def test_flock_keeps_a_run_out(cli, tmp_path):
+    hold = ("flock", "archive.duckdb.lock", "sh", "-c", "echo; read line")
+    with running(*hold, stdin=subprocess.PIPE) as holder:
+        holder.stdout.readline()
+        outcome = cli("ingest", MATCHES[0])
+    assert (outcome.code, "held by another process" in outcome.err) == (1, True)
+    with run_lock(tmp_path / "archive.duckdb", "run"):
+        assert subprocess.run(["flock", "--nonblock", "archive.duckdb.lock", "true"]).returncode
+
+
 def test_wait_queues(cli, tmp_path):
     with run_lock(tmp_path / "archive.duckdb", "run"):
         queued = psutil.Popen([*PIPELINE, "ingest", str(MATCHES[0]), "--wait"])
-        until(lambda: any(file.path.endswith(".lock") for file in queued.open_files()))
+        until(lambda: any("pandas" in mapped.path for mapped in queued.memory_maps()))
+        with pytest.raises(psutil.TimeoutExpired):
+            queued.wait(3)
         assert not (tmp_path / "archive.duckdb").exists()
     assert queued.wait(120) == 0
     assert cli("status", "--json").json["matches"] == 1

@@ -227,3 +227,8 @@ def test_boards_that_allow_no_dispute(cli, board, cause):
     outcome = cli("prop", gnubg_id(Position(board)), *PLAYS.split())
     assert outcome.code == 1
     assert cause in outcome.err
+
+
+def test_a_play_is_written_as_in_a_file():
+    assert read_play("b/22 6/5", make_board({25: 1, 6: 1}, {1: 1}), (3, 1))[22] == 1
+    assert read_play("6/o 3/o", make_board({6: 1, 3: 2}, {1: 1}), (6, 3))[0] == 14

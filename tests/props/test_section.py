@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 from collections import Counter
-from datetime import datetime
+from datetime import date
 from xml.etree import ElementTree
 
 import pytest
@@ -77,7 +77,7 @@ def section(settings, period=ALL_TIME):
 
 
 def nominations(folder, **period):
-    return section(Settings(db=folder / "archive.duckdb"), **period).nominations
+    return section(Settings(db=folder / "archive.duckdb"), resolve_period(**period)).nominations
 
 
 def render(props):
@@ -179,7 +179,7 @@ def test_anonymise_leaves_no_name(no_engine, listed, tmp_path):
 def test_without_the_engine_the_stored_errors_are_nominated(folder, no_engine):
     for months, period in (
         (range(8), {}),
-        ([1, 2], {"since": datetime(2025, 2, 1), "until": datetime(2025, 4, 4)}),
+        ([1, 2], {"since": date(2025, 2, 1), "until": date(2025, 4, 3)}),
     ):
         shown = nominations(folder, **period)
         expected = largest_errors(folder, months)[:3]
@@ -189,7 +189,7 @@ def test_without_the_engine_the_stored_errors_are_nominated(folder, no_engine):
         assert {(n.mistake.plies, n.mistake.rechecked, n.prop.engine) for n in shown} == {
             (0, False, None)
         }
-    assert nominations(folder, since=datetime(2030, 1, 1)) == []
+    assert nominations(folder, since=date(2030, 1, 1)) == []
 
 
 def test_nominations_are_checked_again_at_2_ply(folder, gnubg):
@@ -230,7 +230,7 @@ def test_post_crawford_doubles_are_not_nominated(folder, no_engine):
         if match.header.length - 1 in game.score and turn.cube_error
     ]
     day, error = max(late, key=lambda pair: pair[1])
-    shown = nominations(folder, since=day, until=day.replace(hour=23))
+    shown = nominations(folder, since=day.date(), until=day.date())
     assert error > min((n.mistake.error for n in shown), default=0)
     assert not any(n.prop.post_crawford for n in shown)
 

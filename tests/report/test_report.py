@@ -22,6 +22,8 @@ from tests.support.reports import (
     written,
 )
 
+pytestmark = pytest.mark.slow
+
 SECTIONS = ["verdict", "questions", "feels", "players", "study", "props", "data"]
 
 

@@ -7,6 +7,8 @@ from playwright.sync_api import sync_playwright
 
 from tests.support.reports import FAVOURED, loaded_report
 
+pytestmark = pytest.mark.slow
+
 ROWS = "#player-table tbody tr:visible"
 UNFOLD = "document.querySelectorAll('details').forEach((details) => { details.open = true; })"
 

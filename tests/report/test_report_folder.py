@@ -15,6 +15,8 @@ from pipeline.report import write_report
 from pipeline.report.folder import report_folder
 from tests.support.reports import archive
 
+pytestmark = pytest.mark.slow
+
 OUT = Path("reports")
 LATEST = {"index.html", "results.json", "study.csv", "reply.md", "reply.bbcode", "reply.txt"}
 

@@ -1,12 +1,12 @@
 """`pipeline player`, the luck ledger and the runs, against plain counts of the same matches."""
 
 import math
-from datetime import datetime
 from itertools import groupby
-from statistics import NormalDist, mean, stdev
+from statistics import mean
 
 import pytest
 
+from pipeline.period import resolve_period
 from pipeline.settings import Settings
 from pipeline.stats.ledger import build_ledger
 from pipeline.stats.streaks import count_long_runs
@@ -130,36 +130,50 @@ def test_without_analysis_luck_is_unknown(cli, tmp_path):
     assert "not known" in cli("player", "ann").out
 
 
-def test_the_ledger(db, matches):
+def test_the_ledger_of_four_matches_worked_by_hand(tmp_path):
+    """Lengths 1, 1, 4 and 4; ann's luck is 1, -1, 2 and 4, and bob's 0, 1, -2 and 0."""
+    pair = ("ann", "bob")
+    short = g.generate(2, 1, players=pair, lengths=(1,))
+    db = store(tmp_path, short + g.generate(2, 2, players=pair, lengths=(4,)))
+    keys = [key for (key,) in sql(db, "select match_key from stored_matches order by match_length")]
+    seats = sql(db, "select match_key, name, seat from seats")
+    totals = {"ann": dict(zip(keys, (1, -1, 2, 4), strict=True))}
+    totals["bob"] = dict(zip(keys, (0, 1, -2, 0), strict=True))
+    cases = " ".join(
+        f"when match_key = {key} and seat = {seat} then {totals[name][key]}"
+        for key, name, seat in seats
+    )
+    first_rolls = """select (match_key, seat, min((game, turn))) from turns
+                     where kind = 'roll' and not is_opening group by match_key, seat"""
+    give_luck(db, f"if((match_key, seat, (game, turn)) in ({first_rolls}), case {cases} end, 0)")
     with reading(Settings(db=db)) as connection:
         ledger = build_ledger(connection)
-        assert build_ledger(connection, since=datetime(2030, 1, 1)).players == []
-    played = [match for match in matches if match.header.length]
-    both = [[luck(match, player) for player in match.header.players] for match in played]
-    points = sum(match.header.length for match in played)
-    sigma = math.sqrt(sum(a * a + b * b for a, b in both) / (2 * points))
-    net_sigma = math.sqrt(sum((a - b) ** 2 for a, b in both) / points)
-    assert (ledger.sigma, ledger.net_sigma) == pytest.approx((sigma, net_sigma))
+        assert build_ledger(connection, resolve_period("2030")).players == []
 
-    own = of("dee", played)
-    line = next(line for line in ledger.players if line.player == "dee")
-    net = sum(2 * luck(match, "dee") - luck(match, None) for match in own)
-    typical = net_sigma * math.sqrt(sum(match.header.length for match in own))
-    assert (line.net_luck, line.typical_error) == pytest.approx((net, typical))
-    assert line.chance == pytest.approx(NormalDist(0, typical).cdf(-abs(net)))
-    assert line.rarity.endswith("badly" if net < 0 else "well")
-    assert line.half_width == pytest.approx(sum(sigma * m.header.length**0.5 for m in own))
+    # The squares add up to 27 over 20 points of play, and those of net luck to 37 over 10.
+    assert (ledger.sigma, ledger.net_sigma) == pytest.approx((1.161895, 1.923538))
+    ann, bob = ledger.players
+    assert (ann.luck, ann.net_luck, bob.net_luck) == (6, 7, -7)
+    assert (ann.typical_error, ann.half_width) == pytest.approx((6.082763, 6.971370))
+    assert ann.chance == pytest.approx(0.1249, abs=1e-4)  # A normal table at 1.151.
+    assert (ann.rarity, ann.call) == ("about 1 player in 8 runs this well", "no call")
+    assert bob.rarity.endswith("badly")
+    # The two sides average 0.5, 0, 0 and 2.
+    assert (ledger.error.mean, ledger.error.standard_error) == pytest.approx((0.625, 0.4732424))
+    single = ledger.widths[0]  # Of the eight totals, only ann's 4 is outside its band of 2.32.
+    assert (single.half_width, single.rms_total) == pytest.approx((1.742843, 1.837117))
+    assert (single.k, single.covers_zero) == (1, 7 / 8)
 
-    winners = [luck(match, match.header.players[match.winner]) for match in played]
-    error = ledger.winner_error.mean, ledger.winner_error.standard_error
-    assert error == pytest.approx((mean(winners), stdev(winners) / math.sqrt(len(winners))))
-    blocks = [slice(start, start + 4) for start in range(0, len(played) - 3, 4)]
-    totals = [sum(winners[block]) for block in blocks]
-    widths = [sum(sigma * m.header.length**0.5 for m in played[block]) for block in blocks]
-    row = next(row for row in ledger.winner_widths if row.k == 4)
-    covered = [abs(total) <= width for total, width in zip(totals, widths, strict=True)]
-    expected = mean(widths), math.sqrt(mean(total**2 for total in totals)), mean(covered)
-    assert (row.half_width, row.rms_total, row.covers_zero) == pytest.approx(expected)
+
+def test_the_winners_part_of_the_ledger_follows_the_winners(tmp_path):
+    db = store(tmp_path, g.generate(8, 2, lengths=(1,)))
+    first_own_roll = "turn in (2, 3)"
+    won = "(match_key, seat) in (select (match_key, winner) from stored_matches)"
+    give_luck(db, f"if({first_own_roll}, if({won}, 0.5, -0.5), 0)")
+    with reading(Settings(db=db)) as connection:
+        ledger = build_ledger(connection)
+    assert (ledger.winner_error.mean, ledger.error.mean) == (0.5, 0)
+    assert [(row.k, row.rms_total) for row in ledger.winner_widths] == [(1, 0.5), (2, 1), (4, 2)]
 
 
 def test_the_band_calls_only_a_total_that_it_does_not_cover(tmp_path):

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 
 from pipeline.stats.audit.results import Status, Verdict
 
-SITE_THRESHOLD = 12_000
-"""0.5% of the budget, over 60 slots."""
+SITE_SLOTS = 60
+"""The most site tests that there can ever be. They share 0.5% of the budget."""
+
+SITE_THRESHOLD = 200 * SITE_SLOTS
 
 MARGIN = 0.01
 """How near to 1/6 the intervals for doubles and the faces must lie to be called consistent."""

@@ -15,6 +15,8 @@ from pipeline.engine.process import start_engine
 from tests.support import generator as g
 from tests.support.dice_archive import audit_of, give_luck, sql, store
 
+pytestmark = pytest.mark.slow
+
 
 def problems(audit):
     return [finding.name for finding in audit.findings if finding.status == "problem"]

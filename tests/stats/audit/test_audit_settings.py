@@ -41,3 +41,10 @@ def test_a_group_takes_names_alone_or_with_dates(load):
 def test_wrong_settings_are_refused_with_the_cause(load, text, cause):
     with pytest.raises(SettingsError, match=cause):
         load(text)
+
+
+def test_the_site_tests_fit_their_sixty_slots(cli, tmp_path):
+    cli("ingest", tmp_path)
+    tests = cli("audit", "--json").json["tests"]
+    assert 0 < len(tests) <= 60
+    assert {test["threshold"] for test in tests} == {12_000}
