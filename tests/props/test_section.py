@@ -16,7 +16,7 @@ from parsers.rules.met import load_met
 from parsers.sgf.reader import read_sgf
 from parsers.sgf.writer import write_sgf
 from pipeline.ingest import ingest
-from pipeline.period import ALL_TIME
+from pipeline.period import ALL_TIME, resolve_period
 from pipeline.props.section import build_props
 from pipeline.report.board import draw_board
 from pipeline.report.pages import with_boards

@@ -21,6 +21,8 @@ from tests.support.dice_archive import (
     store,
 )
 
+pytestmark = pytest.mark.slow
+
 RATINGS = {"ann": 1500, "bob": 1600, "cyd": 1600, "dee": 1400, "eli": 1700}
 GROUP = ["ann", {"name": "bob", "from": "2025-02-01", "until": "2025-03-01"}]
 THETAS = [sign * 1.6 / 2**j for sign in (1, -1) for j in range(10)]

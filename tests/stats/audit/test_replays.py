@@ -10,6 +10,8 @@ from pipeline.stats.audit import replays
 from tests.support import generator as g
 from tests.support.dice_archive import audit_of, sql, store
 
+pytestmark = pytest.mark.slow
+
 RUN = [g.fair(random.Random(number)) for number in range(30)]
 
 
