@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from parsers.errors import ParseError
 from parsers.rules.model import Match, ResultRow
 from parsers.text import decode
 
@@ -25,6 +26,8 @@ class Contents:
 
     matches: list[Match] = field(default_factory=list)
     results: list[ResultRow] = field(default_factory=list)
+    left_out: list[ParseError] = field(default_factory=list)
+    """Why other matches of the file could not be read."""
     part: object = None
     """For the format's `join`, once the match's other files are read."""
     format: str = ""

@@ -14,7 +14,7 @@ from pipeline.ingest.summary import FileMessage
 from pipeline.settings import Settings
 from pipeline.stats.ledger import Scale, luck_scale
 from pipeline.stats.match import MatchReview, review_match
-from pipeline.store import queries
+from pipeline.store import queries, sums
 from pipeline.store.connection import in_memory, reading
 from pipeline.store.matches import load_match
 from pipeline.store.rows import Rows, to_rows
@@ -79,5 +79,6 @@ def _analyse_and_review(settings: Settings, rows: Rows, scale: Scale | None) -> 
         match = load_match(connection, match_id)
         problem = analyse_here(settings, match)
         update_analysis(connection, {key: match}, load_met(settings.analysis.met))
+        sums.refresh(connection)
         review = review_match(connection, match_id, scale)
     return review.model_copy(update={"engine_problem": problem})

@@ -55,6 +55,7 @@ _Date = Annotated[date, BeforeValidator(_not_a_number)]
 _Name = Annotated[str, AfterValidator(as_stored)]
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 _Path = Annotated[Path, AfterValidator(_beside_the_file)]
+_Url = Annotated[str, StringConstraints(pattern=r"^https?://[^\s<>\[\]\"]+$")]
 _NameOrPath = Annotated[str, AfterValidator(_name_or_path)]
 
 
@@ -64,7 +65,8 @@ class _Section(BaseModel):
 
 class SiteSettings(_Section):
     name: str | None = None
-    verify_url: str | None = Field(default=None, pattern=r"^https?://[^\s<>\[\]\"]+$")
+    verify_url: _Url | None = None
+    report_url: _Url | None = None
 
 
 class AnalysisSettings(_Section):
@@ -80,6 +82,7 @@ class AnalysisSettings(_Section):
 class PlayerSettings(_Section):
     aliases: dict[_Name, list[_Name]] = {}
     shared: list[_Name] = ["Deleted player"]
+    private: list[_Name] = []
 
     @property
     def by_spelling(self) -> dict[str, str]:
@@ -107,6 +110,7 @@ class PlayerSettings(_Section):
 
 class StudySettings(_Section):
     resign_chance: float = Field(default=0.2, ge=0, le=1)
+    control: _Path | None = None
 
 
 class GroupMember(_Section):
@@ -145,6 +149,8 @@ class Acknowledgement(_Section):
 class AuditSettings(_Section):
     start: _Date | None = None
     ratings: Literal["earlier", "before", "ignore"] = "earlier"
+    settle_days: int = Field(default=0, ge=0, le=3650)
+    notice: _Text | None = None
     group: list[GroupMember] = []
     acknowledged: list[Acknowledgement] = []
 
@@ -155,6 +161,8 @@ class ReportSettings(_Section):
     templates: _Path | None = None
     disputes: _Path | None = None
     anonymise: bool = False
+    pages: bool = True
+    match_pages: int = Field(default=2000, ge=0)
 
 
 class Settings(_Section):

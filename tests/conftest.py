@@ -24,7 +24,9 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     """Whatever needs the engine or the real files is slow."""
     for item in items:
-        if {"gnubg", "real_matches"} & set(getattr(item, "fixturenames", ())):
+        if {"gnubg", "real_matches", "binary_matches", "seeded_matches"} & set(
+            getattr(item, "fixturenames", ())
+        ):
             item.add_marker(pytest.mark.slow)
 
 
@@ -74,5 +76,21 @@ def no_engine(monkeypatch):
 @pytest.fixture(scope="session")
 def real_matches():
     """A folder of real exports with an expected.tsv, which the project does not ship."""
-    folder = os.environ.get("PIPELINE_TEST_MATCHES")
-    return Path(folder).resolve() if folder else pytest.skip("PIPELINE_TEST_MATCHES is not set")
+    return _outside_folder("PIPELINE_TEST_MATCHES")
+
+
+@pytest.fixture(scope="session")
+def binary_matches():
+    """Public .xg and .bgf files with their text twins."""
+    return _outside_folder("PIPELINE_TEST_BINARY")
+
+
+@pytest.fixture(scope="session")
+def seeded_matches():
+    """Matches with the seeds of their dice."""
+    return _outside_folder("PIPELINE_TEST_SEEDED")
+
+
+def _outside_folder(variable):
+    folder = os.environ.get(variable)
+    return Path(folder).resolve() if folder else pytest.skip(f"{variable} is not set")

@@ -45,7 +45,9 @@ class Header(BaseModel):
     ratings: tuple[float | None, float | None] = (None, None)
     crawford_rule: bool = True
     jacoby: bool = False
+    has_cube: bool = True
     site_match_id: str | None = None
+    is_simulated: bool = Field(default=False, description="Written by `pipeline simulate`")
 
 
 class Setup(NamedTuple):
@@ -100,6 +102,8 @@ class Turn:
 
     # Analysis, in EMG. An error is None unless the decision counts towards PR.
     luck: float | None = None
+    lucky_ways: int | None = None
+    """On the first roll after a take: how many of the 36 outcomes have luck above zero."""
     move_error: float | None = None
     cube_error: float | None = None
     no_double: float | None = None

@@ -10,8 +10,7 @@ from typing import Annotated
 
 import typer
 
-from pipeline.cli.common import Config, Db, Json, plain, print_json, say, show, warn
-from pipeline.cli.jobs import Wait
+from pipeline.cli.common import Config, Db, Json, Wait, plain, print_json, say, show, warn
 from pipeline.words.formats import counted, printable
 
 commands = typer.Typer()

@@ -4,11 +4,11 @@ import dataclasses
 import json
 import math
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date, time
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -27,7 +27,36 @@ Config = Annotated[
     Path | None,
     typer.Option("--config", metavar="FILE", help="The settings (default pipeline.toml)."),
 ]
+Paths = Annotated[
+    list[Path],
+    typer.Argument(metavar="PATH...", readable=False, help="Files, folders and packed files."),
+]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Processes to use (default: all cores).")
+]
+Strict = Annotated[bool, typer.Option("--strict", help="Exit with 3 if a file is rejected.")]
+Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Print only what needs a person.")]
+Wait = Annotated[bool, typer.Option("--wait", help="Queue behind a run that is going.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON, unrounded.")]
+
+
+Style = Literal["markdown", "bbcode", "plain"]
+
+
+Reply = Annotated[bool, typer.Option("--reply", help="Print an answer to paste into a forum.")]
+
+
+Format = Annotated[
+    Style | None,
+    typer.Option("--format", help="The reply's markup (default markdown). Implies --reply."),
+]
+
+
+def reply_style(reply: bool, style: Style | None, as_json: bool) -> Style | None:
+    """The markup of the reply, or None if no reply is wanted."""
+    if as_json and (reply or style):
+        raise typer.BadParameter("give either --json or --reply")
+    return style or ("markdown" if reply else None)
 
 
 def say(text: str = "") -> None:
@@ -38,6 +67,13 @@ def say(text: str = "") -> None:
 def warn(text: str) -> None:
     """Print a line on standard error."""
     print(printable(text), file=sys.stderr)
+
+
+def tell(warnings: Iterable[str], summary: Iterable[str], wants_summary: bool) -> None:
+    for line in warnings:
+        warn(line)
+    for line in summary if wants_summary else ():
+        say(line)
 
 
 def show(layout: str, **results: object) -> None:

@@ -1,13 +1,28 @@
-"""The long jobs: `run`, `ingest`, `analyse` and `simulate`."""
+"""The long jobs: `run`, `analyse` and `simulate`."""
 
-from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pipeline.cli.common import EXIT_ALARM, EXIT_REJECTED, Config, Db, Json, print_json, say, warn
+from pipeline.cli.common import (
+    EXIT_ALARM,
+    EXIT_REJECTED,
+    Config,
+    Db,
+    Jobs,
+    Json,
+    Paths,
+    Quiet,
+    Strict,
+    Wait,
+    print_json,
+    say,
+    tell,
+    warn,
+)
+from pipeline.cli.ingest import tell_ingest
 from pipeline.cli.progress_bar import progress_bar
 from pipeline.cli.report import Anonymise, Disputes, Out, Period, Since, Until, checked_period, day
 from pipeline.errors import SettingsError
@@ -17,24 +32,12 @@ from pipeline.words.formats import counted
 
 if TYPE_CHECKING:
     from pipeline.engine.analysis import AnalysisResult
-    from pipeline.ingest import IngestResult
 
 commands = typer.Typer()
 
 
-def _tell(warnings: Iterable[str], summary: Iterable[str], wants_summary: bool) -> None:
-    for line in warnings:
-        warn(line)
-    for line in summary if wants_summary else ():
-        say(line)
-
-
-def tell_ingest(result: "IngestResult", summary: bool) -> None:
-    _tell(words.ingest_warnings(result), words.ingest_summary(result), summary)
-
-
 def tell_analysis(result: "AnalysisResult", summary: bool) -> None:
-    _tell(words.analysis_warnings(result), words.analysis_summary(result), summary)
+    tell(words.analysis_warnings(result), words.analysis_summary(result), summary)
 
 
 def _check_budget(text: str | None) -> str | None:
@@ -46,31 +49,21 @@ def _check_budget(text: str | None) -> str | None:
     return text
 
 
-_Paths = Annotated[
-    list[Path],
-    typer.Argument(metavar="PATH...", readable=False, help="Files, folders and packed files."),
-]
 _Plies = Annotated[
     int | None, typer.Option(min=0, max=4, metavar="N", help="Deepen the errors to N plies.")
-]
-_Jobs = Annotated[
-    int | None, typer.Option(min=1, metavar="N", help="Processes to use (default: all cores).")
 ]
 _Budget = Annotated[
     str | None,
     typer.Option(metavar="2h", callback=_check_budget, help="Stop in time; the next run goes on."),
 ]
 _Scheduler = Annotated[str | None, typer.Option(metavar="URL", help="Analyse on a Dask cluster.")]
-_Strict = Annotated[bool, typer.Option("--strict", help="Exit with 3 if a file is rejected.")]
-_Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Print only what needs a person.")]
-Wait = Annotated[bool, typer.Option("--wait", help="Queue behind a run that is going.")]
 
 
 @commands.command()
 def run(
-    paths: _Paths,
+    paths: Paths,
     plies: _Plies = None,
-    jobs: _Jobs = None,
+    jobs: Jobs = None,
     budget: _Budget = None,
     scheduler: _Scheduler = None,
     out: Out = None,
@@ -79,12 +72,12 @@ def run(
     until: Until = None,
     disputes: Disputes = None,
     anonymise: Anonymise = None,
-    strict: _Strict = False,
+    strict: Strict = False,
     fail_on_alarm: Annotated[
         bool, typer.Option("--fail-on-alarm", help="Exit with 4 if the verdict is `problem`.")
     ] = False,
     wait: Wait = False,
-    quiet: _Quiet = False,
+    quiet: Quiet = False,
     db: Db = None,
     config: Config = None,
     as_json: Json = False,
@@ -129,43 +122,18 @@ def run(
         raise typer.Exit(EXIT_REJECTED)
 
 
-@commands.command()
-def ingest(
-    paths: _Paths,
-    jobs: _Jobs = None,
-    strict: _Strict = False,
-    wait: Wait = False,
-    quiet: _Quiet = False,
-    db: Db = None,
-    config: Config = None,
-    as_json: Json = False,
-) -> None:
-    """Read files, folders and packed files into the database."""
-    import pipeline.ingest
-    from pipeline.settings import load_settings
-
-    settings = load_settings(config, db).override("analysis", jobs=jobs)
-    with progress_bar(quiet) as progress:
-        result = pipeline.ingest.ingest(settings, paths, wait=wait, progress=progress)
-    tell_ingest(result, summary=not (quiet or as_json))
-    if as_json:
-        print_json(result)
-    if strict and (result.rejected or result.still_rejected):
-        raise typer.Exit(EXIT_REJECTED)
-
-
 @commands.command("analyze", hidden=True)
 @commands.command()
 def analyse(
     plies: _Plies = None,
-    jobs: _Jobs = None,
+    jobs: Jobs = None,
     budget: _Budget = None,
     scheduler: _Scheduler = None,
     retry_failed: Annotated[
         bool, typer.Option("--retry-failed", help="Try again the matches that the engine failed.")
     ] = False,
     wait: Wait = False,
-    quiet: _Quiet = False,
+    quiet: Quiet = False,
     db: Db = None,
     config: Config = None,
     as_json: Json = False,
@@ -196,8 +164,8 @@ def simulate(
         typer.Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The first day."),
     ] = None,
     days: Annotated[int, typer.Option(min=1, max=7300, metavar="N", help="Days to span.")] = 180,
-    jobs: _Jobs = None,
-    quiet: _Quiet = False,
+    jobs: Jobs = None,
+    quiet: Quiet = False,
     config: Config = None,
     as_json: Json = False,
 ) -> None:

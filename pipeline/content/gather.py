@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from pipeline.content.anonymise import Anonymiser
 from pipeline.content.provenance import Provenance, read_provenance
+from pipeline.content.studies import read_studies
 from pipeline.period import Period, before
 from pipeline.props.section import PropsSection, build_props
 from pipeline.settings import Settings
@@ -16,7 +17,7 @@ from pipeline.stats.hindsight import Hindsight, count_in_hindsight
 from pipeline.stats.ledger import Ledger, build_ledger
 from pipeline.stats.players import PlayerRow, read_players
 from pipeline.stats.streaks import LongRuns, count_long_runs
-from pipeline.stats.study import Study, read_candidates, run_studies
+from pipeline.stats.study import Study
 from pipeline.store import queries
 from pipeline.store.connection import reading
 
@@ -53,6 +54,7 @@ def read_content(settings: Settings, period: Period) -> tuple[Content, pd.DataFr
             anonymiser = Anonymiser(connection, settings, audit, players)
             audit, ledger = anonymiser.audit(audit), anonymiser.ledger(ledger)
             players = [anonymiser.player(row) for row in players]
+        studies, candidates = read_studies(connection, settings, period, audit)
         content = Content(
             site=settings.site.name,
             verify_url=settings.site.verify_url,
@@ -65,9 +67,8 @@ def read_content(settings: Settings, period: Period) -> tuple[Content, pd.DataFr
             long_runs=count_long_runs(connection, period),
             players=players,
             ledger=ledger,
-            studies=[],
+            studies=studies,
             props=build_props(connection, settings, period),
             data=read_provenance(connection, settings, period),
         )
-        candidates = read_candidates(connection, period)
-    return content.model_copy(update={"studies": run_studies(candidates)}), candidates
+    return content, candidates

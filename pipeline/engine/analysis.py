@@ -105,7 +105,7 @@ def _backlog(settings: Settings, plies: int) -> dict[int, bool]:
     The others of the first pass lack only the luck of their hidden rolls. That pass goes by key,
     since matches that lie together in the file are much cheaper to update together.
     """
-    need = f"plies < {plies}" if plies else "not (has_errors and has_luck and has_luck_range)"
+    need = f"plies < {plies}" if plies else "needs_engine"
     order = "started_at desc nulls last, match_id" if plies else "match_key desc"
     with reading(settings) as connection:
         rows = connection.sql(

@@ -143,6 +143,7 @@ def _analyse(
         length=rules.length,
         crawford_rule=rules.crawford_rule,
         jacoby=rules.jacoby,
+        has_cube=rules.has_cube,
     )
     (engine.folder / "in.sgf").write_text(write_sgf(Match(header, games, "sgf")), encoding="ascii")
     answer = engine.folder / "out.sgf"

@@ -56,6 +56,10 @@ class Folder:
         found = [Earlier(path.name, _read_stamp(path)) for path in pages]
         return sorted(found, key=_age, reverse=True)
 
+    def live(self) -> Stamp | None:
+        """What the current index.html says of itself."""
+        return _read_stamp(self._path / "index.html")
+
     def free_stem(self, made_at: datetime, period: str) -> str:
         """A name for the dated files that no earlier run has used."""
         stem = f"report-{made_at:%Y-%m-%d-%H%M%S}-{period}"

@@ -1,14 +1,12 @@
-"""The content as text: the page, the forum replies, the JSON and the CSV."""
+"""The content as text: the front page and the JSON."""
 
 import json
 import re
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
-import pandas as pd
 from jinja2 import Environment, TemplateSyntaxError
 from markupsafe import Markup, escape
 
@@ -16,50 +14,13 @@ from pipeline.content.gather import Content
 from pipeline.errors import PipelineError, SettingsError
 from pipeline.props.section import PropsSection, ShownProp
 from pipeline.report.board import draw_board
-from pipeline.report.charts.canvas import Chart
-from pipeline.report.charts.rolls import dice_charts, gauge, hindsight_chart, winners_chart
-from pipeline.report.charts.study import study_figures
+from pipeline.report.charts.front_page import Charts
 from pipeline.report.folder import Earlier, Stamp
 from pipeline.stats.players import PlayerRow
-from pipeline.stats.study import study_table
 from pipeline.templating import environment
 from pipeline.words.formats import FORMATS, typeset
 
 _MAX_PLAYERS = 2000
-_CSV_COLUMNS = [
-    *("match_length", "low_pr", "high_pr", "low_pr_luck", "high_pr_luck"),
-    *("winner_had_lower_pr", "winner_had_better_luck", "source", "match_id", "started_at", "plies"),
-    *("low_std", "high_std", "rsl", "skill_factor"),
-]
-
-
-@dataclass(frozen=True)
-class Charts:
-    """What the templates get as `charts`. `questions` is by name; the last two are by source."""
-
-    questions: dict[str, Markup | None]
-    dice: list[Chart]
-    hindsight: Markup | None
-    winners: dict[str, Markup | None]
-    study: dict[str, dict[str, Chart]]
-
-
-def draw_charts(content: Content, candidates: pd.DataFrame) -> Charts:
-    audit = content.audit
-    studies = [(study, study.quantities) for study in content.studies if study.quantities]
-    return Charts(
-        questions={q.name: gauge(f"q-{q.name}", audit.test(q.tests[0])) for q in audit.questions},
-        dice=dice_charts(audit),
-        hindsight=hindsight_chart(content.hindsight),
-        winners={
-            study.source: winners_chart(found.luckier_won / study.n, found.lower_pr_won / study.n)
-            for study, found in studies
-        },
-        study={
-            study.source: study_figures(study.source, found, study_table(candidates, study.source))
-            for study, found in studies
-        },
-    )
 
 
 def load_templates(overrides: Path | None) -> tuple[Environment, list[str]]:
@@ -157,11 +118,3 @@ def results_json(content: Content, stamp: Stamp) -> str:
     # Through pydantic's own JSON, which writes a value that is not finite as null.
     body = json.loads(content.model_dump_json())
     return json.dumps(head | body, ensure_ascii=False, separators=(",", ":")) + "\n"
-
-
-def study_csv(content: Content, candidates: pd.DataFrame) -> str:
-    """No cell holds text from a file, so none can be a formula."""
-    table = pd.concat(study_table(candidates, study.source) for study in content.studies)
-    for column in ("winner_had_lower_pr", "winner_had_better_luck"):
-        table[column] = table[column].map({True: "TRUE", False: "FALSE"})
-    return table[_CSV_COLUMNS].to_csv(index=False, float_format="%.15g", lineterminator="\n")

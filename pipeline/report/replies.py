@@ -35,13 +35,13 @@ class _Markup(str):
 
 def site_reply(audit: Audit, settings: Settings, style: Style = "markdown") -> str:
     """The verdict on the site's dice. It names no player."""
-    return _render("site", settings, style, audit=audit)
+    return render_reply("site", settings, style, audit=audit)
 
 
 def player_reply(review: PlayerReview, settings: Settings, style: Style = "markdown") -> str:
     """The answer to one player, who is named unless the settings anonymise."""
     name = None if settings.report.anonymise else review.name
-    return _render("player", settings, style, review=review, name=name)
+    return render_reply("player", settings, style, review=review, name=name)
 
 
 def match_reply(review: MatchReview, settings: Settings, style: Style = "markdown") -> str:
@@ -50,7 +50,7 @@ def match_reply(review: MatchReview, settings: Settings, style: Style = "markdow
     sides = ["the player who moved first", "the player who moved second"]
     if first_won is not None:
         sides = ["the winner", "the loser"] if first_won else ["the loser", "the winner"]
-    return _render("match", settings, style, review=review, sides=sides)
+    return render_reply("match", settings, style, review=review, sides=sides)
 
 
 def _escape(value: object, style: Style) -> str:
@@ -62,7 +62,7 @@ def _escape(value: object, style: Style) -> str:
     return text.translate(_BRACKETS) if style == "bbcode" else text
 
 
-def _render(template: str, settings: Settings, style: Style, **context: object) -> str:
+def render_reply(template: str, settings: Settings, style: Style, **context: object) -> str:
     forms = _FORMS[style]
     jinja = environment(settings.report.templates)
     jinja.finalize = lambda value: _escape(value, style)

@@ -7,16 +7,11 @@ from pathlib import Path
 import pandas as pd
 
 from pipeline.content.gather import Content
+from pipeline.report.charts.front_page import draw_charts
 from pipeline.report.folder import Stamp, report_folder
-from pipeline.report.pages import (
-    blaming,
-    draw_charts,
-    load_templates,
-    render_page,
-    results_json,
-    study_csv,
-)
+from pipeline.report.pages import blaming, load_templates, render_page, results_json
 from pipeline.report.replies import site_reply
+from pipeline.report.study_csv import study_csv
 from pipeline.settings import Settings
 from pipeline.words.formats import counted
 
@@ -32,6 +27,8 @@ class ReportResult:
     files: list[Path]
     period: str
     verdict: str
+    previous_verdict: str | None
+    """That of the page which this one replaced."""
     headline: str
     warnings: list[str]
 
@@ -54,7 +51,7 @@ def write(settings: Settings, content: Content, candidates: pd.DataFrame) -> Rep
         warnings.append(f"No stored match is dated in {period.label}.")
 
     with report_folder(out) as folder:
-        earlier = folder.earlier()
+        earlier, live = folder.earlier(), folder.live()
         if content.anonymised:
             # Their pages name players, so this one does not lead to them.
             named = [page for page in earlier if not (page.stamp and page.stamp.anonymised)]
@@ -86,6 +83,7 @@ def write(settings: Settings, content: Content, candidates: pd.DataFrame) -> Rep
         files=[out / name for name in files],
         period=period.name,
         verdict=audit.verdict,
+        previous_verdict=live.verdict if live else None,
         headline=audit.headline,
         warnings=warnings,
     )

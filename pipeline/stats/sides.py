@@ -14,7 +14,6 @@ from scipy.stats import binom
 from pipeline.stats import Result
 from pipeline.stats.audit.evalues import MEAN_PIPS, ROLL_CHANCES, ROLL_PIPS
 from pipeline.store import queries
-from pipeline.store.variables import set_variables
 
 _USUAL = 1.96
 _PIPS_VARIANCE = float(ROLL_CHANCES @ (ROLL_PIPS - MEAN_PIPS) ** 2)
@@ -83,7 +82,6 @@ def both_sides(
 
     `repeats` counts games that also stand in another match.
     """
-    set_variables(connection, chosen_matches={key for key, _ in seats})
     keys, own_seats = (str([pair[part] for pair in seats]) for part in (0, 1))
     sums: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
     for row in queries.records(

@@ -24,7 +24,6 @@ _KINDS: tuple[Kind, ...] = ("doubles", "dances")
 _LONG = (3, 4, 5, 6)
 _LENGTHS = 60
 _PRIOR_RUNS = 5
-_MATCHES_PER_PASS = 20_000
 
 
 class LongRuns(Result):
@@ -128,11 +127,9 @@ def count_long_runs(connection: DuckDBPyConnection, period: Period = ALL_TIME) -
 def _read(
     connection: DuckDBPyConnection, match_keys: Sequence[int], only: str | None = None
 ) -> dict[Kind, dict[str, list[list[float]]]]:
-    """Rows of sums by kind and player. The view sorts its rolls, so it gets a part at a time."""
+    """Rows of sums by kind and player."""
     found: dict[Kind, dict[str, list[list[float]]]] = {kind: defaultdict(list) for kind in _KINDS}
-    keys = sorted(match_keys)
-    for start in range(0, len(keys), _MATCHES_PER_PASS):
-        set_variables(connection, chosen_matches=keys[start : start + _MATCHES_PER_PASS])
-        for player, kind, *sums in queries.rows(connection, "players/streaks", player=only):
-            found[kind][player].append(sums)
+    set_variables(connection, chosen_matches=match_keys)
+    for player, kind, *sums in queries.rows(connection, "players/streaks", player=only):
+        found[kind][player].append(sums)
     return found

@@ -17,7 +17,7 @@ from duckdb import DuckDBPyConnection
 from pipeline.errors import BusyError, StoreError
 from pipeline.progress import on_stop
 from pipeline.settings import Settings
-from pipeline.store import schema
+from pipeline.store import schema, sums
 from pipeline.store.lock import describe_holder
 from pipeline.store.variables import set_variables
 
@@ -117,6 +117,7 @@ def writing(settings: Settings) -> Iterator[DuckDBPyConnection]:
     with _connect(settings.db, read_only=False, patience=_WRITER_PATIENCE_SECONDS) as connection:
         connection.begin()
         yield _prepare(connection, settings, sandboxed=False)
+        sums.refresh(connection)
         connection.commit()
 
 

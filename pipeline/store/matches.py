@@ -46,7 +46,15 @@ def _select(
 
 def _headers(connection: DuckDBPyConnection, keys: Collection[int]) -> dict[int, Header]:
     seats = _select(connection, "seats", "name, rating", "seat", keys)
-    names = ("started_at", "has_time", "crawford_rule", "jacoby", "site_match_id")
+    names = (
+        "started_at",
+        "has_time",
+        "crawford_rule",
+        "jacoby",
+        "has_cube",
+        "site_match_id",
+        "is_simulated",
+    )
     facts = _select(connection, "stored_matches", f"match_length, {', '.join(names)}", "1", keys)
     headers = {}
     for key, ((length, *values),) in facts.items():

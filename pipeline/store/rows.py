@@ -95,6 +95,8 @@ def _match_row(key: int, match: Match, outline: Outline, met: MatchEquityTable) 
         "winner": match.winner,
         "crawford_rule": header.crawford_rule,
         "jacoby": header.jacoby,
+        "has_cube": header.has_cube,
+        "is_simulated": header.is_simulated,
         "site_match_id": header.site_match_id,
         "format": match.format,
         "met": met.name,

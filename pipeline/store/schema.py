@@ -1,18 +1,14 @@
-"""Bring a database's tables and views up to this release."""
+"""Bring a database's tables, views and sums up to this release."""
 
-import hashlib
-import re
-from graphlib import TopologicalSorter
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
 from pipeline.errors import StoreError
+from pipeline.store import sums
+from pipeline.store.definitions import definitions, digests
 from pipeline.store.queries import script, scripts_in
-
-
-def _views() -> dict[str, str]:
-    return scripts_in("views/internal") | scripts_in("views/public")
+from pipeline.store.variables import set_variables
 
 
 def schema_version() -> int:
@@ -20,14 +16,11 @@ def schema_version() -> int:
     return len(scripts_in("migrations"))
 
 
-def _views_digest() -> str:
-    return hashlib.sha256("".join([script("macros"), *_views().values()]).encode()).hexdigest()
-
-
-def _stored(connection: DuckDBPyConnection, path: Path) -> tuple[int, str]:
+def _stored(connection: DuckDBPyConnection, path: Path) -> tuple[int, str, str]:
+    """The version, and the digests of the views and of the sums."""
     tables = {row[0] for row in connection.sql("select table_name from duckdb_tables()").fetchall()}
     if not tables:
-        return 0, ""
+        return 0, "", ""
     if "schema_version" not in tables:
         raise StoreError(f"{path} is another program's database. Name a new file with --db.")
     version: int = connection.sql("select max(version) from schema_version").fetchall()[0][0] or 0
@@ -36,34 +29,43 @@ def _stored(connection: DuckDBPyConnection, path: Path) -> tuple[int, str]:
             f"{path} has schema version {version}, from a newer release; this one knows up to "
             f"{schema_version()}. It was left untouched: upgrade pipeline to open it."
         )
-    digest = connection.sql("select max(views_digest) from schema_version").fetchall()[0][0]
-    return version, digest
+    stored = connection.sql("from schema_version")
+    row = dict(zip(stored.columns, stored.fetchall()[0], strict=True))
+    return version, row["views_digest"], row.get("sums_digest", "")
 
 
 def is_current(connection: DuckDBPyConnection, path: Path) -> bool:
     """Whether nothing needs upgrading. Raises StoreError for a database we must not open."""
-    return _stored(connection, path) == (schema_version(), _views_digest())
+    if _stored(connection, path) != (schema_version(), *digests()):
+        return False
+    return not connection.sql("from stale_sums limit 1").fetchall()
 
 
 def upgrade(connection: DuckDBPyConnection, path: Path) -> None:
-    """Run the missing migrations and replace the views, all or nothing."""
-    version, digest = _stored(connection, path)
-    if (version, digest) == (schema_version(), _views_digest()):
-        return
-    connection.begin()
-    for migration in list(scripts_in("migrations").values())[version:]:
-        connection.execute(migration)
+    """Run the missing migrations and replace the views, all or nothing. Then fill the sums."""
+    version, views_digest, sums_digest = _stored(connection, path)
+    if (version, views_digest, sums_digest) != (schema_version(), *digests()):
+        connection.begin()
+        for migration in list(scripts_in("migrations").values())[version:]:
+            connection.execute(migration)
+        _define(connection, with_sums=sums_digest != digests()[1])
+        connection.execute(
+            "create or replace table schema_version as "
+            "select ? as version, ? as views_digest, ? as sums_digest",
+            [schema_version(), *digests()],
+        )
+        connection.commit()
+    sums.catch_up(connection)
+
+
+def _define(connection: DuckDBPyConnection, *, with_sums: bool) -> None:
     connection.execute(script("macros"))
-    views = _views()
-    uses = {
-        name: set(re.findall(r"\b(?:from|join)\s+(\w+)", re.sub("--.*", "", text)))
-        & (views.keys() - {name})
-        for name, text in views.items()
-    }
-    for name in TopologicalSorter(uses).static_order():
-        connection.execute(views[name])
-    connection.execute(
-        "create or replace table schema_version as select ? as version, ? as views_digest",
-        [schema_version(), _views_digest()],
-    )
-    connection.commit()
+    set_variables(connection, chosen_matches=[])
+    for each in definitions():
+        if not each.is_sum:
+            connection.execute(each.sql)
+        elif with_sums:
+            connection.execute(f"create or replace table {each.name} as\n{each.sql}")
+    set_variables(connection, chosen_matches=None)
+    if with_sums:
+        connection.execute("insert into stale_sums select match_key from stored_matches")

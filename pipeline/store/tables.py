@@ -1,6 +1,6 @@
 """Write rows to the tables, a column batch at a time."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import numpy as np
@@ -10,6 +10,7 @@ from duckdb import DuckDBPyConnection
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Match
 from pipeline.store.rows import ANALYSIS_COLUMNS, KINDS, PLAYS, Rows, analysis_row, turn_columns
+from pipeline.store.sums import mark_stale
 
 _MATCH_TABLES = (
     "stored_matches",
@@ -81,11 +82,13 @@ def insert_matches(
                 select * replace (match_key + {offset} as match_key)
                 from incoming where not ({key_list(unwanted)})"""
         )
+    mark_stale(connection, (offset + key for key in range(rows.count) if key not in unwanted))
     return int(offset)
 
 
-def delete_matches(connection: DuckDBPyConnection, keys: Iterable[int]) -> None:
+def delete_matches(connection: DuckDBPyConnection, keys: Collection[int]) -> None:
     """Remove matches, leaving the record of their files and of the engine's failures."""
+    mark_stale(connection, keys)
     condition = key_list(keys)
     for table in _MATCH_TABLES:
         connection.execute(f"delete from {table} where {condition}")
@@ -118,4 +121,5 @@ def update_analysis(
     turns = pd.DataFrame({name: columns[name] for name in changed})
     turns["match_key"] = np.array(list(matches), np.int32)[turns["match_key"]]
     _update(connection, "turns", place, turns)
+    mark_stale(connection, matches)
     connection.execute(f"update stored_matches set met = ? where {key_list(matches)}", [met.name])

@@ -5,6 +5,7 @@ import duckdb
 from pipeline.ingest import ingest
 from pipeline.settings import Settings
 from pipeline.stats.audit import run_audit
+from pipeline.store import sums
 from pipeline.store.connection import reading
 from tests.support.generator import write_matches
 
@@ -25,8 +26,13 @@ def audit_of(db, until=None, previous_until=None, **sections):
 
 
 def sql(db, statement):
+    """Run a statement. After one that writes, the stored sums follow."""
     with duckdb.connect(db) as connection:
-        return connection.execute(statement).fetchall()
+        rows = connection.execute(statement).fetchall()
+        if statement.lstrip().startswith(("update", "delete", "insert")):
+            connection.execute("insert into stale_sums select match_key from stored_matches")
+            sums.catch_up(connection)
+        return rows
 
 
 PIPS = "if(high_die = low_die, 4 * high_die, high_die + low_die)"

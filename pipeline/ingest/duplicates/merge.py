@@ -137,5 +137,7 @@ def _header(first: Header, second: Header) -> Header:
         ratings=(ratings[0], ratings[1]),
         crawford_rule=first.crawford_rule or second.crawford_rule,
         jacoby=first.jacoby or second.jacoby,
+        has_cube=first.has_cube and second.has_cube,
+        is_simulated=first.is_simulated or second.is_simulated,
         site_match_id=max(first.site_match_id or "", second.site_match_id or "") or None,
     )

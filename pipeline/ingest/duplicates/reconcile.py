@@ -17,6 +17,7 @@ from pipeline.ingest.duplicates.sameness import find_overlap, find_repeats
 from pipeline.store.matches import load_matches, load_outlines
 from pipeline.store.outline import Outline, seat_first_actor_first
 from pipeline.store.rows import to_rows
+from pipeline.store.sums import mark_stale
 from pipeline.store.tables import delete_matches, incoming, insert_matches, key_list
 
 Effect = Literal["new", "extended", "completed", "same"]
@@ -227,10 +228,12 @@ def _mark_repeats(connection: DuckDBPyConnection, outlines: dict[int, Outline]) 
         for number in range(1, len(outline.games) + 1)
     ]
     with incoming(connection, marks):
-        connection.execute(
+        changed = connection.execute(
             """update stored_games set is_repeat = repeated from incoming
-               where match_key = key and game = number and is_repeat <> repeated"""
-        )
+               where match_key = key and game = number and is_repeat <> repeated
+               returning match_key"""
+        ).fetchall()
+    mark_stale(connection, (key for (key,) in changed))
 
 
 def _settle_ids(connection: DuckDBPyConnection, first_new: int) -> None:

@@ -1,4 +1,4 @@
--- What these seats rolled, and the seats opposite them, in the chosen matches.
+-- What these seats rolled, and the seats opposite them.
 with sides as (
     select unnest($keys::varchar::integer[]) as match_key,
            unnest($seats::varchar::tinyint[]) as own_seat

@@ -5,10 +5,10 @@ with totals as (
     select match_key,
            sum(if(seat = 0, luck, 0)) as luck_0,
            sum(if(seat = 1, luck, 0)) as luck_1
-    from dice_rolls
-    where not (is_hidden or is_opening or is_repeat)
+    from seat_dice
+    where not is_repeat and rolls > 0
     group by match_key
-    having count(luck) = count(*)
+    having sum(luck_rolls) = sum(rolls)
 )
 select match_key, match_id, fingerprint, started_at, match_length, winner, luck_0, luck_1
 from totals join stored_matches using (match_key)

@@ -16,6 +16,7 @@ failures as (
     group by match_key
 )
 select match_key, has_errors, has_luck, has_luck_range, engine, failed_plies, failure,
+       not (has_errors and has_luck and has_luck_range) as needs_engine,
        case when has_errors then least_plies end as plies,
        case when has_errors and has_luck then 'analysed'
             when failed_plies is not null then 'failed'

@@ -1,32 +1,17 @@
 -- One row per seat in a match: decisions, errors and luck in EMG, as GNU Backgammon adds them up.
 -- An unplayed last roll has no part in the totals. A total with a value missing is NULL.
 create or replace view player_totals as
-with sums as (
-    select match_key, seat,
-           count(*) filter (is_played) as rolls,
-           count(move_error) + count(cube_error) as decisions,
-           coalesce(sum(move_error), 0) + coalesce(sum(cube_error), 0) as error_emg,
-           count(*) filter (is_played and luck is null) as rolls_without_luck,
-           sum(luck) filter (is_played) as luck,
-           sum(luck * mwc_per_emg) filter (is_played) as luck_mwc,
-           sum(luck) filter (is_played and is_opening) as opening_luck
-    from (
-        select match_key, seat, is_opening, move_error, cube_error, luck, mwc_per_emg,
-               kind = 'roll' and play <> 'unplayed' as is_played
-        from turns
-    )
-    group by match_key, seat
-),
-known as (
-    select match_key, seat, plies, coalesce(rolls, 0) as rolls, decisions, error_emg, luck,
-           luck_mwc, opening_luck, rolls_without_luck = 0 and has_luck as knows_luck
+with known as (
+    select match_key, seat, plies, coalesce(rolls, 0) as rolls, decisions, error_emg, error_mwc,
+           luck, luck_mwc, opening_luck, rolls_without_luck = 0 and has_luck as knows_luck
     from seats
     join match_analysis using (match_key)
-    left join sums using (match_key, seat)
+    left join seat_totals using (match_key, seat)
 )
 select match_key, seat, rolls, plies,
        case when plies is not null then coalesce(decisions, 0) end as decisions,
        case when plies is not null then coalesce(error_emg, 0) end as error_emg,
+       case when plies is not null then coalesce(error_mwc, 0) end as error_mwc,
        case when plies is not null then pr(error_emg, decisions) end as pr,
        case when knows_luck then luck end as luck,
        case when knows_luck then luck_mwc end as luck_mwc,

@@ -2,12 +2,12 @@
 
 import shutil
 
-import duckdb
 import pytest
 
 from pipeline.ingest import ingest
 from pipeline.settings import Settings
 from tests.stats.study.test_study import COLUMNS
+from tests.support.dice_archive import sql
 from tests.support.generator import generate, write_matches
 
 # Seat 0 wins, with an error of 0.02 a play (PR 10) against 0.01 (PR 5), and luck on two rolls.
@@ -29,8 +29,7 @@ def analysed(tmp_path_factory):
     write_matches(folder / "exports", generate(1, lengths=[1]))
     settings = Settings(db=folder / "archive.duckdb")
     ingest(settings, [folder / "exports"])
-    with duckdb.connect(settings.db) as connection:
-        connection.execute(ANALYSIS)
+    sql(settings.db, ANALYSIS)
     return settings.db
 
 
@@ -38,11 +37,7 @@ def analysed(tmp_path_factory):
 def change(cli, analysed):
     shutil.copy(analysed, "archive.duckdb")
 
-    def run(sql):
-        with duckdb.connect("archive.duckdb") as connection:
-            connection.execute(sql)
-
-    return run
+    return lambda statement: sql("archive.duckdb", statement)
 
 
 @pytest.mark.usefixtures("change")

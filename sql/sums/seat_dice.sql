@@ -1,20 +1,19 @@
--- One row per seat in a chosen match, and another for its repeated games: what it rolled,
+-- One row per seat in a match, and another for its repeated games: what it rolled,
 -- and how many entries and shots it could expect. Only `openings` counts opening rolls.
-create or replace view seat_dice as
 select match_key, seat, is_repeat,
        count(*) filter (is_opening) as openings,
        count(*) filter (not is_opening) as rolls,
        count(*) filter (not is_opening and is_double) as doubles,
-       sum(roll_pips) filter (not is_opening) as pips,
+       (sum(roll_pips) filter (not is_opening))::bigint as pips,
        count(luck) filter (not is_opening) as luck_rolls,
        sum(luck) filter (not is_opening) as luck,
        sum(luck * luck) filter (not is_opening) as luck_squared,
        count(entry_ways) as entries,
        count(*) filter (entered) as entered,
-       sum(entry_ways) as entry_ways,
+       sum(entry_ways)::bigint as entry_ways,
        count(shot_ways) as shots,
        count(*) filter (hit) as hits,
-       sum(shot_ways) as shot_ways
+       sum(shot_ways)::bigint as shot_ways
 from dice_rolls join chosen_matches using (match_key)
 where not is_hidden
 group by match_key, seat, is_repeat;

@@ -1,7 +1,6 @@
--- One row per seat in a chosen match, kind of run and length so far: how often the run
+-- One row per seat in a match, kind of run and length so far: how often the run
 -- could have grown by one, the exact ways (of 36) that it had, and how often it did. Runs stay
 -- within a game. A dance is a failure to enter against 1 to 5 closed points.
-create or replace view streak_sums as
 with written as not materialized (
     select match_key, game, turn, seat, is_double, after_own_double, entry_ways, entered
     from dice_rolls join chosen_matches using (match_key)
