@@ -1,16 +1,18 @@
-"""The engine's cubeful equities for one position, in EMG for the player on roll."""
+"""The engine's view of one position: its best plays, and equities in EMG for the player on roll."""
 
 import re
 from dataclasses import replace
 from typing import NamedTuple
 
 from parsers.limits import MAX_MATCH_LENGTH
-from parsers.rules.board import CHECKERS, OFF, Board, win_multiplier
+from parsers.rules.board import CHECKERS, OFF, Board, find_play, legal_plays, win_multiplier
 from parsers.rules.ids import match_id, position_id
 from parsers.rules.met import MatchEquityTable
+from parsers.rules.notation import read_steps
 from parsers.rules.position import Position, turn_round, value
 from pipeline.engine.process import Engine
 from pipeline.errors import EngineError
+from pipeline.words.plays import write_play
 
 _SECONDS = (30.0, 30.0, 30.0, 120.0, 900.0)  # By depth.
 _NUMBER = r"([-+]?\d+\.\d+)"
@@ -30,27 +32,63 @@ class CubeEquities(NamedTuple):
         return max(self.no_double, min(self.double_take, 1.0))
 
 
-def cube_equities(engine: Engine, position: Position, plies: int) -> CubeEquities:
-    """Evaluate the position before the roll. Raises EngineError."""
+class BestPlay(NamedTuple):
+    """The engine's choice: the board after it, seen by the mover, and how players write it."""
+
+    after: Board
+    notation: str
+
+
+def engine_ids(position: Position) -> tuple[str, str]:
+    """The position and match IDs under which the engine takes the position."""
     asked = replace(
         position,
-        dice=None,
         seat=1,  # With seat 0 on roll the engine offers to swap the players.
         score=position.score if position.length else (0, 0),
         cube=min(position.cube, MAX_MATCH_LENGTH),  # Its tables end here, as does any match.
     )
-    board_id, state_id = position_id(asked.board), match_id(asked)
-    output = engine.run(
+    return position_id(asked.board), match_id(asked)
+
+
+def _ask(engine: Engine, ids: tuple[str, str], plies: int, command: str) -> str:
+    return engine.run(
         [
             "set output digits 6",
             "set output mwc off",
             f"set evaluation chequerplay evaluation plies {plies}",
             f"set evaluation cubedecision evaluation plies {plies}",
-            f"set gnubgid {board_id}:{state_id}",
-            "eval",
+            "set gnubgid {}:{}".format(*ids),
+            command,
         ],
         timeout=_SECONDS[plies],
     )
+
+
+def best_plays(engine: Engine, position: Position, plies: int, count: int) -> list[BestPlay]:
+    """The engine's first `count` plays of the position's dice, best first. Raises EngineError."""
+    assert position.dice is not None
+    board, legal = position.board, legal_plays(position.board, *position.dice)
+    afters = list(legal)
+    if len(legal) > 1:
+        ids = engine_ids(position)
+        output = _ask(engine, ids, plies, f"hint {count}")
+        hints = re.findall(r"^ +\d+\. Cubeful \d-ply +(\S.*?) +Eq\.:", output, re.MULTILINE)
+        found = (find_play(board, *position.dice, read_steps(hint) or ()) for hint in hints)
+        afters = [play[0] for play in found if play]
+        if len(afters) != min(count, len(legal)):
+            raise EngineError("the engine found no play in {}:{}".format(*ids))
+    return [BestPlay(after, write_play(board, legal[after])) for after in afters]
+
+
+def best_play(engine: Engine, position: Position, plies: int) -> BestPlay:
+    """The engine's play of the position's dice. Raises EngineError."""
+    return best_plays(engine, position, plies, 1)[0]
+
+
+def cube_equities(engine: Engine, position: Position, plies: int) -> CubeEquities:
+    """Evaluate the position before the roll. Raises EngineError."""
+    board_id, state_id = engine_ids(replace(position, dice=None))
+    output = _ask(engine, (board_id, state_id), plies, "eval")
     # An ID that the engine refuses leaves the previous position, so see which one it evaluated.
     heading = rf"^Position ID:\s+{re.escape(board_id)}\s+Match ID:\s+{re.escape(state_id)}"
     depth = f" {plies} ply" if plies else "static"

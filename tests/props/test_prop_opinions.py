@@ -6,13 +6,14 @@ from dataclasses import replace
 import pytest
 from pytest import approx  # noqa: PT013
 
-from parsers.rules.board import legal_plays, make_board
+from parsers.rules.board import START, legal_plays, make_board
 from parsers.rules.ids import gnubg_id
 from parsers.rules.met import load_met
 from parsers.rules.position import Position, why_no_double
-from pipeline.engine.equities import cube_equities, play_equity
+from pipeline.engine.equities import best_play, cube_equities, play_equity
 from pipeline.engine.process import start_engine
 from pipeline.props.plays import read_play
+from pipeline.words.plays import write_play
 from tests.support.gnubg_script import ask_gnubg
 from tests.support.positions import ARTICLE, random_positions
 
@@ -119,6 +120,20 @@ def test_equities_equal_the_engines_hints_at_every_kind_of_score(gnubg):
                 after = read_play(play, position.board, position.dice)
                 found = play_equity(engine, met, position, after, 2)
                 assert found == approx(equity, abs=1e-4), (gnubg_id(position), play)
+
+
+def test_the_best_play_is_the_one_in_the_books(gnubg):
+    with start_engine(gnubg, load_met()) as engine:
+        for dice, play in (((3, 1), "8/5 6/5"), ((6, 5), "24/13"), ((6, 6), "24/18(2) 13/7(2)")):
+            best = best_play(engine, Position(START, 7, dice=dice, seat=0), 2)
+            assert best == (read_play(play, START, dice), play)
+
+
+def test_every_written_play_reads_back_as_itself():
+    for position in random_positions(40, seed=5):
+        for dice in ((6, 3), (2, 1), (2, 2)):
+            for after, steps in legal_plays(position.board, *dice).items():
+                assert read_play(write_play(position.board, steps), position.board, dice) == after
 
 
 def test_a_failing_engine_leaves_the_table(cli, monkeypatch):
