@@ -64,6 +64,10 @@ def report(
     until: Until = None,
     disputes: Disputes = None,
     anonymise: Anonymise = None,
+    keep_index: Annotated[
+        bool,
+        typer.Option("--keep-index", help="Write the dated copy; leave the live page and replies."),
+    ] = False,
     as_json: Json = False,
     db: Db = None,
     config: Config = None,
@@ -76,11 +80,11 @@ def report(
     settings = load_settings(config, db).override(
         "report", out=out, period=period, disputes=disputes, anonymise=anonymise
     )
-    result = write_report(settings, since=day(since), until=day(until))
+    result = write_report(settings, since=day(since), until=day(until), keep_index=keep_index)
     for warning in result.warnings:
         warn(warning)
     if as_json:
         print_json(result)
     else:
         say(f"Verdict: {result.headline}")
-        say(f"Report: {result.index}")
+        say(f"Report: {result.report if keep_index else result.index}")

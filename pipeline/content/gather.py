@@ -20,6 +20,7 @@ from pipeline.stats.streaks import LongRuns, count_long_runs
 from pipeline.stats.study import Study
 from pipeline.store import queries
 from pipeline.store.connection import reading
+from pipeline.store.found_disputes import found_disputes
 
 
 class Content(BaseModel):
@@ -45,6 +46,8 @@ class Content(BaseModel):
 def read_content(settings: Settings, period: Period) -> tuple[Content, pd.DataFrame]:
     """The content, and the matches that were candidates for the study."""
     with reading(settings) as connection:
+        if settings.report.disputes is None:
+            settings = settings.override("report", disputes=found_disputes(connection))
         # A period with no start is split at its last month, to say what has changed.
         split = period.since or queries.value(connection, "matches/last_month", **period.days)
         audit = audit_up_to(connection, settings, period, before(split) if split else None)

@@ -11,11 +11,18 @@ __all__ = ["ReportResult", "write_report"]
 
 
 def write_report(
-    settings: Settings, *, since: date | None = None, until: date | None = None
+    settings: Settings,
+    *,
+    since: date | None = None,
+    until: date | None = None,
+    keep_index: bool = False,
+    interim: bool = False,
 ) -> ReportResult:
     """Write the report that `settings.report` describes. Raises PipelineError.
 
     `since` and `until` are the first and the last day, and take the place of its period.
+    `keep_index` writes the dated files and leaves the live ones. An `interim` report, which another
+    is about to follow, is the reverse, and leaves the pages of players and matches as they are.
     """
     period = resolve_period(settings.report.period, since, until)
-    return write(settings, *read_content(settings, period))
+    return write(settings, *read_content(settings, period), keep_index=keep_index, interim=interim)

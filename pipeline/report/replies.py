@@ -1,11 +1,13 @@
 """Short answers to paste into a forum thread, from the templates in `replies/`.
 
 Whatever a template prints is escaped for the forum's markup; `bold`, `code`, `link` and `bullet`
-make the markup itself. No reply names anyone but the player who asked.
+make the markup itself. No reply names anyone but the player who asked. A reply that comes out too
+long is rendered again with `brief` set.
 """
 
 import re
 from typing import Literal
+from urllib.parse import urljoin, urlsplit
 
 from jinja2 import TemplateError
 
@@ -24,9 +26,18 @@ _FORMS: dict[Style, dict[str, str]] = {
     "bbcode": {"bold": "[b]{}[/b]", "code": "{}", "link": "[url]{}[/url]", "bullet": "•"},
     "plain": {"bold": "{}", "code": "{}", "link": "{}", "bullet": "-"},
 }
+_BLOCKS: dict[Style, str] = {
+    "markdown": "```\n{}\n```",
+    "bbcode": "[code]\n{}\n[/code]",
+    "plain": "{}",
+}
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 # BBCode has no escape that all forums know, so brackets become their full-width twins.
 _BRACKETS = str.maketrans("[]", "［］")
+# So do the signs by which a forum finds a mention or an address, where no code span can hold them.
+_SIGNS = str.maketrans("@#:./", "＠＃：．／")
+_MENTION_OR_LINK = re.compile(r"@|#\w|//|\w[.。][^\W\d_]{2}|www\.|mailto:", re.IGNORECASE)
+_MOST_WORDS = 150
 
 
 class _Markup(str):
@@ -53,13 +64,41 @@ def match_reply(review: MatchReview, settings: Settings, style: Style = "markdow
     return render_reply("match", settings, style, review=review, sides=sides)
 
 
+def report_link(settings: Settings, place: str = "") -> str | None:
+    """The address of a page or an anchor within the report's folder, if that is published."""
+    url = settings.site.report_url
+    if url is None or not place:
+        return url
+    parts = urlsplit(url)
+    is_page = parts.path.endswith((".html", ".htm", "/"))
+    return urljoin(parts._replace(path=parts.path + "/" * (not is_page)).geturl(), place)
+
+
 def _escape(value: object, style: Style) -> str:
     if isinstance(value, _Markup):
         return value
     text = "".join(c if c.isprintable() else " " for c in str(value))
-    if style == "markdown":
-        return re.sub(r"[\\`*_\[\]|~$#@]|:(?=\S)", r"\\\g<0>", text).translate(_ENTITIES)
-    return text.translate(_BRACKETS) if style == "bbcode" else text
+    if style == "plain":
+        return text
+    escape = _markdown_word if style == "markdown" else _bbcode_word
+    return " ".join(map(escape, text.split(" ")))
+
+
+def _markdown_word(word: str) -> str:
+    """Discourse looks for mentions and links after it has read the backslashes, but not in code."""
+    if not _MENTION_OR_LINK.search(word):
+        return re.sub(r"[\\`*_\[\]|~$#]|:(?=\S)", r"\\\g<0>", word).translate(_ENTITIES)
+    inside = word.rstrip(".,;")
+    fence = "`" * (1 + max(map(len, re.findall("`+", inside)), default=0))
+    space = " " * ("`" in inside)
+    return f"{fence}{space}{inside}{space}{fence}{word[len(inside) :]}"
+
+
+def _bbcode_word(word: str) -> str:
+    if _MENTION_OR_LINK.search(word):
+        inside = word.rstrip(".:")
+        word = inside.translate(_SIGNS) + word[len(inside) :]
+    return word.translate(_BRACKETS)
 
 
 def render_reply(template: str, settings: Settings, style: Style, **context: object) -> str:
@@ -69,17 +108,22 @@ def render_reply(template: str, settings: Settings, style: Style, **context: obj
     jinja.filters |= {
         "bold": lambda text: _Markup(forms["bold"].format(_escape(text, style))),
         "code": lambda text: _Markup(forms["code"].format(re.sub(r"[^\w+/:=. -]", "", text))),
+        "block": lambda text: _Markup(_BLOCKS[style].format(text)),  # Never for a file's text.
         "link": lambda url: _Markup(forms["link"].format(url)),
         "count_of": counted,  # An admin's templates may use this name for it.
     }
     path = f"replies/{template}.jinja"
+    shared = {
+        "site": settings.site,
+        "style": style,
+        "bullet": _Markup(forms["bullet"]),
+        "page_url": report_link(settings),
+    }
     try:
-        text = jinja.get_template(path).render(
-            site=settings.site,
-            style=style,
-            bullet=_Markup(forms["bullet"]),
-            **context,
-        )
+        for brief in (False, True):
+            text = jinja.get_template(path).render(shared | context, brief=brief)
+            if len(text.split()) <= _MOST_WORDS:
+                break
     except (TemplateError, UnicodeDecodeError) as error:
         line = f", line {error.lineno}" if hasattr(error, "lineno") else ""
         raise SettingsError(f"the template {path}{line} cannot be used: {error}") from error

@@ -31,9 +31,11 @@ class ReportResult:
     """That of the page which this one replaced."""
     headline: str
     warnings: list[str]
+    finding: str | None
+    """The gravest one that is not acknowledged."""
 
 
-def write(settings: Settings, content: Content, candidates: pd.DataFrame) -> ReportResult:
+def write(settings: Settings, content: Content, candidates: pd.DataFrame, *, keep_index: bool, interim: bool) -> ReportResult:
     out, overrides = settings.report.out, settings.report.templates
     templates, replaced = load_templates(overrides)
     audit, period = content.audit, content.period
@@ -71,19 +73,21 @@ def write(settings: Settings, content: Content, candidates: pd.DataFrame) -> Rep
             matches=audit.matches,
             anonymised=content.anonymised,
         )
-        stem = folder.free_stem(stamp.made_at, period.name)
+        stem = "results" if interim else folder.free_stem(stamp.made_at, period.name)
         with blaming(overrides):
             page = render_page(templates, content, charts, stamp, stem, earlier)
-        files[f"{stem}.json"] = files["results.json"] = results_json(content, stamp)
-        files[f"{stem}.html"] = files[_INDEX] = page
+        results, dated = results_json(content, stamp), _INDEX if interim else f"{stem}.html"
+        copies = {f"{stem}.json": results, dated: page}
+        files = copies if keep_index else files | {"results.json": results} | copies | {_INDEX: page}
         folder.publish(files)
     return ReportResult(
         index=out / _INDEX,
-        report=out / f"{stem}.html",
+        report=out / dated,
         files=[out / name for name in files],
         period=period.name,
         verdict=audit.verdict,
         previous_verdict=live.verdict if live else None,
         headline=audit.headline,
         warnings=warnings,
+        finding=next((each.text for each in audit.findings if each.status != "acknowledged"), None),
     )

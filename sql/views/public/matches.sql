@@ -6,7 +6,7 @@ with sizes as (
     group by match_key
 )
 select match_id, match_length, started_at, ending, games, rolls, analysis, plies, engine, met,
-       format
+       format, site_match_id, is_simulated
 from stored_matches
 join sizes using (match_key)
 join match_analysis using (match_key);
