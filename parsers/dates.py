@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime, timedelta
 
 from parsers.errors import quote
 from parsers.rules.model import Note
@@ -11,7 +11,29 @@ _NUMBERS = re.compile(r"(\d{1,4})([-./ ]) ?(\d\d?)[-./ ] ?(\d{1,4})(?![0-9])", r
 _TIME = re.compile(r"(\d\d?)[.:h](\d\d)(?:[.:](\d\d))?\s*(?:([ap])\.?m\b)?", re.ASCII | re.I)
 _MONTH = re.compile(r"\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*", re.ASCII | re.I)
 _MONTHS = "janfebmaraprmayjunjulaugsepoctnovdec"
-_YEARS = range(1900, 2200)
+_FIRST_YEAR = 1901
+_ZERO_DAYS = {date(1904, 1, 1), date(1969, 12, 31), date(1970, 1, 1), date(1980, 1, 1)}
+"""What a clock that was never set shows. West of Greenwich, Unix time starts in 1969."""
+_TIME_ZONES = timedelta(days=1)
+
+
+def believable(start: datetime | None, notes: list[Note]) -> datetime | None:
+    """The start, unless it is in the future or a zero date: then None, and a warning in `notes`.
+
+    >>> believable(datetime(1970, 1, 1), []) is None
+    True
+    """
+    if start is None:
+        return None
+    day = start.date()
+    if day > date.today() + _TIME_ZONES:
+        doubt = "is in the future"
+    elif day.year < _FIRST_YEAR or day in _ZERO_DAYS:
+        doubt = "is what programs write when they have no date"
+    else:
+        return start
+    notes.append(Note("date", f"{day.isoformat()} {doubt}; no date is kept"))
+    return None
 
 
 def read_date(written: str, time: str, notes: list[Note]) -> tuple[datetime | None, bool]:
@@ -21,20 +43,20 @@ def read_date(written: str, time: str, notes: list[Note]) -> tuple[datetime | No
     (datetime.datetime(2023, 9, 16, 18, 37), True)
     """
     written = written.strip()[:100]
-    # Programs write question marks, zeros or Delphi's day zero for a date that they do not have.
-    if not re.search("[1-9]", written) or "?" in written or written.startswith("1899"):
+    if not re.search("[0-9]", written) or "?" in written:  # The file says that it has no date.
         return None, False
     found = _NUMBERS.match(written)
     days = set()
     for year, month, day in _numeric_readings(found) if found else _worded_readings(written):
         with suppress(ValueError):
-            if year in _YEARS:
-                days.add(datetime(year, month, day))
+            days.add(datetime(year, month, day))
     if len(days) != 1:
         doubt = "could have the day or the month first" if days else "is no date"
         notes.append(Note("date", f"{quote(written)} {doubt}; no date is kept"))
         return None, False
-    (start,) = days
+    start = believable(days.pop(), notes)
+    if start is None:
+        return None, False
     if clock := _TIME.match(
         time.strip() or (written[found.end() :].lstrip("T ,") if found else "")
     ):

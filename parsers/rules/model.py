@@ -32,6 +32,11 @@ ROLLOUT_PLIES = 4
 LEAST_COVERAGE = 0.8
 """The share of a game's plays that must be analysed for its errors to count."""
 
+SIMULATED = "Simulated by pipeline"
+"""How the comment in a simulated match opens."""
+
+_GAP_CODES = ("missing_row", "missing_turn", "unknown_roll")
+
 
 class Header(BaseModel):
     """What is known of a match before its first roll."""
@@ -174,6 +179,10 @@ class Match:
     ending: MatchEnding = "unfinished"
     score: tuple[int, int] = (0, 0)
     winner: int | None = None
+
+    def gaps(self) -> set[tuple[int | None, int | None]]:
+        """Each game and turn before which a roll is missing or unknown."""
+        return {(note.game, note.turn) for note in self.notes if note.code in _GAP_CODES}
 
 
 class ResultRow(BaseModel):
