@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextvars import ContextVar
 
 import pytimeparse
 
@@ -13,6 +14,10 @@ Progress = Callable[[str, int, int], None]
 
 def no_progress(stage: str, done: int, total: int) -> None:
     """Report to nobody."""
+
+
+upgrade_progress: ContextVar[Progress] = ContextVar("upgrade_progress", default=no_progress)
+"""Who hears of a database's upgrade, which any command may start by opening it."""
 
 
 def usable_cores() -> int:

@@ -60,20 +60,26 @@ def reply_style(reply: bool, style: Style | None, as_json: bool) -> Style | None
 
 
 def say(text: str = "") -> None:
-    """Print a line of the result."""
+    """Print the result, or a part of it."""
     print(printable(text))
 
 
+def _one_line(text: str) -> str:
+    """A newline in a file's or a player's name must not forge a line of cron's mail."""
+    return printable(text).replace("\n", "\\n")
+
+
 def warn(text: str) -> None:
-    """Print a line on standard error."""
-    print(printable(text), file=sys.stderr)
+    """Print one line on standard error."""
+    print(_one_line(text), file=sys.stderr)
 
 
 def tell(warnings: Iterable[str], summary: Iterable[str], wants_summary: bool) -> None:
+    """Print each item as one line."""
     for line in warnings:
         warn(line)
     for line in summary if wants_summary else ():
-        say(line)
+        print(_one_line(line), flush=True)
 
 
 def show(layout: str, **results: object) -> None:
