@@ -66,6 +66,12 @@ class Evidence(Result):
     hidden: int = 0
     began: str | None = None
     """For an alarm, the month in which the fault most likely began, as in "2026-03"."""
+    peak_log_e: float = 0.0
+    """The largest that `log_e` has been at the end of any day."""
+    alarmed_on: date | None = None
+    """The first day at whose end the evidence reached the threshold."""
+    faded: bool = False
+    """Whether it did so once, and does not now."""
 
     @computed_field
     @property
@@ -94,17 +100,26 @@ class SiteTest(Evidence, Estimate):
         return words.site_effect(self) if self.alarm else None
 
 
-class PlayerTest(Evidence):
-    """One player's own rolls. `number` is the place in the order of first appearance."""
+class PlayerEvidence(Evidence):
+    """One of a player's two tests."""
 
-    name: str
-    number: int
     rolls: int
-    strongest: Literal["doubles", "pips", "entry", "luck"] | None = None
+    strongest: str | None = None
     """For an alarm, the part with the most evidence."""
     overall: Estimate | None = Field(default=None, exclude=True)
     """With `since_began`, that part's figures."""
     since_began: Estimate | None = Field(default=None, exclude=True)
+
+
+class PlayerTest(PlayerEvidence):
+    """The test of a player's own rolls, but with the alarm and status of the graver of the two.
+
+    `number` is the place in the order of first appearance.
+    """
+
+    name: str
+    number: int
+    opponents: PlayerEvidence = PlayerEvidence(threshold=1, rolls=0)
 
     @computed_field
     @property
@@ -239,6 +254,8 @@ class Audit(Result):
     """By points closed, "1" to "5"."""
     months: list[Month]
     previous: Snapshot | None = None
+    notice: str | None = None
+    """The admin's sentence, to be shown beside the verdict."""
 
     @computed_field
     @property
