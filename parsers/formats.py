@@ -11,6 +11,7 @@ from parsers.limits import MAX_FILE_BYTES
 from parsers.mat import reader as mat
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Match
+from parsers.seeds import table as seeds_table
 from parsers.sgf import reader as sgf
 
 Joined = list[tuple[list[str], Match | ParseError]]
@@ -40,6 +41,7 @@ FORMATS = {
     ),
     "mat": Format(mat.recognises, mat.read, 20),
     "results": Format(results_table.recognises, results_table.read, 0),
+    "seeds": Format(seeds_table.recognises, seeds_table.read, 0),
 }
 """In the order in which they are tried."""
 

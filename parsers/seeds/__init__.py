@@ -1,0 +1,1 @@
+"""Seeds as a site publishes them, and the dice that they give."""

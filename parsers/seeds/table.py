@@ -1,0 +1,158 @@
+"""Read a table of seeds, one match to a row, as a spreadsheet saves it in any country."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from parsers.errors import LimitError, ParseError
+from parsers.export import Contents, Export, SeedRow
+from parsers.limits import MAX_NAME_CHARS, MAX_RESULT_ROWS
+from parsers.refusals import is_readme
+from parsers.rules.met import MatchEquityTable
+from parsers.seeds.schemes import read_seed
+from parsers.seeds.written import digits_of, refuse_rounded, unwrapped
+from parsers.text import numbered_lines
+
+_HEADINGS = {
+    "match": "(?:site)?match(?:id|number|no|nr|num|numberorid)?|id|number|file(?:name)?",
+    "scheme": "scheme",
+    "seed": "(?:server|dice)?seed",
+    "commitment": "commitment|(?:seed)?hash",
+    "contributions": "(?:players?)?contributions?",
+    "contribution 1": "contribution1|player1contribution",
+    "contribution 2": "contribution2|player2contribution",
+    "offset": "offset",
+}
+_NEEDED = ("match", "scheme", "seed")
+_HEAD_CHARS = 20_000
+_MOST_FAULTS = 100
+
+
+class _Header(NamedTuple):
+    line: int
+    delimiter: str
+    columns: list[str]
+    """Our name for each, or nothing for a column that we do not read."""
+
+
+def recognises(export: Export) -> bool:
+    """Whether a header with a seed and another of the table's columns stands near the top."""
+    return not is_readme(export.name) and _find_header(export.text) is not None
+
+
+def read(export: Export, met: MatchEquityTable) -> Contents:
+    """A row that cannot be read costs only itself."""
+    header = _find_header(export.text)
+    assert header is not None
+    for name in _HEADINGS:
+        times = header.columns.count(name)
+        if (name in _NEEDED and not times) or (name != "match" and times > 1):
+            fault = "more than one column" if times else "no column"
+            raise ParseError(f"the table of seeds has {fault} {name}", header.line)
+    contents = Contents()
+    for line, cells in _records(export.text, header):
+        if len(contents.seeds) >= MAX_RESULT_ROWS:
+            raise LimitError(f"the table is over the limit of {MAX_RESULT_ROWS:,} rows", line)
+        try:
+            contents.seeds += _read_row(header, cells)
+        except ParseError as error:
+            contents.left_out.append(ParseError(error.cause, line))
+            if len(contents.left_out) == _MOST_FAULTS and not contents.seeds:
+                break
+    if not contents.seeds:
+        empty = ParseError("the table of seeds has a header but no seeds", header.line)
+        raise next(iter(contents.left_out), empty)
+    return contents
+
+
+def _find_header(text: str) -> _Header | None:
+    head = text[:_HEAD_CHARS]
+    if "seed" not in head.lower():
+        return None
+    for line, written in islice(numbered_lines(head), 50):
+        for delimiter in ",;\t":
+            columns = [_column(cell) for cell in next(csv.reader([written], delimiter=delimiter))]
+            # A tournament's draw has matches and seeds too, but no scheme and no commitment.
+            is_ours = not {"scheme", "commitment"}.isdisjoint(columns)
+            if "seed" in columns and (is_ours or set(columns) == {"match", "seed"}):
+                return _Header(line, delimiter, columns)
+    return None
+
+
+def _column(cell: str) -> str:
+    heading = re.sub(r"[\W_]", "", cell.lower())
+    return next((name for name, known in _HEADINGS.items() if re.fullmatch(known, heading)), "")
+
+
+def _records(text: str, header: _Header) -> Iterator[tuple[int, list[str]]]:
+    """The rows below the header that say something."""
+    line = header.line
+
+    def lines() -> Iterator[str]:
+        nonlocal line
+        for line, written in numbered_lines(text):
+            if line > header.line and not re.match(r"#(?!\d)", written):
+                yield written + "\n"
+
+    reader = csv.reader(lines(), delimiter=header.delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            if any("\n" in cell and cell.count(header.delimiter) > 1 for cell in cells):
+                raise ParseError("a quotation mark is not closed, and hides rows above", line)
+            seed = cells[header.columns.index("seed") :][:1]
+            if any(map(str.strip, cells)) and list(map(_column, seed)) != ["seed"]:
+                yield line, [cell.strip() for cell in cells]
+    except csv.Error as error:
+        raise ParseError(f"the row cannot be read ({error})", line) from None
+
+
+def _read_row(header: _Header, cells: list[str]) -> list[SeedRow]:
+    """The seed, once for each way in which the row names its match."""
+    named = [(name, cell) for name, cell in zip(header.columns, cells, strict=False) if cell]
+    values = dict(named)
+    if any(cells[len(header.columns) :]):
+        if header.columns[-1] != "contributions" or len(cells) != len(header.columns) + 1:
+            refuse_rounded(",".join(cells[header.columns.index("seed") :][:2]), "seed")
+            raise ParseError(
+                f"the row has {len(cells)} cells and the header {len(header.columns)}; "
+                "put quotation marks around a cell that holds the separator"
+            )
+        values["contribution 1"], values["contribution 2"] = cells[-2:]
+    if "seed" not in values and "match" in values:
+        return []  # A site lists a match's commitment before it shows the seed.
+    for name in _NEEDED:
+        if name not in values:
+            raise ParseError(f"the {name} is empty; fill it in or delete the row")
+    seed = read_seed(
+        values["scheme"],
+        values["seed"],
+        values.get("commitment", ""),
+        _contributions(values),
+        values.get("offset", ""),
+    )
+    return [SeedRow(_match_name(cell), seed) for name, cell in named if name == "match"]
+
+
+def _contributions(values: dict[str, str]) -> list[str]:
+    apart = [values.get(f"contribution {number}", "") for number in (1, 2)]
+    if any(apart):
+        return apart
+    together = values.get("contributions")
+    if not together:
+        return []
+    parts = re.split("[,;|]", together)
+    if len(parts) != 2:
+        raise ParseError(
+            "the two contributions cannot be told apart; put one comma between them, or use the "
+            'columns "contribution 1" and "contribution 2"'
+        )
+    return [part.strip() for part in parts]
+
+
+def _match_name(cell: str) -> str:
+    text = unwrapped(cell).removeprefix("#")
+    if "+" in text:  # An id such as 123456789e12 is whole.
+        refuse_rounded(text, "match")
+    return (digits_of(text) or re.split(r"[/\\]", text)[-1] or text)[:MAX_NAME_CHARS]

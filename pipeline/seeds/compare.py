@@ -1,0 +1,207 @@
+"""Compare every roll of a match, and who opened each game, with the dice of a seed.
+
+One stream serves the match. An opening takes rolls until one is no tie. The only freedom is at the
+end of a game that was given up, where one roll may have been seen and not written.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from parsers.rules.dice import Roll
+from parsers.rules.model import Game, Match, Turn
+from parsers.seeds.schemes import SCHEMES, Seed, rolls
+from pipeline.seeds.results import Difference, Outcome, Proof, Verification
+
+LONG_AGREEMENT = 10
+"""A wrong seed matches this many rolls running less than once in a billion tries."""
+
+_BITS_A_ROLL = 4.3
+_SPARE_BITS = 20
+"""By how much the rolls must outweigh a seed for it not to have been fitted to them."""
+_TELLING_ORDER = 20
+"""This many rolls that never have the lower die first were sorted by whoever listed them."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    """One way to lay the stream along the match so far."""
+
+    first_die_seat: int | None
+    """None while any player may open."""
+    drawn: int = 0
+    repeat: tuple[int, int] | None = None
+    """An opening roll that the next game may take over."""
+    agreeing: int = 0
+    ties: int = 0
+    skipped: int = 0
+    repeated: int = 0
+    difference: Difference | None = None
+
+
+class _Stream:
+    """The rolls of a seed, drawn as far as they are asked for."""
+
+    def __init__(self, seed: Seed) -> None:
+        self._source = rolls(seed)
+        self._drawn: list[tuple[int, int]] = []
+        self.repeats_opening = SCHEMES[seed.scheme].repeats_opening
+        self.is_sorted = SCHEMES[seed.scheme].is_listing and _is_sorted(seed)
+
+    def at(self, index: int) -> tuple[int, int] | None:
+        self._drawn += islice(self._source, max(0, index + 1 - len(self._drawn)))
+        return self._drawn[index] if index < len(self._drawn) else None
+
+    def opening(self, reading: _Reading) -> tuple[_Reading, tuple[int, int] | None]:
+        """The next roll that is no tie, and the reading once it is drawn."""
+        index = reading.drawn
+        while (roll := self.at(index)) and roll[0] == roll[1]:
+            index += 1
+        return replace(reading, drawn=index + 1, ties=reading.ties + index - reading.drawn), roll
+
+
+def _is_sorted(seed: Seed) -> bool:
+    orders = [first > second for first, second in rolls(seed) if first != second]
+    return len(orders) >= _TELLING_ORDER and len(set(orders)) == 1
+
+
+def compare(match: Match, seed: Seed) -> tuple[Verification, int]:
+    """The result, and how many of the seed's rolls the match used up."""
+    stream = _Stream(seed)
+    best = _best_reading(match, stream)
+    written = sum(turn.kind == "roll" for game in match.games for turn in game.turns)
+    outcome = _outcome(best, written, seed)
+    telling = best.agreeing - best.repeated
+    verification = Verification(
+        scheme=seed.scheme,
+        seed=None if SCHEMES[seed.scheme].is_listing else seed.text,
+        offset=seed.offset,
+        commitment=seed.commitment,
+        commitment_holds=seed.commitment_holds,
+        has_contributions=seed.key is not None,
+        outcome=outcome,
+        rolls=written,
+        rolls_agreeing=best.agreeing,
+        first_difference=best.difference,
+        first_die_seat=best.first_die_seat if written and _fits(best) else None,
+        opening_ties=best.ties,
+        skipped_rolls=best.skipped,
+        repeated_openings=best.repeated,
+        proof=_proof(seed, telling) if outcome == "agrees" else None,
+    )
+    return verification, best.drawn
+
+
+def dice_fit(check: Verification) -> bool:
+    """Whether the seed is evidently the match's own, whatever else is wrong."""
+    telling = check.rolls_agreeing - check.repeated_openings
+    return telling >= LONG_AGREEMENT or 0 < check.rolls == check.rolls_agreeing
+
+
+def _fits(reading: _Reading) -> bool:
+    return reading.difference is None or reading.agreeing - reading.repeated >= LONG_AGREEMENT
+
+
+def _outcome(best: _Reading, written: int, seed: Seed) -> Outcome:
+    if seed.commitment_holds is False:
+        return "broken commitment"
+    if best.difference is None:
+        return "agrees" if written else "no rolls"
+    if best.difference.due is None:
+        return "list too short"
+    return "differs" if _fits(best) else "no fit"
+
+
+def _proof(seed: Seed, telling: int) -> Proof:
+    scheme = SCHEMES[seed.scheme]
+    if seed.commitment:
+        return "nobody chose" if seed.key else "committed"
+    if scheme.is_listing:
+        return "listed"
+    bits = scheme.bits(seed.text)
+    if bits is None:
+        return "long seed"
+    return "short seed" if telling * _BITS_A_ROLL >= bits + _SPARE_BITS else "short match"
+
+
+def _best_reading(match: Match, stream: _Stream) -> _Reading:
+    """The reading that agrees for longest, and of those the one that assumes least."""
+    alive = [_Reading(None)] if stream.is_sorted else [_Reading(0), _Reading(1)]
+    failed: list[_Reading] = []
+    for number, game in enumerate(match.games, 1):
+        following: dict[object, _Reading] = {}
+        for start in sorted(alive, key=lambda reading: reading.skipped + reading.repeated):
+            for reading in _play(game, number, start, stream):
+                if reading.difference:
+                    failed.append(reading)
+                else:
+                    state = reading.first_die_seat, reading.drawn, reading.repeat
+                    following.setdefault(state, reading)
+        alive = list(following.values())
+        if not alive:
+            break
+        failed.clear()
+    return min(alive or failed, key=_rank)
+
+
+def _rank(reading: _Reading) -> tuple[int, int, bool]:
+    is_opener_wrong = bool(reading.difference and reading.difference.wrong_opener)
+    return -reading.agreeing, reading.skipped + reading.repeated, is_opener_wrong
+
+
+def _play(game: Game, number: int, start: _Reading, stream: _Stream) -> Iterator[_Reading]:
+    """Each reading that the game can lead to: one that has a difference ends there."""
+    turns = [(at, turn) for at, turn in enumerate(game.turns, 1) if turn.kind == "roll"]
+    fresh = replace(start, repeat=None)
+    openings: list[tuple[_Reading, tuple[int, int] | None]] = [(fresh, None)]
+    if not turns or turns[0][1].is_opening:
+        openings = [stream.opening(fresh)]
+        if start.repeat:
+            openings.append((replace(fresh, repeated=fresh.repeated + bool(turns)), start.repeat))
+    if not turns:  # The roll that may have been seen is the opening.
+        yield fresh
+        openings[0] = replace(openings[0][0], skipped=fresh.skipped + 1), openings[0][1]
+
+    for opened, opening in openings:
+        reading = _follow(turns, number, opened, opening, stream)
+        yield reading
+        if reading.difference or game.ending in ("borne off", "passed"):
+            continue
+        if turns and game.hides_a_roll:
+            yield replace(reading, drawn=reading.drawn + 1, skipped=reading.skipped + 1)
+        if len(turns) < 2 and stream.repeats_opening:
+            yield replace(reading, repeat=opening)
+
+
+def _follow(
+    turns: list[tuple[int, Turn]],
+    game: int,
+    reading: _Reading,
+    opening: tuple[int, int] | None,
+    stream: _Stream,
+) -> _Reading:
+    drawn, agreeing, difference = reading.drawn, reading.agreeing, None
+    for at, turn in turns:
+        if turn.is_opening:
+            due = opening
+        else:
+            due, drawn = stream.at(drawn), drawn + 1
+        written = Roll(turn.high, turn.low)
+        same = due is not None and Roll.of(*due) == written
+        if not same or (turn.is_opening and due and not _may_open(turn.seat, due, reading)):
+            difference = Difference(
+                game=game,
+                turn=at,
+                written=str(written),
+                due=str(Roll.of(*due)) if due else None,
+                wrong_opener=same,
+            )
+            break
+        agreeing += 1
+    return replace(reading, drawn=drawn, agreeing=agreeing, difference=difference)
+
+
+def _may_open(seat: int, roll: tuple[int, int], reading: _Reading) -> bool:
+    if reading.first_die_seat is None:
+        return True
+    return (seat == reading.first_die_seat) == (roll[0] > roll[1])

@@ -1,0 +1,110 @@
+"""What comparing a match with its seed returns. Nothing here holds a player's name."""
+
+from datetime import date
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, computed_field
+
+from pipeline.words import seeds as words
+
+Outcome = Literal["agrees", "differs", "no fit", "list too short", "broken commitment", "no rolls"]
+"""`differs`: after a long agreement. `no fit`: from the first rolls."""
+
+Proof = Literal["nobody chose", "committed", "short seed", "short match", "long seed", "listed"]
+"""What agreement shows, by what is known of the seed."""
+
+
+class _Result(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Difference(_Result):
+    """The first place where the match is not what the seed gives."""
+
+    game: int
+    turn: int
+    written: str
+    due: str | None
+    """None where a list of dice has ended."""
+    wrong_opener: bool = False
+    """Whether the dice are right, but the other player should have opened the game."""
+
+
+class Verification(_Result):
+    scheme: str
+    seed: str | None
+    """None for a list of dice."""
+    offset: int
+    commitment: str | None
+    commitment_holds: bool | None
+    has_contributions: bool
+    outcome: Outcome
+    rolls: int
+    """Written in the match."""
+    rolls_agreeing: int
+    """Before the first difference."""
+    first_difference: Difference | None
+    first_die_seat: int | None
+    """Whose die is drawn first at each opening; seat 0 acted first in the match. None when the
+    seed does not fit, or a list does not show it."""
+    opening_ties: int
+    skipped_rolls: int
+    repeated_openings: int
+    proof: Proof | None
+    reuses_seed_of: str | None = None
+    """The id of an earlier stored match with the same seed."""
+
+    @computed_field
+    @property
+    def agrees(self) -> bool:
+        return self.outcome == "agrees"
+
+    @computed_field
+    @property
+    def summary(self) -> str:
+        return words.summary(self)
+
+    @computed_field
+    @property
+    def meaning(self) -> str:
+        """What the outcome proves, and what it does not."""
+        return words.meaning(self)
+
+    @computed_field
+    @property
+    def notes(self) -> list[str]:
+        return list(words.notes(self))
+
+
+class SeedFault(_Result):
+    """A seeded match that needs review."""
+
+    match_id: str
+    day: date | None
+    check: Verification
+
+    @property
+    def name(self) -> str:
+        """What `audit.acknowledged` calls it."""
+        return f"seed-{self.match_id}"
+
+    @property
+    def text(self) -> str:
+        return words.fault(self)
+
+
+class SeedCount(_Result):
+    """How the seeded matches of an archive have fared."""
+
+    matches: int
+    reproduced: int
+    not_fitting: int
+    """That could not be checked: the seed does not fit, or there is too little to compare."""
+    waiting: int
+    """Seeds that belong to no stored match."""
+    faults: list[SeedFault] = Field(exclude=True)
+
+    @computed_field
+    @property
+    def summary(self) -> str:
+        return words.count(self)

@@ -1,0 +1,147 @@
+"""Seeds in the archive: storing a table's rows, checking what is new, and reading the results."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from itertools import groupby
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from parsers.export import SeedRow
+from parsers.seeds.schemes import Seed
+from pipeline.seeds.compare import compare, dice_fit
+from pipeline.seeds.results import SeedCount, SeedFault, Verification
+from pipeline.settings import Settings
+from pipeline.store import queries
+from pipeline.store.connection import reading, writing
+from pipeline.store.erased import ErasedNames
+from pipeline.store.matches import load_matches
+from pipeline.store.outline import digest
+from pipeline.store.tables import incoming, insert
+
+_MATCHES_AT_ONCE = 1000
+_SEED_COLUMNS = ("scheme", "seed", "commitment", "mixed_key", "first_roll")
+
+
+@dataclass
+class SeedsChecked:
+    """What came of the matches that were checked in one ingest."""
+
+    matches: int = 0
+    reproduced: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+
+def store_seeds(
+    connection: DuckDBPyConnection, path_key: str, rows: Sequence[SeedRow], erased: ErasedNames
+) -> int:
+    """Store a file's rows, which correct those that it held before. Returns how many are new."""
+    records = [
+        {
+            "path_key": path_key,
+            "match_name": erased.scrub(match),
+            "seed_id": digest(*seed),
+            **dict(zip(_SEED_COLUMNS, seed, strict=True)),
+        }
+        for match, seed in dict.fromkeys(rows)
+    ]
+    with incoming(connection, records):
+        new: int = queries.value(connection, "seeds/new")
+        queries.run(connection, "seeds/drop_corrected", path_key=path_key)
+    insert(connection, "stored_seeds", records)
+    return new
+
+
+def drop_seeds(connection: DuckDBPyConnection, path_keys: Collection[str]) -> None:
+    """Take out the seeds that these files gave."""
+    connection.execute(
+        "delete from stored_seeds where list_contains(?::varchar[], path_key)", [list(path_keys)]
+    )
+
+
+def check_seeds(settings: Settings) -> SeedsChecked:
+    """Check the seeded matches that are new or changed. Call it under the run lock."""
+    with reading(settings) as connection:
+        has_seeds = queries.value(connection, "seeds/any")
+        pending = queries.rows(connection, "seeds/unchecked") if has_seeds else []
+    if not pending:
+        return SeedsChecked()
+    by_match = [list(pairs) for _, pairs in groupby(pending, key=lambda pair: pair[0])]
+    for start in range(0, len(by_match), _MATCHES_AT_ONCE):
+        with writing(settings) as connection:
+            part = by_match[start : start + _MATCHES_AT_ONCE]
+            _check(connection, [pair for pairs in part for pair in pairs])
+    with reading(settings) as connection:
+        checks = seed_checks(connection, [match_id for _, match_id, *_ in pending])
+    return SeedsChecked(
+        len(checks),
+        sum(check.agrees for check in checks.values()),
+        [
+            f"match {match_id}: {check.summary}"
+            for match_id, check in sorted(checks.items())
+            if check.reuses_seed_of or not check.agrees
+        ],
+    )
+
+
+def _check(connection: DuckDBPyConnection, pairs: list[tuple[Any, ...]]) -> None:
+    matches = load_matches(connection, {key for key, *_ in pairs})
+    records = []
+    for key, match_id, state, seed_id, *seed in pairs:
+        check, drawn = compare(matches[key], Seed(*seed))
+        records.append(
+            {
+                "match_id": match_id,
+                "seed_id": seed_id,
+                "match_state": state,
+                "outcome": check.outcome,
+                "dice_fit": dice_fit(check),
+                "drawn": drawn,
+                "result": check.model_dump_json(include=set(Verification.model_fields)),
+            }
+        )
+    with incoming(connection, records):
+        queries.run(connection, "seeds/drop_checks")
+    insert(connection, "seed_checks", records)
+
+
+def _verification(result: str, reuses: str | None) -> Verification:
+    return Verification.model_validate_json(result).model_copy(update={"reuses_seed_of": reuses})
+
+
+def seed_checks(
+    connection: DuckDBPyConnection, match_ids: Collection[str] | None = None
+) -> dict[str, Verification]:
+    """By match id, the results of those matches, or of all, that have a seed.
+
+    Any call reads all seeds, so ask for many matches at once.
+    """
+    if not queries.value(connection, "seeds/any"):
+        return {}
+    ids = None if match_ids is None else "\n".join(match_ids)
+    found = queries.rows(connection, "seeds/results", ids=ids)
+    return {match_id: _verification(result, reuses) for match_id, result, reuses in found}
+
+
+def count_seeds(
+    connection: DuckDBPyConnection, start: date | None, until: date | None
+) -> SeedCount | None:
+    """Of the matches between those days, and the undated. None if none of them has a seed."""
+    if not queries.value(connection, "seeds/any"):
+        return None
+    found = queries.rows(connection, "seeds/in_audit", start=start, until=until)
+    if not found:
+        return None
+    outcomes = [outcome for _, _, outcome, _, _ in found]
+    return SeedCount(
+        matches=len(found),
+        reproduced=outcomes.count("agrees"),
+        not_fitting=sum(map(outcomes.count, ("no fit", "list too short", "no rolls"))),
+        waiting=queries.value(connection, "seeds/waiting"),
+        faults=[
+            SeedFault(match_id=match_id, day=day, check=_verification(result, reuses))
+            for match_id, day, _, reuses, result in found
+            if result
+        ],
+    )

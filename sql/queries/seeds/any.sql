@@ -1,0 +1,1 @@
+select exists (from stored_seeds);
