@@ -17,5 +17,9 @@ class BusyError(StoreError):
     """Another process holds the database."""
 
 
+class DamageError(StoreError):
+    """The database's file is not as it was written."""
+
+
 class EngineError(PipelineError):
     """GNU Backgammon is missing, or failed."""

@@ -1,8 +1,8 @@
-"""The long jobs: `run`, `analyse` and `simulate`."""
+"""The long jobs: `run`, `analyse`, `backup` and `simulate`."""
 
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -20,24 +20,16 @@ from pipeline.cli.common import (
     print_json,
     say,
     tell,
-    warn,
 )
-from pipeline.cli.ingest import tell_ingest
 from pipeline.cli.progress_bar import progress_bar
 from pipeline.cli.report import Anonymise, Disputes, Out, Period, Since, Until, checked_period, day
+from pipeline.cli.run_teller import RunTeller
 from pipeline.errors import SettingsError
 from pipeline.progress import parse_budget
 from pipeline.words import jobs as words
 from pipeline.words.formats import counted
 
-if TYPE_CHECKING:
-    from pipeline.engine.analysis import AnalysisResult
-
 commands = typer.Typer()
-
-
-def tell_analysis(result: "AnalysisResult", summary: bool) -> None:
-    tell(words.analysis_warnings(result), words.analysis_summary(result), summary)
 
 
 def _check_budget(text: str | None) -> str | None:
@@ -84,7 +76,6 @@ def run(
 ) -> None:
     """Ingest, analyse and report: the one line in the crontab."""
     from pipeline import nightly
-    from pipeline.ingest import IngestResult
     from pipeline.settings import load_settings
 
     checked_period(period, day(since), day(until))
@@ -93,29 +84,25 @@ def run(
         .override("analysis", plies=plies, jobs=jobs, budget=budget, scheduler=scheduler)
         .override("report", out=out, period=period, disputes=disputes, anonymise=anonymise)
     )
-    summary = not (quiet or as_json)
+    teller = RunTeller(quiet, as_json)
     with progress_bar(quiet) as progress:
-        result = nightly.run(
-            settings,
-            paths,
-            since=day(since),
-            until=day(until),
-            wait=wait,
-            progress=progress,
-            after_stage=lambda done: (
-                tell_ingest(done, summary)
-                if isinstance(done, IngestResult)
-                else tell_analysis(done, summary)
-            ),
-        )
+        try:
+            result = nightly.run(
+                settings,
+                paths,
+                since=day(since),
+                until=day(until),
+                wait=wait,
+                progress=progress,
+                after_stage=teller.stage,
+                after_first_report=teller.first_report,
+            )
+            teller.last_report(result.report)
+        finally:
+            teller.release_warnings()
     report = result.report
-    for warning in report.warnings:
-        warn(f"warning: {warning}")
     if as_json:
         print_json({**vars(result), "verdict": report.verdict})
-    elif summary or report.verdict in ("problem", "review"):
-        say(f"Verdict: {report.headline}")
-        say(f"Report: {report.index.absolute()}")
     if fail_on_alarm and report.verdict == "problem":
         raise typer.Exit(EXIT_ALARM)
     if strict and (result.ingest.rejected or result.ingest.still_rejected):
@@ -132,6 +119,10 @@ def analyse(
     retry_failed: Annotated[
         bool, typer.Option("--retry-failed", help="Try again the matches that the engine failed.")
     ] = False,
+    redo_older: Annotated[
+        bool,
+        typer.Option("--redo-older", help="Redo what an older GNU Backgammon analysed, as deeply."),
+    ] = False,
     wait: Wait = False,
     quiet: Quiet = False,
     db: Db = None,
@@ -146,8 +137,28 @@ def analyse(
         "analysis", plies=plies, jobs=jobs, budget=budget, scheduler=scheduler
     )
     with progress_bar(quiet) as progress:
-        result = analysis.analyse(settings, wait=wait, retry_failed=retry_failed, progress=progress)
-    tell_analysis(result, summary=not (quiet or as_json))
+        result = analysis.analyse(
+            settings, wait=wait, retry_failed=retry_failed, redo_older=redo_older, progress=progress
+        )
+    tell(words.analysis_warnings(result), words.analysis_summary(result), not (quiet or as_json))
+    if as_json:
+        print_json(result)
+
+
+@commands.command()
+def backup(
+    file: Annotated[Path, typer.Argument(metavar="FILE", readable=False)],
+    quiet: Quiet = False,
+    db: Db = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Copy the database to one file, which is read back before it replaces the last."""
+    from pipeline.settings import load_settings
+    from pipeline.store.backup import back_up
+
+    result = back_up(load_settings(config, db), file)
+    tell((), [words.backup_summary(result)], not (quiet or as_json))
     if as_json:
         print_json(result)
 

@@ -6,19 +6,24 @@ import uuid
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Future
 from concurrent.futures import wait as wait_for
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
+from typing import TypeVar
 
 from parsers.rules.met import load_met
 from parsers.rules.model import Match
-from pipeline.engine.jobs import Order, analyse_match
+from pipeline.engine import backlog
+from pipeline.engine.backlog import Backlog
+from pipeline.engine.jobs import Order, analyse_match, engine_version
 from pipeline.engine.pools import Pool, cluster_pool, local_pool
 from pipeline.engine.process import require_engine
 from pipeline.errors import EngineError
 from pipeline.progress import Progress, no_progress, parse_budget, usable_cores
 from pipeline.settings import Settings
-from pipeline.store.connection import ensure_database, reading, writing
+from pipeline.store import queries
+from pipeline.store.connection import ensure_database, reading, require_database, writing
 from pipeline.store.lock import run_lock
 from pipeline.store.matches import load_matches
 from pipeline.store.status import Failure
@@ -28,6 +33,7 @@ _LOAD_MATCHES = 100
 _FIRST_WRITE_SECONDS = 2.0
 _WRITE_SECONDS = 15.0
 _LAST_WRITE_SECONDS = 1.0  # Kept back from the budget.
+_Value = TypeVar("_Value")
 
 
 @dataclass
@@ -46,6 +52,12 @@ class AnalysisResult:
     failures: list[Failure] = field(default_factory=list)
     problem: str | None = None
     """Why the engine could not be used, where the caller went on without it."""
+    redone: int = 0
+    """Analysed again, in place of an older GNU Backgammon."""
+    failed: int = 0
+    """Without PR or luck because the engine failed on them, in this call or an earlier one."""
+    engines: dict[str, int] = field(default_factory=dict)
+    """How many stored matches each version of the engine has analysed."""
 
 
 def analyse(
@@ -53,6 +65,7 @@ def analyse(
     *,
     wait: bool = False,
     retry_failed: bool = False,
+    redo_older: bool = False,
     seconds: float | None = None,
     progress: Progress = no_progress,
     result: AnalysisResult | None = None,
@@ -68,70 +81,67 @@ def analyse(
     deadline = time.monotonic() + seconds - min(_LAST_WRITE_SECONDS, seconds / 10)
     result = result or AnalysisResult(options.plies)
     order = Order(uuid.uuid4().hex, options.gnubg, load_met(options.met), options.timeout)
-    with reading(settings):
-        pass  # Refuse a database that is not there, rather than create it.
+    require_database(settings.db)
     with run_lock(settings.db, "analyse", wait=wait):
         ensure_database(settings)
         if retry_failed:
             with writing(settings) as connection:
                 connection.execute("delete from analysis_failures")
         try:
-            if _backlog(settings, 0) or (options.plies and _backlog(settings, options.plies)):
-                _work(settings, order, deadline, progress, result)
+            if redo_older or any(backlog.lacking(settings, n) for n in {0, options.plies}):
+                with _open_pool(settings, order) as pool:
+                    for each in _passes(settings, order, pool, redo_older):
+                        _Pass(settings, order, each, result).run(pool, deadline, progress)
+                        if result.out_of_time:
+                            break
         finally:
-            result.waiting = sum(_backlog(settings, 0).values())
-            result.shallow = len(_backlog(settings, options.plies)) if options.plies else 0
+            _count_what_is_left(settings, result)
     return result
 
 
-def _work(
-    settings: Settings, order: Order, deadline: float, progress: Progress, result: AnalysisResult
-) -> None:
+def _open_pool(settings: Settings, order: Order) -> AbstractContextManager[Pool]:
     options = settings.analysis
     if options.scheduler:
-        opened = cluster_pool(order.run_id, options.scheduler)
-    else:
-        require_engine(options.gnubg)
-        opened = local_pool(order.run_id, options.jobs or usable_cores())
-    with opened as pool:
-        for plies in sorted({0, options.plies}):
-            if not result.out_of_time:
-                _Pass(settings, order, plies, result).run(pool, deadline, progress)
+        return cluster_pool(order.run_id, options.scheduler)
+    require_engine(options.gnubg)
+    return local_pool(order.run_id, options.jobs or usable_cores())
 
 
-def _backlog(settings: Settings, plies: int) -> dict[int, bool]:
-    """The keys of the matches to analyse at a depth, in order, and whether each lacks PR or luck.
+def _passes(settings: Settings, order: Order, pool: Pool, redo_older: bool) -> Iterator[Backlog]:
+    """Each is drawn up when the one before it is done."""
+    for plies in sorted({0, settings.analysis.plies}):
+        yield backlog.lacking(settings, plies)
+    if redo_older:
+        asked = pool.executor.submit(engine_version, order)
+        while not wait_for([asked], 1.0).done:
+            pool.capacity()  # It raises if a cluster has no worker to answer.
+        yield from backlog.analysed_by_older(settings, _outcome(asked))
 
-    The others of the first pass lack only the luck of their hidden rolls. That pass goes by key,
-    since matches that lie together in the file are much cheaper to update together.
-    """
-    need = f"plies < {plies}" if plies else "needs_engine"
-    order = "started_at desc nulls last, match_id" if plies else "match_key desc"
+
+def _count_what_is_left(settings: Settings, result: AnalysisResult) -> None:
+    plies = settings.analysis.plies
+    result.waiting = len(backlog.lacking(settings, 0).without_pr_or_luck)
+    result.shallow = len(backlog.lacking(settings, plies)) if plies else 0
     with reading(settings) as connection:
-        rows = connection.sql(
-            f"""select match_key, not (has_errors and has_luck)
-                from match_analysis join stored_matches using (match_key)
-                where {need} and coalesce(failed_plies > {plies}, true)
-                order by {order}"""
-        ).fetchall()
-    return dict(rows)
+        result.failed = queries.value(connection, "analysis/failed")
+        result.engines = dict(queries.rows(connection, "analysis/engines"))
 
 
 class _Pass:
     """All the work at one depth."""
 
     def __init__(
-        self, settings: Settings, order: Order, plies: int, result: AnalysisResult
+        self, settings: Settings, order: Order, work: Backlog, result: AnalysisResult
     ) -> None:
         self.settings = settings
         self.order = order
-        self.plies = plies
+        self.plies = work.plies
         self.result = result
-        self.backlog = _backlog(settings, plies)
+        self.backlog = work
         self.outcomes: dict[int, Match | str] = {}
 
     def run(self, pool: Pool, deadline: float, progress: Progress) -> None:
-        stage = f"Analysing at {self.plies}-ply"
+        stage = f"Analysing {'again ' if self.backlog.outdated else ''}at {self.plies}-ply"
         queue = self._matches()
         running: dict[Future[Match | str], int] = {}
         done = 0
@@ -161,13 +171,16 @@ class _Pass:
         progress(stage, done, done)
 
     def _matches(self) -> Iterator[tuple[int, Match]]:
-        keys = iter(self.backlog)
+        keys = iter(self.backlog.keys)
         while chunk := list(islice(keys, _LOAD_MATCHES)):
             with reading(self.settings) as connection:
                 matches = load_matches(connection, chunk)
             for key in chunk:
                 match = matches.pop(key)  # No name leaves this process.
                 match.header = match.header.model_copy(update={"players": ("", "")})
+                for game in match.games:
+                    if game.engine in self.backlog.outdated:
+                        game.plies = None  # The stored analysis stays until the new one is in.
                 yield key, match
 
     def _write(self) -> None:
@@ -179,7 +192,8 @@ class _Pass:
         redone = [
             key
             for key, match in analysed.items()
-            if self.plies and all(game.plies in (None, self.plies) for game in match.games)
+            if (self.plies or self.backlog.outdated)
+            and all(game.plies in (None, self.plies) for game in match.games)
         ]
         with writing(self.settings) as connection:
             update_analysis(connection, analysed, self.order.met)
@@ -198,19 +212,19 @@ class _Pass:
             Failure(match_id=match_id, plies=self.plies, message=failed[key])
             for key, match_id in ids
         )
-        if self.plies:
+        if self.backlog.outdated:
+            self.result.redone += len(analysed)
+        elif self.plies:
             self.result.deepened += len(analysed)
         else:
-            self.result.analysed += sum(self.backlog[key] for key in analysed)
+            self.result.analysed += len(self.backlog.without_pr_or_luck & analysed.keys())
 
 
-def _outcome(future: Future[Match | str]) -> Match | str:
+def _outcome(future: Future[_Value]) -> _Value | str:
     try:
         return future.result()
     except EngineError as error:
         raise EngineError(f"GNU Backgammon cannot be used: {error}") from error
-    except OSError:
-        raise
     except CancelledError as error:
         raise EngineError("the cluster dropped a job; what was done is stored") from error
     except Exception as error:

@@ -14,7 +14,9 @@ from pipeline.engine.evaluate import evaluate, needs_errors
 from pipeline.engine.process import (
     Engine,
     EngineHangError,
+    MachineError,
     find_engine,
+    folder_fault,
     require_engine,
     start_engine,
 )
@@ -24,6 +26,8 @@ from pipeline.store.rows import has_luck
 
 _SECONDS_PER_TURN = (0.1, 0.5, 3.0, 40.0, 600.0)  # By depth: some 30 times what is usual.
 _BASE_SECONDS = 30.0
+_BYTES_PER_TURN = 8000  # Some four times what an analysed turn takes.
+_SPARE_BYTES = 16 * 2**20  # The other engines' files come and go meanwhile.
 
 
 @dataclass(frozen=True)
@@ -95,24 +99,50 @@ def stop_engines(run_id: str) -> None:
 def analyse_match(order: Order, match: Match, plies: int) -> Match | str:
     """The match with its analysis, or why this match defeats the engine.
 
-    Raises EngineError if the engine fails on any match at all, which is no fault of this one.
+    Raises EngineError if the engine fails on any match at all or lacks room for its files,
+    which is no fault of this one.
     """
     turns = sum(len(game.turns) for game in match.games)
     timeout = order.timeout or _BASE_SECONDS + turns * _SECONDS_PER_TURN[plies]
-    for _ in range(2):  # An engine that was killed from outside says nothing about the match.
-        try:
-            with borrow_engine(order) as engine:
-                evaluate(engine, match, plies, order.met, timeout)
+    try:
+        failure = _attempt(order, match, plies, timeout)
+        # An engine that was killed, or lost its folder, says nothing about the match.
+        if failure is not None and not isinstance(failure, EngineHangError):
+            failure = _attempt(order, match, plies, timeout)
+        if failure is None:
             return match
-        except EngineError as error:
-            failure = error
-        if isinstance(failure, EngineHangError):
-            break
+        if isinstance(failure, OSError | MachineError):
+            raise failure
+        _check_machine(order, _SPARE_BYTES + turns * _BYTES_PER_TURN)
+    except OSError as error:
+        raise folder_fault(error) from error
+    return str(failure)
+
+
+def _attempt(
+    order: Order, match: Match, plies: int, timeout: float
+) -> EngineError | OSError | None:
+    try:
+        with borrow_engine(order) as engine:
+            evaluate(engine, match, plies, order.met, timeout)
+    except (EngineError, OSError) as error:
+        return error
+    return None
+
+
+def _check_machine(order: Order, room: int) -> None:
+    """Raise unless an engine has this room and can analyse the simplest match."""
     opening = Game((0, 0), [Turn("roll", 0, 3, 1, ((8, 5), (6, 5)))])
     with borrow_engine(order) as engine:
+        engine.check_room(room)
         simplest = check_match(Match(Header(players=("", ""), length=1), [opening], "sgf"))
         evaluate(engine, simplest, 0, order.met, _BASE_SECONDS)
-    return str(failure)
+
+
+def engine_version(order: Order) -> str:
+    """Of the engine that would do this run's jobs here. Raises EngineError."""
+    with borrow_engine(order) as engine:
+        return engine.version
 
 
 def analyse_here(settings: Settings, match: Match) -> str | None:

@@ -13,7 +13,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from parsers.rules.met import MatchEquityTable
@@ -30,6 +30,10 @@ _MAX_COMMAND_BYTES = 4096  # What any pipe takes without the engine having to re
 
 class EngineHangError(EngineError):
     """The engine gave no answer in time."""
+
+
+class MachineError(EngineError):
+    """The machine lacks what any engine needs. No match is to blame for that."""
 
 
 def find_engine(configured: str | None = None) -> str | None:
@@ -102,6 +106,11 @@ class Engine:
                 if _ECHO.encode() in output[-len(chunk) - len(_ECHO) :]:
                     return output.decode(errors="replace")
 
+    def check_room(self, size: int) -> None:
+        """Raise OSError unless a file of this size fits. The engine cuts its own short unsaid."""
+        with tempfile.TemporaryFile(dir=self.folder) as probe:
+            probe.write(os.urandom(size))  # Zeros would be compressed away on some disks.
+
     def kill(self) -> None:
         """End the engine now. Safe from another thread, and more than once."""
         if self._process.returncode is None:
@@ -115,13 +124,28 @@ class Engine:
         self._process.__exit__(None, None, None)
 
 
+def folder_fault(error: OSError) -> MachineError:
+    """What to raise when the engine's files cannot be written."""
+    place = f" {tempfile.tempdir}" if tempfile.tempdir else ""
+    return MachineError(
+        f"its files cannot be written in the temporary folder{place}: {error.strerror}. "
+        "Make room there, or set TMPDIR to another folder"
+    )
+
+
 @contextmanager
 def start_engine(executable: str, met: MatchEquityTable) -> Iterator[Engine]:
     """Start an engine that evaluates under `met`. Raises EngineError."""
-    with tempfile.TemporaryDirectory(prefix="pipeline-engine-") as name:
-        folder = Path(name)
-        (folder / "table.xml").write_bytes(met.xml)
-        engine = Engine(executable, folder)
+    with ExitStack() as stack:
+        try:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory("", "pipeline-engine-")))
+            (folder / "table.xml").write_bytes(met.xml)
+        except OSError as error:
+            raise folder_fault(error) from error
+        try:
+            engine = Engine(executable, folder)
+        except OSError as error:
+            raise MachineError(f"cannot start {executable}: {error.strerror}") from error
         try:
             greeting = engine.run(
                 ["set display off", "set threads 1", "set matchequitytable table.xml"]

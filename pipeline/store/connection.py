@@ -14,10 +14,12 @@ from pathlib import Path
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from pipeline.errors import BusyError, StoreError
+from pipeline.errors import BusyError, PipelineError, StoreError
+from pipeline.ownership import give_to_owner_of
 from pipeline.progress import on_stop
 from pipeline.settings import Settings
-from pipeline.store import schema, sums
+from pipeline.store import damage, schema, sums
+from pipeline.store.files import beside, replacement, spill_folder
 from pipeline.store.lock import describe_holder
 from pipeline.store.variables import set_variables
 
@@ -25,8 +27,7 @@ MEMORY_LIMIT = "600MB"
 _READER_PATIENCE_SECONDS = 30.0
 _WRITER_PATIENCE_SECONDS = 900.0
 _RETRY_SECONDS = 0.02
-# By default all readers would spill into one folder beside the database, under the same names.
-_SPILL = os.path.join(os.environ.get("TMPDIR") or "/var/tmp", f"pipeline-{os.urandom(8).hex()}")
+_QUICK_READ_BYTES = 32 * 2**20  # Read in full in about half a second.
 
 
 @contextmanager
@@ -36,18 +37,25 @@ def reading(settings: Settings, *, sandboxed: bool = False) -> Iterator[DuckDBPy
     `sandboxed` is for SQL that we did not write: no files, extensions or configuration.
     """
     path = settings.db
+    require_database(path)
+    patience = _READER_PATIENCE_SECONDS
+    with connect(path, read_only=True, patience=patience) as connection:
+        if schema.is_current(connection, path):
+            yield _prepare(connection, settings, sandboxed)
+            return
+        damage.read_in_full(connection)
+    with connect(path, read_only=False, patience=patience) as connection:
+        schema.upgrade(connection, path)
+    with connect(path, read_only=True, patience=patience) as connection:
+        yield _prepare(connection, settings, sandboxed)
+
+
+def require_database(path: Path) -> None:
+    """Refuse a database that is not there, rather than create it."""
     if not path.exists():
         raise StoreError(
             f"there is no database at {path}. Run `pipeline ingest PATH` or give --db."
         )
-    with _connect(path, read_only=True, patience=_READER_PATIENCE_SECONDS) as connection:
-        if schema.is_current(connection, path):
-            yield _prepare(connection, settings, sandboxed)
-            return
-    with _connect(path, read_only=False, patience=_READER_PATIENCE_SECONDS) as connection:
-        schema.upgrade(connection, path)
-    with _connect(path, read_only=True, patience=_READER_PATIENCE_SECONDS) as connection:
-        yield _prepare(connection, settings, sandboxed)
 
 
 @contextmanager
@@ -61,15 +69,19 @@ def in_memory(settings: Settings) -> Iterator[DuckDBPyConnection]:
 def ensure_database(settings: Settings) -> None:
     """Create the database or bring it up to date. Call it under the run lock, before `writing`."""
     path = settings.db
-    if path.exists() and path.stat().st_size:
+    if path.exists():
         # Read-only first: merely opening it to write could alter a newer release's file.
-        with _connect(path, read_only=True, patience=_WRITER_PATIENCE_SECONDS) as connection:
-            if schema.is_current(connection, path):
+        with connect(path, read_only=True) as connection:
+            is_current = schema.is_current(connection, path)
+            # Find damage before writing, wherever that adds little to the job.
+            if not is_current or path.stat().st_size <= _QUICK_READ_BYTES:
+                damage.read_in_full(connection)
+            if is_current:
                 return
-        with _connect(path, read_only=False, patience=_WRITER_PATIENCE_SECONDS) as connection:
+        with connect(path, read_only=False) as connection:
             schema.upgrade(connection, path)
         return
-    with _replacement(path) as draft, _connect(draft, read_only=False, patience=0) as connection:
+    with replacement(path) as draft, connect(draft, read_only=False, patience=0) as connection:
         schema.upgrade(connection, draft)
         connection.execute("checkpoint")
 
@@ -77,10 +89,10 @@ def ensure_database(settings: Settings) -> None:
 def rewrite(settings: Settings) -> None:
     """Copy the database to a new file, which holds nothing deleted. Call it under the run lock."""
     path = settings.db
-    with _connect(path, read_only=False, patience=_WRITER_PATIENCE_SECONDS) as connection:
+    with connect(path, read_only=False) as connection:
         connection.execute("checkpoint")
         ((name,),) = connection.sql("select current_database()").fetchall()
-        with _replacement(path) as draft:
+        with replacement(path) as draft:
             source, target = name.replace('"', '""'), str(draft).replace("'", "''")
             connection.execute(
                 f"""attach '{target}' as "the rewritten copy";
@@ -91,30 +103,9 @@ def rewrite(settings: Settings) -> None:
 
 
 @contextmanager
-def _replacement(path: Path) -> Iterator[Path]:
-    """A path to build a database at, which then takes the place of `path` in one step."""
-    path = path.resolve()
-    draft = path.with_name(path.name + ".new")
-
-    def discard() -> None:
-        draft.unlink(missing_ok=True)
-        draft.with_name(draft.name + ".wal").unlink(missing_ok=True)
-
-    discard()
-    try:
-        yield draft
-        if path.exists():
-            draft.chmod(path.stat().st_mode)
-        path.with_name(path.name + ".wal").unlink(missing_ok=True)
-        os.replace(draft, path)
-    finally:
-        discard()
-
-
-@contextmanager
 def writing(settings: Settings) -> Iterator[DuckDBPyConnection]:
     """One transaction: all of it is stored, or none. Call it under the run lock."""
-    with _connect(settings.db, read_only=False, patience=_WRITER_PATIENCE_SECONDS) as connection:
+    with connect(settings.db, read_only=False) as connection:
         connection.begin()
         yield _prepare(connection, settings, sandboxed=False)
         sums.refresh(connection)
@@ -122,22 +113,35 @@ def writing(settings: Settings) -> Iterator[DuckDBPyConnection]:
 
 
 @contextmanager
-def _connect(path: Path, *, read_only: bool, patience: float) -> Iterator[DuckDBPyConnection]:
+def connect(
+    path: Path, *, read_only: bool, patience: float = _WRITER_PATIENCE_SECONDS
+) -> Iterator[DuckDBPyConnection]:
+    """The file as it is: not upgraded, and without the settings. Raises StoreError."""
     connection = _open(path, read_only, patience)
     try:
         on_stop.add(connection.interrupt)
+        damage.check_length(connection, path)
         yield connection
-    except (duckdb.OperationalError, duckdb.FatalException) as error:
+    except PipelineError as error:
+        if not isinstance(error, StoreError):
+            damage.raise_if_damage(path, error.__cause__)
+        raise
+    except duckdb.Error as error:
+        damage.raise_if_damage(path, error)
+        if not isinstance(error, duckdb.OperationalError | duckdb.FatalException):
+            raise
         cause = str(error).splitlines()[0].rstrip(".")
         raise StoreError(f"{path}: {cause}. What was stored before is safe.") from error
     finally:
         on_stop.discard(connection.interrupt)
         connection.close()
+        if not read_only:
+            give_to_owner_of(path, beside(path, ".wal"))
 
 
 def _open(path: Path, read_only: bool, patience: float) -> DuckDBPyConnection:
-    if path.exists() and not _is_duckdb(path):
-        raise StoreError(f"{path} is not a DuckDB database. Name another file with --db.")
+    if path.exists():
+        damage.check_header(path)
     deadline = time.monotonic() + patience
     while True:
         try:
@@ -146,7 +150,7 @@ def _open(path: Path, read_only: bool, patience: float) -> DuckDBPyConnection:
                 read_only=read_only,
                 config={
                     "memory_limit": MEMORY_LIMIT,
-                    "temp_directory": _SPILL,
+                    "temp_directory": str(spill_folder(path)),
                     "autoinstall_known_extensions": False,
                     "autoload_known_extensions": False,
                     # Each thread needs its share of the memory limit.
@@ -155,6 +159,7 @@ def _open(path: Path, read_only: bool, patience: float) -> DuckDBPyConnection:
             )
         except duckdb.Error as error:
             if "lock on file" not in str(error):
+                damage.raise_if_damage(path, error)
                 raise StoreError(f"cannot open {path}: {str(error).splitlines()[0]}") from error
             if time.monotonic() > deadline:
                 pid = re.search(r"PID (\d+)", str(error))
@@ -165,17 +170,6 @@ def _open(path: Path, read_only: bool, patience: float) -> DuckDBPyConnection:
         else:
             connection.execute("set enable_progress_bar = false")
             return connection
-
-
-def _is_duckdb(path: Path) -> bool:
-    """DuckDB would open a CSV or SQLite file too, as a database that is gone on closing."""
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            return file.read(12)[8:] == b"DUCK"
-    except OSError as error:
-        raise StoreError(f"cannot open {path}: {error.strerror}") from error
 
 
 def _prepare(

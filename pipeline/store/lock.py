@@ -14,18 +14,15 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from pipeline.errors import BusyError, StoreError
+from pipeline.ownership import give_to_owner_of
+from pipeline.store.files import beside
 
 _PATIENCE_SECONDS = 0.5  # `describe_holder` takes the lock for a moment.
 
 
-def _lock_path(db: Path) -> Path:
-    real = db.resolve()
-    return real.with_name(real.name + ".lock")
-
-
 def describe_holder(db: Path) -> str | None:
     """Who holds the run lock and since when, or None if nobody does."""
-    path = _lock_path(db)
+    path = beside(db, ".lock")
     with suppress(OSError):
         holder = path.read_text(errors="replace")
         try:
@@ -39,7 +36,7 @@ def describe_holder(db: Path) -> str | None:
 @contextmanager
 def run_lock(db: Path, job: str, *, wait: bool = False) -> Iterator[None]:
     """Hold the lock for `job`; a stage within that job may take it again. Raises BusyError."""
-    path = _lock_path(db)
+    path = beside(db, ".lock")
     lock = FileLock(path, is_singleton=True, preserve_lock_file=True)
     if lock.is_locked:
         yield
@@ -53,6 +50,7 @@ def run_lock(db: Path, job: str, *, wait: bool = False) -> Iterator[None]:
         raise StoreError(f"cannot write beside {db}: {error.strerror}") from error
     since = datetime.now().isoformat(" ", "seconds")
     with held:
+        give_to_owner_of(db, path)
         _sign(
             path,
             f"`pipeline {job}` (process {os.getpid()} on {socket.gethostname()}) since {since}",

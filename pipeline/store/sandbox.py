@@ -29,4 +29,5 @@ def run_query(
             names = [column[0] for column in cursor.description]
             yield names, chain.from_iterable(iter(lambda: cursor.fetchmany(_CHUNK), []))
         except duckdb.Error as error:
-            raise PipelineError(f"the query failed: {error}") from error
+            cause = " ".join(str(error).partition("\n\nLINE ")[0].split())
+            raise PipelineError(f"the query failed: {cause}") from error

@@ -1,0 +1,68 @@
+"""What `run` prints, and when."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from pipeline.cli.common import tell
+from pipeline.words import jobs as words
+from pipeline.words.ingest import ingest_summary, ingest_warnings
+
+if TYPE_CHECKING:
+    from pipeline.engine.analysis import AnalysisResult
+    from pipeline.ingest import IngestResult
+    from pipeline.report import ReportResult
+
+
+class RunTeller:
+    """Tells of each stage as it ends.
+
+    Under `--quiet` the output is cron's mail, which must lead with a finding. So there the
+    warnings wait for the next verdict.
+    """
+
+    def __init__(self, quiet: bool, as_json: bool) -> None:
+        self._quiet = quiet
+        self._as_json = as_json
+        self._held: list[str] = []
+        self._first: ReportResult | None = None
+
+    def stage(self, done: IngestResult | AnalysisResult) -> None:
+        from pipeline.ingest import IngestResult
+
+        if isinstance(done, IngestResult):
+            self._tell(ingest_warnings(done), ingest_summary(done))
+        else:
+            self._tell(words.analysis_warnings(done), words.analysis_summary(done))
+
+    def first_report(self, report: ReportResult) -> None:
+        """A change of verdict is told at once: if the run is killed, the next would not see it."""
+        self._first = report
+        if not self._quiet:
+            lines = [*words.verdict_lines(report), words.FIRST_REPORT]
+            tell(lines if self._as_json else (), lines, not self._as_json)
+        else:
+            self._mail(report)
+        self.release_warnings()
+
+    def last_report(self, report: ReportResult) -> None:
+        self._tell((f"warning: {each}" for each in report.warnings), words.verdict_lines(report))
+        if self._quiet and self._first is None:
+            self._mail(report)
+        elif self._quiet and self._first and self._first.verdict != report.verdict:
+            self._mail(replace(report, previous_verdict=self._first.verdict))
+
+    def release_warnings(self) -> None:
+        held, self._held = self._held, []
+        tell(held, (), False)
+
+    def _mail(self, report: ReportResult) -> None:
+        tell((), words.verdict_lines(report), words.needs_a_person(report) and not self._as_json)
+
+    def _tell(self, warnings: Iterable[str], summary: Iterable[str]) -> None:
+        if self._quiet:
+            self._held += warnings
+        else:
+            tell(warnings, summary, not self._as_json)

@@ -1,0 +1,92 @@
+"""Copy the database to one file that is known to open and read."""
+
+import fcntl
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pipeline.errors import DamageError, StoreError
+from pipeline.ownership import give_to_owner_of
+from pipeline.settings import Settings
+from pipeline.store import schema
+from pipeline.store.connection import connect, require_database
+from pipeline.store.damage import read_in_full
+from pipeline.store.files import beside, flush, replacement
+
+_DRAFT = ".partial"
+_KEPT = "Any earlier backup there is untouched."
+
+
+@dataclass(frozen=True)
+class Backup:
+    file: Path
+    matches: int
+    bytes: int
+
+
+def back_up(settings: Settings, target: Path) -> Backup:
+    """Replace `target` with a copy of the database as it is, not upgraded. Raises StoreError."""
+    db = settings.db
+    require_database(db)
+    _check_target(db, target)
+    try:
+        with _alone_in(target.resolve().parent), replacement(target, _DRAFT) as draft:
+            _copy(db, draft)
+            matches = _read_back(db, draft)
+    except OSError as error:
+        raise StoreError(f"cannot write the backup {target}: {error.strerror}. {_KEPT}") from error
+    return Backup(target, matches, target.stat().st_size)
+
+
+def _check_target(db: Path, target: Path) -> None:
+    if target.exists() and not target.is_file():
+        raise StoreError(f"{target} is not a file. Name one, such as {target / db.name}.")
+    ours = {beside(db, suffix) for suffix in ("", ".wal", ".lock", ".new")}
+    if ours & {beside(target, suffix) for suffix in ("", ".wal", _DRAFT)}:
+        raise StoreError(f"{target} would overwrite the database's own files. Name another file.")
+
+
+@contextmanager
+def _alone_in(folder: Path) -> Iterator[None]:
+    """Wait for any other backup into this folder, which might use the same draft."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # Some network file systems cannot lock a folder.
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def _copy(db: Path, draft: Path) -> None:
+    """Copy the bytes as a reader, which keeps a run waiting between two of its batches."""
+    draft.touch(0o600)
+    with connect(db, read_only=True) as connection:
+        schema.is_current(connection, db)  # Refuse what is not an archive of ours.
+        if beside(db, ".wal").exists():
+            shutil.copyfile(beside(db, ".wal"), beside(draft, ".wal"))
+        shutil.copyfile(db, draft)  # Last: closing the file ends this process's lock on it.
+
+
+def _read_back(db: Path, draft: Path) -> int:
+    """Fold in the `.wal` of a killed run, read everything from the disk, and count the matches."""
+    try:
+        with connect(draft, read_only=False) as connection:
+            connection.execute("checkpoint")
+        flush(draft)
+        with connect(draft, read_only=True) as connection:
+            read_in_full(connection)
+            matches: int = connection.sql("select count(*) from stored_matches").fetchall()[0][0]
+    except DamageError as error:
+        with connect(db, read_only=True) as connection:
+            read_in_full(connection)  # If the original is at fault, this says so.
+        raise StoreError(
+            f"the copy in {draft.parent} does not read back, though the database does. "
+            f"Check that disk. {_KEPT}"
+        ) from error
+    shutil.copymode(db, draft)
+    give_to_owner_of(db, draft)
+    return matches
