@@ -12,6 +12,7 @@ VARIABLES = {
     "resign_chance": "double",
     # The keys of the matches that the view of that name keeps.
     "chosen_matches": "integer[]",
+    "chosen_players": "varchar[]",  # The players whom the view chosen_seats keeps.
     # What the audit covers. The days are included.
     "audit_start": "date",
     "audit_until": "date",
