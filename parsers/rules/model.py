@@ -107,8 +107,6 @@ class Turn:
 
     # Analysis, in EMG. An error is None unless the decision counts towards PR.
     luck: float | None = None
-    lucky_ways: int | None = None
-    """On the first roll after a take: how many of the 36 outcomes have luck above zero."""
     move_error: float | None = None
     cube_error: float | None = None
     no_double: float | None = None
@@ -148,6 +146,9 @@ class Game:
     """Whether the analysis was rounded for print, as in a text export."""
     luck_range: tuple[float, float] | None = None
     """The lowest and highest luck that the hidden roll could have had."""
+    lucky_rolls: dict[int, int] = field(default_factory=dict)
+    """For the first roll after each take, by its index in `turns` (a hidden roll comes last): bit
+    i is set if `ROLLS[i]` would have had luck above zero."""
 
     # Filled in by the playthrough.
     ending: GameEnding = "unfinished"
