@@ -51,5 +51,5 @@ def ingest(
     tell_ingest(result, summary=not (quiet or as_json))
     if as_json:
         print_json(result)
-    if strict and (result.rejected or result.still_rejected):
+    if strict and result.fails_strict:
         raise typer.Exit(EXIT_REJECTED)

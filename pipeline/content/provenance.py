@@ -14,10 +14,12 @@ from pipeline import __version__
 from pipeline.period import Period
 from pipeline.settings import Settings
 from pipeline.store import queries
-from pipeline.store.status import Rejection, Status, read_status
+from pipeline.store.erased import ErasedNames
+from pipeline.store.status import Rejection, Removal, Status, read_status
 from pipeline.words.formats import counted
 
 _MAX_REJECTIONS = 50
+_WITHHELD = "(withheld)"
 _LIBRARIES = ("duckdb", "numpy", "scipy", "pandas", "matplotlib")
 _FOLDERS = re.compile(r"(?<![\w./])/(?:[^/\s]+/)+")
 
@@ -38,6 +40,8 @@ def read_provenance(
     status = read_status(connection, 0 if anonymise else _MAX_REJECTIONS)
     public: dict[str, Any] = {
         "rejections": [_without_folders(rejection) for rejection in status.rejections],
+        "left_out": [_without_folders(rejection) for rejection in status.left_out],
+        "removals": _without_names(connection, settings, status.removals),
         "failures": [],  # The engine's messages are about the admin's machine.
         "tables": sorted({_table_name(name, anonymise) for name in status.tables}),
     }
@@ -61,6 +65,22 @@ def _without_folders(rejection: Rejection) -> Rejection:
     path = PurePath(rejection.path)
     message = rejection.message.replace(f"{path.parent}/", "")
     return Rejection(path=path.name, line=rejection.line, message=_FOLDERS.sub("", message))
+
+
+def _without_names(
+    connection: DuckDBPyConnection, settings: Settings, removals: list[Removal]
+) -> list[Removal]:
+    """A reason is the admin's free text, which may name a player or a file."""
+    secrets = set(settings.players.private)
+    if removals and settings.report.anonymise:
+        secrets.update(queries.column(connection, "players/secrets"))
+        secrets.update(queries.column(connection, "status/removed_players"))
+        secrets.update(settings.players.aliases, settings.players.by_spelling)
+    hidden = ErasedNames.standing_for(_WITHHELD, secrets - {""})
+    return [
+        removal.model_copy(update={"reason": hidden.scrub(_FOLDERS.sub("", removal.reason))})
+        for removal in removals
+    ]
 
 
 def _table_name(name: str, anonymise: bool) -> str:

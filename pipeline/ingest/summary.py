@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from pipeline.words.ingest import one_line
+
 
 @dataclass(frozen=True)
 class FileMessage:
@@ -13,7 +15,8 @@ class FileMessage:
     message: str
 
     def __str__(self) -> str:
-        return f"{self.path}{'' if self.line is None else f':{self.line}'}: {self.message}"
+        line = "" if self.line is None else f":{self.line}"
+        return one_line(f"{self.path}{line}: {self.message}")
 
 
 @dataclass
@@ -28,11 +31,27 @@ class IngestResult:
     unchanged: int = 0
     """Files on disk that were not opened, because they are as they were when last read."""
     still_rejected: int = 0
-    """Rejections among the unchanged files."""
+    """Rejections, of files or of single matches, that stand from earlier runs."""
     matches_added: int = 0
     matches_updated: int = 0
+    matches_corrected: int = 0
+    kept_out: int = 0
+    """Copies of removed matches."""
     result_rows: int = 0
     warnings: int = 0
     rejections: list[FileMessage] = field(default_factory=list)
     other_table: list[FileMessage] = field(default_factory=list)
     """Files that were analysed under another match equity table than the configured one."""
+    left_out: list[FileMessage] = field(default_factory=list)
+    """Matches that could not be read, in files whose other matches were."""
+    disagreements: list[FileMessage] = field(default_factory=list)
+    """Where a file differs from another copy of its match."""
+    emptied_folders: list[str] = field(default_factory=list)
+    """Folders that held files before and hold none now, as an unmounted share does."""
+    simulated_among_real: int = 0
+    """The simulated matches, if matches were added and the archive now has both kinds."""
+
+    @property
+    def fails_strict(self) -> bool:
+        """Whether something that should have been read was not."""
+        return bool(self.rejected or self.still_rejected or self.left_out or self.emptied_folders)

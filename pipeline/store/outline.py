@@ -6,16 +6,16 @@ before it. That is the same in every format, whichever way the seats and the ste
 
 import hashlib
 import string
-import unicodedata
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property
 from typing import Literal, NamedTuple
 from zlib import crc32
 
 from parsers.rules.board import flip
 from parsers.rules.dice import ROLLS
 from parsers.rules.model import Claim, Game, Match, Setup
+from pipeline.store.names import name_key
 
 TOKEN = 3
 UNKNOWN_BOARD = ".."
@@ -23,7 +23,6 @@ TELLING_ROLLS = 8
 """Two players repeat this many rolls by chance less than once in ten billion tries."""
 
 _ID_ROLLS = 12
-_GNUBG_NAME_BYTES = 31
 _ACTIONS: dict[object, str] = {
     **{roll: roll.letter for roll in ROLLS},
     "double": "X",
@@ -53,18 +52,6 @@ def dice_of(trail: str) -> str:
     return trail[::TOKEN].translate(_NO_CUBE)
 
 
-def shorten(name: str) -> str:
-    """A name as GNU Backgammon cuts it."""
-    return name.encode(errors="replace")[:_GNUBG_NAME_BYTES].decode(errors="ignore").strip()
-
-
-@lru_cache(maxsize=1 << 14)
-def name_key(name: str) -> str:
-    """What is left of a name once any program has had its way with it."""
-    folded = unicodedata.normalize("NFKC", shorten(name)).casefold()
-    return "".join(filter(str.isalnum, folded)) or folded
-
-
 def digest(*parts: object) -> str:
     """A hash of plain values."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
@@ -78,6 +65,12 @@ share it is too short to be told by its rolls."""
 class Clue(NamedTuple):
     clue: int
     kind: ClueKind
+
+
+def _nameless_clue(fact: str) -> Clue:
+    return Clue(
+        int(hashlib.md5(fact.encode(), usedforsecurity=False).hexdigest()[:15], 16), "rolls"
+    )
 
 
 class GameOutline(NamedTuple):
@@ -123,10 +116,22 @@ class Outline:
         """Of the dice and plays alone, so that renaming a player leaves it as it is."""
         return digest(self.length, [game.trail for game in self.games])
 
+    @cached_property
+    def dice(self) -> str:
+        """All of its rolls, a letter each."""
+        return "".join(dice_of(game.trail) for game in self.games)
+
     @property
     def is_telling(self) -> bool:
         """Whether it has enough rolls to be known by them alone."""
-        return sum(len(dice_of(game.trail)) for game in self.games) >= TELLING_ROLLS
+        return len(self.dice) >= TELLING_ROLLS
+
+    def stretches(self) -> set[str]:
+        """Runs of rolls, of which a copy would share one even if it is cut off or has a slip."""
+        size = TELLING_ROLLS
+        runs = {self.dice[:size], self.dice[size : 2 * size], self.dice[-size:]}
+        runs |= {dice_of(game.trail)[:size] for game in self.games}
+        return {run for run in runs if len(run) == size}
 
     def match_id(self, attempt: int = 0) -> str:
         """An id from the match's first rolls, so that a fuller export arrives at the same one.
@@ -144,13 +149,16 @@ class Outline:
         def hashes(kind: ClueKind, *facts: object) -> set[Clue]:
             return {Clue(int(digest(names, fact)[:15], 16), kind) for fact in facts if fact}
 
-        whole = "".join(game.trail for game in self.games)
         labels = self.has_time and self.started_at, self.site_match_id
-        if opening := first_rolls(whole, TELLING_ROLLS):
-            games = (first_rolls(game.trail, TELLING_ROLLS) for game in self.games)
-            return hashes("rolls", opening, *games) | hashes("label", *labels)
+        if self.is_telling:
+            return set(map(_nameless_clue, self.stretches())) | hashes("label", *labels)
         # A copy may lack the unplayed last roll.
+        whole = "".join(game.trail for game in self.games)
         rolls = hashes("rolls", ("short", whole), ("short", whole[:-TOKEN]))
+        if self.dice:
+            rolls.add(
+                _nameless_clue(f"{self.dice} {self.started_at.date() if self.started_at else ''}")
+            )
         return rolls | hashes("short match's label", *labels)
 
 

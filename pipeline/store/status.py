@@ -2,21 +2,33 @@
 
 from collections import defaultdict
 from datetime import datetime
+from typing import Annotated
 
 from duckdb import DuckDBPyConnection
-from pydantic import BaseModel
+from pydantic import AfterValidator, BaseModel
 
 from pipeline.store import queries
+from pipeline.store.parser_version import parser_version
 from pipeline.store.schema import schema_version
+from pipeline.words.ingest import one_line
 
 MAX_LISTED = 200
 _FILE_STATUSES = ("ingested", "duplicate", "rejected", "skipped")
+_Line = Annotated[str, AfterValidator(one_line)]
 
 
 class Rejection(BaseModel):
-    path: str
+    path: _Line
     line: int | None
-    message: str
+    message: _Line
+
+
+class Removal(BaseModel):
+    """What the admin took out for one reason."""
+
+    reason: _Line
+    matches: int
+    result_rows: int
 
 
 class Failure(BaseModel):
@@ -26,7 +38,7 @@ class Failure(BaseModel):
 
 
 class Status(BaseModel):
-    """Counts cover the whole archive, even where the two lists are cut short."""
+    """Counts cover the whole archive, even where the lists are cut short."""
 
     schema_version: int
     files: dict[str, int]
@@ -34,6 +46,7 @@ class Status(BaseModel):
     matches: int
     unfinished: int
     undated: int
+    simulated: int
     games: int
     rolls: int
     rolls_without_board: int
@@ -54,11 +67,21 @@ class Status(BaseModel):
     matches_with_warnings: int
     rejections: list[Rejection]
     failures: list[Failure]
+    matches_left_out: int
+    """Of files whose other matches were read."""
+    left_out: list[Rejection]
+    removed: int
+    """Matches taken out by `pipeline remove`, which no other count includes."""
+    removals: list[Removal]
+    outdated_files: int
+    """Read by other parsers than this release's."""
+    is_forgetting: bool
+    """Whether a `forget` was stopped before it had rewritten the database."""
 
 
 def read_status(connection: DuckDBPyConnection, listed: int | None = MAX_LISTED) -> Status:
     """Count what the archive holds, and list at most `listed` rejections and as many failures."""
-    (totals,) = queries.records(connection, "status/totals")
+    (totals,) = queries.records(connection, "status/totals", parser_version=parser_version())
     counts: dict[str, dict[str, int]] = defaultdict(dict)
     for subject, name, number in queries.rows(connection, "status/counts"):
         counts[subject][name] = number
@@ -73,5 +96,7 @@ def read_status(connection: DuckDBPyConnection, listed: int | None = MAX_LISTED)
             "warnings": counts["warnings"],
             "rejections": queries.records(connection, "status/rejections", most=listed),
             "failures": queries.records(connection, "status/failures", most=listed),
+            "left_out": queries.records(connection, "status/left_out", most=listed),
+            "removals": queries.records(connection, "status/removals"),
         }
     )
