@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from parsers import refusals, results_table
+from parsers.bgf import reader as bgf
 from parsers.errors import ParseError
 from parsers.export import Contents, Export
 from parsers.gnubg_text import match as gnubg_text
@@ -13,6 +14,7 @@ from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Match
 from parsers.seeds import table as seeds_table
 from parsers.sgf import reader as sgf
+from parsers.xg import reader as xg
 
 Joined = list[tuple[list[str], Match | ParseError]]
 """Each match, or why it cannot be read, with the names of the files that it came from."""
@@ -35,6 +37,8 @@ class Format(NamedTuple):
 
 
 FORMATS = {
+    "xg": Format(xg.recognises, xg.read, 16),
+    "bgf": Format(bgf.recognises, bgf.read, 14),
     "sgf": Format(sgf.recognises, sgf.read, 30),
     "gnubg-text": Format(
         gnubg_text.recognises, gnubg_text.read, 10, Parts(gnubg_text.family, gnubg_text.join)

@@ -5,29 +5,24 @@ from pathlib import PurePosixPath
 
 from parsers.errors import LimitError, NotAMatchError, ParseError, UnsupportedError
 from parsers.limits import MAX_FILE_BYTES
+from parsers.other_programs import is_known_suffix, lists_plays, name_format
 
-_XG = (
-    "eXtreme Gammon's own format is not read; open the file in eXtreme Gammon, export the match "
-    "as text (File > Export), and ingest the .txt or .mat file"
-)
-_BGF = (
-    "BGBlitz's own format is not read; open the file in BGBlitz, export the match in Jellyfish "
-    "format, and ingest the .mat file"
-)
 _SAVE_AS_SGF = "open the match in GNU Backgammon, save it (File > Save), and ingest the .sgf file"
 TRANSLATED = (
     "this GNU Backgammon text export is translated, or shows a single position, and is not read; "
     f"{_SAVE_AS_SGF}"
 )
 _REPACK = "this kind of packed file is not read; unpack it, or pack it again as .zip or .tar.gz"
-_OTHER_PROGRAM = (
-    "this backgammon format is not read; import the file into GNU Backgammon, save the match "
-    "(File > Save), and ingest the .sgf file"
+_OLD_BGF = (
+    "this older format of BGBlitz is not read; open the file in BGBlitz, export the match in "
+    "Jellyfish format, and ingest the .mat file"
 )
-_BY_SUFFIX = {".xg": _XG, ".xgp": _XG, ".bgf": _BGF} | dict.fromkeys(
-    (".sgg", ".tmg", ".jfm", ".gam", ".bkg", ".cbg"), _OTHER_PROGRAM
+_UNKNOWN_FORMAT = (
+    "the file lists rolls and plays, but in a format that is not read; "
+    "export the match again as .mat or .sgf"
 )
-_MATCH_SUFFIXES = (".sgf", ".mat")
+_MATCH_SUFFIXES = (".sgf", ".mat", ".xg", ".xgp", ".bgf")
+_DOCUMENT_SUFFIXES = (".md", ".html", ".htm", ".toml", ".py", ".js", ".rst")
 _PACKED_SUFFIXES = (".zip", ".tgz", ".tar")
 
 _PACKED = re.compile(rb"7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY&SY|\x28\xb5\x2f\xfd")
@@ -36,7 +31,6 @@ _SOMETHING_ELSE = re.compile(
     rb"|\0\x05\x16\x07|\0\0\0\x01Bud1|\xd0\xcf\x11\xe0|SQLite format|.{8}DUCK",
     re.DOTALL,
 )
-_BGF_HEADER = re.compile(rb'\s*\{[^\n]{0,200}"format"\s*:\s*"BGF"')
 _BINARY = re.compile("[\0-\x08\x0e-\x19]")
 _MARKUP = re.compile(r"\s*<(?:!doctype|html|head|body|\?xml|!--|h1|title|div|p>|script|meta)", re.I)
 _ERROR_WORDS = re.compile(
@@ -62,10 +56,6 @@ def is_readme(name: str) -> bool:
 
 def by_signature(head: bytes) -> ParseError | None:
     """What a file's first bytes say against reading it, if anything."""
-    if head.startswith(b"RGMH"):
-        return UnsupportedError(_XG)
-    if _BGF_HEADER.match(head):
-        return UnsupportedError(_BGF)
     if _PACKED.match(head):
         return UnsupportedError(_REPACK)
     if _SOMETHING_ELSE.match(head):
@@ -96,10 +86,16 @@ def refusal(text: str, name: str) -> ParseError:
     if re.search(r"^ GNU Backgammon  .{3,30}: [\w+/]{14}\n.{20,50}: [\w+/]{12}\n \+", head, re.M):
         return UnsupportedError(TRANSLATED)
     is_page = is_markup and "<html" in head.lower()
-    if suffix in _BY_SUFFIX and text and not is_page and not base.startswith("."):
-        return UnsupportedError(_BY_SUFFIX[suffix])
+    if text.strip() and not (is_page or base.startswith(".") or is_readme(name)):
+        if cause := name_format(head, suffix):
+            return UnsupportedError(cause)
+        if suffix == ".bgf" and is_markup:
+            return UnsupportedError(_OLD_BGF)
+        is_document = suffix in _DOCUMENT_SUFFIXES or _DOCUMENT.match(base)
+        if not (is_document or _MATCH_PIECE.search(head)) and lists_plays(head):
+            return UnsupportedError(_UNKNOWN_FORMAT)
 
-    is_claimed = suffix in _MATCH_SUFFIXES or suffix in _BY_SUFFIX
+    is_claimed = suffix in _MATCH_SUFFIXES or is_known_suffix(suffix)
     may_be_match = is_claimed or (suffix in (".txt", "") and not _DOCUMENT.match(base))
     if base.startswith(".") or not (may_be_match or suffix in (".csv", *_PACKED_SUFFIXES)):
         return NotAMatchError("not a match file")

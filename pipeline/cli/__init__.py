@@ -12,6 +12,7 @@ import typer
 from pipeline import __version__
 from pipeline.cli import answers, archive, audit, ingest, jobs, props, report, study
 from pipeline.cli.common import warn
+from pipeline.cli.progress_bar import progress_bar
 from pipeline.cli.stopping import stoppable
 from pipeline.errors import PipelineError
 
@@ -52,7 +53,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         # It would mail the admin about its font cache, every night if the home is read-only.
         logging.getLogger("matplotlib").setLevel(logging.ERROR)
     try:
-        with stoppable() if arguments is None else nullcontext():
+        with stoppable() if arguments is None else nullcontext(), progress_bar(quiet=False):
             app(args=arguments, prog_name="pipeline")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

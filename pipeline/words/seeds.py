@@ -143,6 +143,4 @@ def count(seeds: SeedCount) -> str:
 
 def checked(seeds: SeedsChecked) -> str:
     """A line of an ingest's summary."""
-    return (
-        f"Checked against their seeds: {seeds.matches:,}, of which {seeds.reproduced:,} reproduce."
-    )
+    return f"Seeded matches: {seeds.matches:,} checked, {seeds.reproduced:,} reproduced."

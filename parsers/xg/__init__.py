@@ -1,0 +1,1 @@
+"""eXtreme Gammon's own format, by the description at extremegammon.com/xgformat.aspx."""
