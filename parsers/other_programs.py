@@ -29,7 +29,7 @@ _KNOWN = (
     _Known(
         "TrueMoneyGames' .tmg format", _VIA_GNUBG, (".tmg",), r"\A\s*MatchID: *\d+\nPlayer ?1: "
     ),
-    _Known("PartyGammon's or GammonEmpire's .gam format", _VIA_GNUBG, (".gam",)),
+    _Known("the .gam format of several sites", _VIA_GNUBG, (".gam",), r"\Aboardid="),
     _Known("Hans Berliner's .bkg format", _VIA_GNUBG, (".bkg",)),
     _Known("Jellyfish's own format", _EXPORT, (".jfm",)),
     _Known("Snowie's own format", _EXPORT, (".snw",)),
@@ -42,10 +42,7 @@ _KNOWN = (
     ),
     _Known("a FIBS session log", _EXPORT, (), r"^board:[^:\n]+:[^:\n]+(?::-?\d+){40}"),
 )
-_PLAY = re.compile(
-    r"(?<![\d/.])[1-6][-, ]?[1-6]\b\W{1,4}(?:(?:bar|\d\d?)/(?:off|\d\d?)\*?(?:\(\d\))?(?:\W|\Z))",
-    re.I,
-)
+_PLAY = re.compile(r"(?i)(?<![\w/.-])[1-6][-, ]?[1-6]\W{1,4}(?:bar|\d\d?)/(?:off|\d\d?)(?!\w|/\d)")
 _LEAST_PLAYS = 10
 
 

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from pipeline import __version__
-from pipeline.cli import answers, archive, audit, ingest, jobs, props, report, study
+from pipeline.cli import answers, archive, audit, ingest, jobs, props, report, study, verify
 from pipeline.cli.common import warn
 from pipeline.cli.progress_bar import progress_bar
 from pipeline.cli.stopping import stoppable
@@ -22,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for _module in (jobs, ingest, audit, answers, study, report, props, archive):
+for _module in (jobs, ingest, audit, answers, verify, study, report, props, archive):
     app.add_typer(_module.commands)
 
 
