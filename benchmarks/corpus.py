@@ -19,8 +19,8 @@ from tests.support.generator import play_match
 
 PLAYERS = [f"player-{number}" for number in range(5000)]
 LENGTHS = (3, 5, 7)
-MATCHES_A_DAY = 150
-_FIRST_DAY = datetime(2024, 1, 1)
+MATCHES_A_DAY = 1000
+_FIRST_DAY = datetime(2025, 6, 15)
 _CHANCES = "0.480271 0.114377 0.002924 0.119116 0.003845"
 _MEAN_PIPS = 49 / 6
 

@@ -1,174 +1,218 @@
 """Speed and memory of whole processes, side by side, against the targets.
 
-    python benchmarks/speed.py [startup] [engine] [scale] [--matches 100000]
+    python benchmarks/speed.py [ROW ...] [--scale 0.1] [--work DIR] [--baseline COMMAND]
 
-It makes its own data in a temporary folder, of which 8 GB are in use at most. Run it on an idle
-machine; `taskset -c 0,1` holds a larger one to two cores. It exits with 1 if a target is missed.
+Without a row it runs all but `analyse` and `files`. It makes its own data, some 35 GB, and keeps
+it in the work folder; delete `current-*` there to have the archives migrated anew. Run it on an
+idle machine; `taskset -c 0,1` holds a larger one to two cores. It exits with 1 if a target is missed.
 """
 
 import argparse
 import compileall
 import json
 import shutil
-import statistics
-import subprocess
 import sys
-import tempfile
-import time
-from contextlib import suppress
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
 
-import psutil
+from archives import BASELINE, DB, ROOT, Archives
 from corpus import write_corpus
-
-from pipeline.engine.process import require_engine
-
-PIPELINE = [str(Path(sys.executable).with_name("pipeline"))]
-missed: list[str] = []
-
-
-class Cost(NamedTuple):
-    seconds: float
-    megabytes: float
-    """The most that the process and its children had resident at once."""
-
-
-def measure(*command: object, folder: Path, script: str = "", watch: bool = False) -> Cost:
-    """Run a command to its end. `watch` samples its memory."""
-    (folder / "stdin").write_text(script)
-    peak = 0
-    start = time.perf_counter()
-    with (folder / "stdin").open() as stdin:
-        process = subprocess.Popen(
-            list(map(str, command)), cwd=folder, stdin=stdin, stdout=subprocess.DEVNULL
-        )
-    while watch and process.poll() is None:
-        with suppress(psutil.Error):
-            root = psutil.Process(process.pid)
-            peak = max(peak, sum(p.memory_info().rss for p in (root, *root.children(True))))
-        time.sleep(0.1)
-    if process.wait():
-        sys.exit(f"failed: {command}")
-    return Cost(time.perf_counter() - start, peak / 1e6)
+from measure import (
+    PIPELINE,
+    Cost,
+    bare_engine,
+    check,
+    in_turn,
+    judge,
+    judge_memory,
+    measure,
+    missed,
+    output,
+)
+from migration import migration
 
 
-def bare_engine(folder: Path, commands: list[str]) -> float:
-    script = "\n".join(["set display off", *commands, ""])
-    engine = ("env", f"HOME={folder}", require_engine(), "-t", "-q", "-r")
-    return measure(*engine, folder=folder, script=script).seconds
+def _timer(folder: Path, *command: object) -> Callable[[], Cost]:
+    return partial(measure, *command, folder=folder)
 
 
-def judge(work: str, ours: float, other: float, most: float, unit: str = "s") -> None:
-    met = ours / other <= most
-    if not met:
-        missed.append(work)
-    print(
-        f"{work}: {ours:.2f} {unit} against {other:.2f} {unit}, ratio {ours / other:.3f} "
-        f"(at most {most:.3f}: {'met' if met else 'MISSED'})",
-        flush=True,
-    )
+def _stored(folder: Path, program: Path = PIPELINE) -> int:
+    return int(json.loads(output(program, "status", "--json", folder=folder))["matches"])
 
 
-def startup(folder: Path, matches: int) -> None:
-    def median(*command: object) -> float:
-        return statistics.median(measure(*command, folder=folder).seconds for _ in range(7))
-
-    heavy = median(sys.executable, "-c", "import pandas, scipy.stats")
-    judge("--help, against importing pandas and SciPy", median(*PIPELINE, "--help"), heavy, 0.5)
-    settle = median(*PIPELINE, "settle", "--rolls", 5, "--cube", 64)
-    judge("settle, against importing pandas and SciPy", settle, heavy, 0.5)
+@cache
+def _subjects(archives: Archives) -> dict[str, str]:
+    """A player and a match that every archive holds."""
+    sql = 'select player, match_id as "match" from match_players order by match_id, seat limit 1'
+    folder = archives.released(1000)
+    return dict(json.loads(output(archives.baseline, "query", sql, "--json", folder=folder))[0])
 
 
-def engine(folder: Path, matches: int) -> None:
-    measure(*PIPELINE, "simulate", "played", "--matches", 200, "--seed", 7, folder=folder)
-    commands = [f"set analysis {d} evaluation plies 0" for d in ("chequerplay", "cubedecision")]
-    for number, file in enumerate(sorted((folder / "played").iterdir())):
-        commands += [f"load match played/{file.name}", "analyse match", f"save match {number}.sgf"]
-    bare = bare_engine(folder, commands)
-    measure(*PIPELINE, "ingest", "played", folder=folder)
-    ours = measure(*PIPELINE, "analyse", "--jobs", 2, folder=folder).seconds
-    judge("analyse --jobs 2, 200 matches, against one bare engine", ours, bare, 1 / 1.7)
-
-    # The engine's own 200 files five times over, as distinct matches between other players.
-    (folder / "analysed").mkdir()
-    for number in range(1000):
-        text = (folder / f"{number % 200}.sgf").read_text().replace("[bot-", f"[{number // 200}-")
-        (folder / "analysed" / f"{number}.sgf").write_text(text)
-    size = sum(file.stat().st_size for file in (folder / "analysed").iterdir())
-    loads = [f"load match analysed/{number}.sgf" for number in range(1000)]
-    pairs = [
-        (
-            measure(*PIPELINE, "ingest", "analysed", "--db", f"{n}.duckdb", folder=folder).seconds,
-            bare_engine(folder, loads),
-        )
-        for n in range(3)
+def _night(archives: Archives, folder: Path, program: Path) -> Cost:
+    """Ingest a night's files and report."""
+    before, exports = _stored(folder, program), archives.exports(1)
+    costs = [
+        measure(program, *command, folder=folder, watch=True)
+        for command in (("ingest", exports), ("report",))
     ]
-    ours, bare = map(statistics.median, zip(*pairs, strict=True))
-    judge(f"ingest 1,000 analysed files ({size / 1e6:.0f} MB), against loading them", ours, bare, 1)
+    if _stored(folder, program) != before + archives.night:
+        check("every match of the night is stored", False)
+    print(f"       ingest {costs[0].seconds:.1f} s, report {costs[1].seconds:.1f} s", flush=True)
+    return Cost(sum(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
 
 
-def scale(folder: Path, matches: int) -> None:
-    """Ingest a tenth at a time. The first two tenths are also the test of ingesting again."""
-    tenth = matches // 10
-    peaks = []
+@cache
+def _night_with_pages(archives: Archives, size: int) -> Cost:
+    with archives.scratch(archives.current(size)) as folder:
+        return _night(archives, folder, PIPELINE)
 
-    def timed(*arguments: object) -> float:
-        cost = measure(*PIPELINE, *arguments, "--quiet", folder=folder, watch=True)
-        peaks.append(cost.megabytes)
-        print(f"  {arguments[0]}: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB", flush=True)
-        return cost.seconds
 
-    def report() -> float:
-        cost = measure(*PIPELINE, "report", folder=folder, watch=True)
-        peaks.append(cost.megabytes)
-        size = (folder / "reports" / "index.html").stat().st_size / 1e6
-        print(f"  report: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB; page {size:.2f} MB")
-        return cost.seconds
+def startup(archives: Archives) -> None:
+    """`--help` and `settle`, against importing pandas and SciPy."""
+    with archives.scratch() as folder:
+        heavy = _timer(folder, sys.executable, "-c", "import pandas, scipy.stats")
+        for command in (("--help",), ("settle", "--rolls", 5, "--cube", 64)):
+            times = in_turn(_timer(folder, PIPELINE, *command), heavy, 5)
+            judge(f"{command[0]}, against importing pandas and SciPy", *times, 0.5)
 
-    ingests = []
-    for step in range(10):
-        write_corpus(folder / "exports" / str(step), range(step * tenth, (step + 1) * tenth))
-        ingests.append(timed("ingest", f"exports/{step}"))
-        if step == 0:
-            first_report = report()
-            continue
-        if step == 1:
-            again = timed("ingest", "exports")
-            judge(f"ingest {2 * tenth:,} files again, against the first", again, sum(ingests), 0.05)
-        shutil.rmtree(folder / "exports")
-    judge(f"ingest {matches:,} matches, against a tenth", sum(ingests), ingests[0], 12)
 
-    write_corpus(folder / "exports" / "night", range(matches, matches + matches // 100))
-    night = timed("ingest", "exports/night")
-    last_report = report()
-    judge(f"report on {matches:,} matches, against a tenth", last_report, first_report, 12)
-    judge("a night's ingest and report, against the first", night + last_report, sum(ingests), 0.15)
-    judge("memory of all processes, against 2 GB", max(peaks), 2000, 1, "MB")
-    status = subprocess.run([*PIPELINE, "status", "--json"], cwd=folder, capture_output=True)
-    stored = json.loads(status.stdout)
-    size = (folder / "archive.duckdb").stat().st_size / 1e6
-    print(f"  {stored['matches']:,} matches and {stored['rolls']:,} rolls in {size:.0f} MB")
-    if stored["matches"] != 10 * tenth + matches // 100:
-        missed.append("every match is stored")
+def answers(archives: Archives) -> None:
+    """`player` and `match` at 100,000 matches, against 1,000."""
+    for command, subject in _subjects(archives).items():
+        large, small = (
+            _timer(archives.current(size), PIPELINE, command, subject) for size in (100_000, 1000)
+        )
+        work = f"{command} at {archives.label(100_000)}, against {archives.label(1000)}"
+        judge(work, *in_turn(large, small, 5), 1.5)
+
+
+def baseline(archives: Archives) -> None:
+    """`player` and `audit` at 50,000, against the baseline."""
+    for command, most in ((("player", _subjects(archives)["player"]), 0.3), (("audit",), 0.4)):
+        ours = _timer(archives.current(50_000), PIPELINE, *command)
+        theirs = _timer(archives.released(50_000), archives.baseline, *command)
+        work = f"{command[0]} at {archives.label(50_000)}, against {BASELINE}"
+        judge(work, *in_turn(ours, theirs, 3), most)
+
+
+def night(archives: Archives) -> None:
+    """A night at 50,000 without pages, against the baseline."""
+    with archives.scratch(archives.current(50_000)) as folder:
+        shutil.rmtree(folder / "reports")  # Or the night would include withdrawing the pages.
+        (folder / "pipeline.toml").write_text("report.pages = false")
+        ours = _night(archives, folder, PIPELINE)
+    with archives.scratch(archives.released(50_000)) as folder:
+        theirs = _night(archives, folder, archives.baseline)
+    work = f"a night at {archives.label(50_000)} without pages, against {BASELINE}"
+    judge(work, ours.seconds, theirs.seconds, 0.65)
+
+
+def pages(archives: Archives) -> None:
+    """A night with its pages at 100,000, against 10,000."""
+    large, small = (_night_with_pages(archives, size).seconds for size in (100_000, 10_000))
+    work = f"a night with pages at {archives.label(100_000)}, against {archives.label(10_000)}"
+    judge(work, large, small, 1.5)
+
+
+def unchanged(archives: Archives) -> None:
+    """A report with nothing new rewrites no player's or match's page."""
+    folder = archives.current(10_000)
+
+    def written() -> set[tuple[Path, int, int]]:
+        found = (folder / "reports").glob("*/**/*.html")
+        return {(page, page.stat().st_ino, page.stat().st_mtime_ns) for page in found}
+
+    before = written()
+    seconds = measure(PIPELINE, "report", folder=folder).seconds
+    changed = {page for page, *_ in before ^ written()}
+    work = f"a report with nothing new, in {seconds:.1f} s"
+    check(f"{work}: {len(changed):,} of {len(before):,} pages change", bool(before) and not changed)
+
+
+def ingest(archives: Archives) -> None:
+    """Ingest of 1,000 analysed files, against one GNU Backgammon loading them."""
+    analysed = archives.analysed()
+    loads = [f'load match "{file}"' for file in sorted(analysed.iterdir())]
+    with archives.scratch() as folder:
+
+        def afresh() -> Cost:
+            (folder / DB).unlink(missing_ok=True)
+            return measure(PIPELINE, "ingest", analysed, folder=folder)
+
+        times = in_turn(afresh, partial(bare_engine, folder, loads), 3)
+        judge(f"ingest {len(loads):,} analysed files, against loading them", *times, 0.8)
+        if _stored(folder) != len(loads):
+            check("every analysed file is stored as a match", False)
+
+
+def million(archives: Archives) -> None:
+    """A million matches: the memory of `audit`, `player` and a night, and that night's time."""
+    size, folder = archives.label(1_000_000), archives.current(1_000_000)
+    for command in (("audit",), ("player", _subjects(archives)["player"])):
+        cost = measure(PIPELINE, *command, folder=folder, watch=True)
+        judge_memory(f"{command[0]} at {size}", cost)
+    large, small = (_night_with_pages(archives, each) for each in (1_000_000, 100_000))
+    judge_memory(f"a night at {size}", large)
+    judge(f"a night at {size}, against {archives.label(100_000)}", large.seconds, small.seconds, 3)
+
+
+def analyse(archives: Archives) -> None:
+    """`analyse --jobs 2` on 200 matches, against one bare engine."""
+    with archives.scratch() as folder:
+        bare = archives.analyse_played(folder)
+        measure(PIPELINE, "ingest", archives.played(), folder=folder)
+        ours = measure(PIPELINE, "analyse", "--jobs", 2, folder=folder).seconds
+    judge("analyse --jobs 2, against one bare engine", ours, bare, 1 / 1.7)
+
+
+def files(archives: Archives) -> None:
+    """A first ingest of 100,000 files, a tenth at a time, and the first 20,000 again."""
+    tenth, costs = 10 * archives.night, []
+    with archives.scratch() as folder:
+        for step in range(10):
+            write_corpus(folder / "exports" / str(step), range(step * tenth, (step + 1) * tenth))
+            costs.append(measure(PIPELINE, "ingest", f"exports/{step}", folder=folder, watch=True))
+            if step == 1:
+                again = measure(PIPELINE, "ingest", "exports", folder=folder).seconds
+                first = sum(cost.seconds for cost in costs)
+                judge(f"ingest {2 * tenth:,} files again, against the first", again, first, 0.05)
+            if step:
+                shutil.rmtree(folder / "exports")
+        check("every match is stored", _stored(folder) == 10 * tenth)
+    whole = Cost(sum(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+    judge(f"ingest {10 * tenth:,} matches, against a tenth", whole.seconds, costs[0].seconds, 12)
+    judge_memory(f"ingest {10 * tenth:,} matches", whole)
+
+
+USUAL = (startup, ingest, answers, baseline, night, pages, unchanged, migration, million)
+ROWS = {row.__name__: row for row in (*USUAL, analyse, files)}
 
 
 def main() -> None:
-    parts = {"startup": startup, "engine": engine, "scale": scale}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="|".join(parts))
-    parser.add_argument("--matches", type=int, default=100_000, help="for the scale part")
-    parser.add_argument("--keep", type=Path, help="work in this new folder, and leave it there")
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog="rows:\n" + "\n".join(f"  {name:<10} {row.__doc__}" for name, row in ROWS.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("rows", nargs="*", metavar="ROW")
+    parser.add_argument("--scale", type=float, default=1.0, help="of every number of matches")
+    parser.add_argument("--work", type=Path, default=ROOT / "build" / "benchmarks", metavar="DIR")
+    parser.add_argument(
+        "--baseline",
+        type=Path,
+        metavar="COMMAND",
+        help=f"the `pipeline` of an install of {BASELINE} (default: install it from git)",
+    )
     options = parser.parse_args()
-    if unknown := set(options.parts) - set(parts):
-        parser.error(f"no such part: {', '.join(unknown)}")
+    if unknown := set(options.rows) - set(ROWS):
+        parser.error(f"no such row: {', '.join(unknown)}")
     for package in ("parsers", "pipeline"):  # As pip does when it installs them.
-        compileall.compile_dir(Path(__file__).parent.parent / package, quiet=1)
-    for name in options.parts or parts:
-        with tempfile.TemporaryDirectory(prefix="pipeline-benchmark-") as scratch:
-            folder = options.keep.absolute() / name if options.keep else Path(scratch)
-            folder.mkdir(parents=True, exist_ok=True)
-            parts[name](folder, options.matches)
+        compileall.compile_dir(ROOT / package, quiet=1)
+    released = options.baseline and options.baseline.absolute()
+    archives = Archives(options.work.absolute(), options.scale, released)
+    for row in [ROWS[name] for name in options.rows] or USUAL:
+        row(archives)
     sys.exit(bool(missed))
 
 

@@ -105,7 +105,7 @@ def run(
         print_json({**vars(result), "verdict": report.verdict})
     if fail_on_alarm and report.verdict == "problem":
         raise typer.Exit(EXIT_ALARM)
-    if strict and (result.ingest.rejected or result.ingest.still_rejected):
+    if strict and result.ingest.fails_strict:
         raise typer.Exit(EXIT_REJECTED)
 
 

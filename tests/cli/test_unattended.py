@@ -1,7 +1,9 @@
 """Real processes, really killed, locked out and starved of space."""
 
 import os
+import re
 import resource
+import shlex
 import shutil
 import signal
 import subprocess
@@ -16,6 +18,7 @@ from pipeline.progress import parse_budget
 from pipeline.store.lock import run_lock
 from tests.support import oracle
 from tests.support.archive import contents
+from tests.support.paths import ROOT
 
 pytestmark = pytest.mark.slow
 
@@ -244,6 +247,25 @@ def test_a_disk_that_is_really_full(cli, no_engine, tmp_path):
     assert contents("after.duckdb") == contents("archive.duckdb")
 
 
+def test_a_temporary_folder_without_room_fails_no_match(cli, query, gnubg, tmp_path):
+    (tmp_path / "small").mkdir()
+    private = ["unshare", "--map-root-user", "--mount", "sh", "-ec"]
+    mount = "mount -t tmpfs -o size=96k none small"  # Room for the simplest match, and no other.
+    if not shutil.which("unshare") or subprocess.run([*private, mount]).returncode:
+        pytest.skip("cannot mount a small file system here")
+    script = f"""{mount}
+        export TMPDIR={tmp_path}/small
+        {sys.executable} -m pipeline analyse --jobs 1 2> nearly && exit 9
+        cat /dev/zero > small/ballast || truncate -s -4K small/ballast
+        {sys.executable} -m pipeline run "$1" --quiet 2> full"""
+    cli("ingest", MANY[0])
+    subprocess.run([*private, script, "sh", MANY[0]], check=True)
+    for said in ("nearly", "full"):
+        assert f"{tmp_path}/small: No space left" in (tmp_path / said).read_text()
+    assert (tmp_path / "reports/index.html").exists()
+    assert cli("analyse", "--json").json["analysed"] == 1
+
+
 def test_the_budget_stops_a_deep_analysis_after_the_first_pass(cli, query, gnubg):
     cli("ingest", *oracle.samples(3)[:2])
     result = cli("analyse", "--plies", 4, "--budget", "10s", "--json").json
@@ -276,18 +298,28 @@ def test_a_budget_needs_a_unit(cli):
 
 
 def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(cli, undisturbed, tmp_path):
-    dask = [sys.executable, "-m", "dask"]
-    shared = ["--scheduler-file", "cluster.json", "--host", "127.0.0.1", "--no-dashboard"]
-    shared += ["--dashboard-address", "127.0.0.1:0"]
-    worker = [*dask, "worker", *shared, "--nthreads", 1, "--no-nanny"]
+    manual = (ROOT / "docs/operations.md").read_text().replace("\\\n", "")
+    on_loopback = re.sub(r"10\.0\.0\.\d+", "127.0.0.1", manual).replace(":8787", ":0")
+    lines = re.findall(r"^dask .*", on_loopback.replace('"$(nproc)"', "1"), re.MULTILINE)
+    assert ["--dashboard-address 127.0.0.1:0" in line for line in lines] == [True, True]
+    scheduler, worker = ([sys.executable, "-m", *shlex.split(x, comments=True)] for x in lines)
+    worker.remove("tcp://127.0.0.1:8786")
+    worker += ["--scheduler-file", "cluster.json"]
     cli("ingest", *MATCHES)
     with (
-        running(*dask, "scheduler", *shared, "--port", 0),
-        running(*worker) as doomed,
+        running(*scheduler, "--scheduler-file", "cluster.json", "--port", 0) as head,
+        running(*worker, "--no-nanny") as doomed,
         running(*worker) as survivor,
     ):
         for process in (doomed, survivor):
             next(line for line in process.stderr if "Registered to" in line)
+        listening = {
+            port.laddr.ip
+            for process in (head, doomed, survivor, *survivor.children())
+            for port in process.net_connections()
+            if port.status == psutil.CONN_LISTEN
+        }
+        assert listening == {"127.0.0.1"}
         address = (tmp_path / "cluster.json").read_text().split('"address": "')[1].split('"')[0]
         no_engine = {**os.environ, "PIPELINE_GNUBG": "/nonexistent"}
         with running(*PIPELINE, "analyse", "--scheduler", address, env=no_engine) as client:

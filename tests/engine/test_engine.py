@@ -4,8 +4,11 @@ import sys
 
 import pytest
 
+from pipeline.engine import backlog
+from pipeline.settings import Settings
 from tests.support import oracle
 from tests.support.archive import contents
+from tests.support.dice_archive import sql
 
 SHORT = oracle.samples(1)
 ROOT = "(;FF[4]GM[6]MI[length:3][game:0][ws:0][bs:0]PW[ann]PB[bob]RU[Crawford]"
@@ -112,6 +115,7 @@ def test_a_fault_costs_one_match_and_is_not_retried(cli, query, wrap, tmp_path, 
     assert sorted(row["analysis"] for row in query("from matches")) == ["analysed", "failed"]
     assert cause in cli("status").out
     assert cli("analyse", "--quiet") == (0, "", "")
+    assert "1 failed earlier" in cli("analyse").out
     wrap()
     assert cli("analyse", "--retry-failed", "--json").json["analysed"] == 1
 
@@ -142,3 +146,30 @@ def test_simulate_repeats_with_its_seed(cli, query, gnubg, tmp_path):
     cli("ingest", "a", "--strict")
     assert [row["ending"] for row in query("from matches")] == ["finished"] * 4
     assert contents("archive.duckdb")["warnings"] == []
+
+
+def test_older_analyses_are_redone_as_deeply_as_they_were(cli, query, gnubg):
+    cli("ingest", SHORT[0])
+    cli("analyse", "--plies", 1)
+    cli("ingest", *SHORT[1:3])
+    cli("analyse")
+    right = contents("archive.duckdb")
+    sql(
+        "archive.duckdb",
+        """update stored_games set engine = 'GNU Backgammon 1.02.000' where match_key < 2;
+           update turns set move_error = move_error + 1 where match_key < 2""",
+    )
+    assert "GNU Backgammon 1.02.000 for 2 matches" in cli("analyse").out
+    assert cli("analyse", "--redo-older", "--json").json["redone"] == 2
+    assert contents("archive.duckdb") == right
+    assert "mixed" not in cli("analyse").out
+    sql("archive.duckdb", "update stored_games set engine = 'GNU Backgammon 1.100.0'")
+    assert cli("analyse", "--redo-older", "--json").json["redone"] == 0
+
+
+def test_the_first_pass_takes_the_newest_first(cli, query):
+    for index in (1, 2, 0):
+        cli("ingest", SHORT[index])
+    newest_first = query("select match_key from stored_matches order by started_at desc")
+    assert [row["match_key"] for row in newest_first] == [1, 0, 2]
+    assert backlog.lacking(Settings(), 0).keys == [1, 0, 2]
