@@ -2,32 +2,42 @@
 
     python benchmarks/fuzz_parsers.py sample_matches --seconds 300 --out findings
 
-Each format among the files gets an equal share of the time, and so do archives made of them.
+Each format among the files gets an equal share of the time, and so do archives made of them. A
+checksum stops most changes to an .xg or a .bgf, so those are also altered while unpacked.
 """
 
 import argparse
 import gzip
 import io
+import json
 import random
 import re
+import struct
 import tarfile
 import tempfile
 import time
 import traceback
 import zipfile
+import zlib
 from collections import Counter, defaultdict
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
+from parsers.bgf import smile
+from parsers.bgf.fields import MatchFields
 from parsers.errors import ParseError
 from parsers.formats import read_contents
 from parsers.gnubg_text.match import join as join_parts
 from parsers.rules.met import load_met
 from parsers.rules.model import Match
+from parsers.xg.container import match_records
+from parsers.xg.reader import RECORD_BYTES
 from pipeline.ingest.unpack import members
 
 SLOW_SECONDS = 2.0
 MAX_SEED_BYTES = 400_000
+XG_FIELDS = (8, 12, 16, 20, 24, 28, 32, 64, 92, 96, 100, 104, 108, 132, 552, 880, 2308, 2472, 2528)
 PIECES = [
     *b'0 00: 66: 73: 25 99999999999 -1 1e999 nan inf ( ) [ ] ; : , / * % ? \\ " ????'.split(),
     *b"Takes Drops Beavers Resigns bar/off 6/25 0/6 (4) ;W[double] ;B[take] ;W[drop]".split(),
@@ -64,6 +74,55 @@ def alter(data: bytes, rng: random.Random) -> bytes:
                 number = str(rng.choice((0, 1, 2, 6, 7, 25, 26, 64, 65, 4096, 10**7))).encode()
                 data = data[:at] + re.sub(rb"\d+", number, data[at:], count=1)
     return data
+
+
+def alter_xg(data: bytes, rng: random.Random) -> bytes:
+    """Change fields, positions and steps, or drop and repeat whole records."""
+    whole = match_records(data)
+    records = [
+        bytearray(whole[at : at + RECORD_BYTES]) for at in range(0, len(whole), RECORD_BYTES)
+    ]
+    for _ in range(rng.randint(1, 4)):
+        at = rng.randrange(rng.choice((4, len(records))))
+        number = rng.choice((-2, -1, 0, 1, 2, 3, 4, 5, 6, 7, 24, 25, 1000, 2**31 - 1, -(2**31)))
+        match rng.randrange(5):
+            case 0:
+                struct.pack_into("<i", records[at], rng.choice(XG_FIELDS), number)
+            case 1:
+                struct.pack_into("<i", records[at], rng.randrange(68, 100, 4), number)
+            case 2:
+                records[at][rng.randrange(9, 61)] = number % 256
+            case 3:
+                del records[at]
+            case _:
+                records.insert(at, rng.choice(records))
+    return data[:20] + bytes(8212) + zlib.compress(b"".join(records), 1)
+
+
+def alter_bgf(data: bytes, rng: random.Random) -> bytes:
+    """Change the Smile itself, or one to four values of its games."""
+    line, _, packed = data.partition(b"\n")
+    if rng.random() < 0.3:
+        return line + b"\n" + gzip.compress(alter(gzip.decompress(packed), rng), 1)
+    match = json.loads(_bgf_as_json(packed))
+    for _ in range(rng.randint(1, 4)):
+        holder = match
+        while True:
+            key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+            key = rng.choice([key] + [name for name in ("games", "moves") if name in holder] * 5)
+            if not (holder[key] and isinstance(holder[key], dict | list)) or rng.random() < 0.02:
+                break
+            holder = holder[key]
+        holder[key] = rng.choice(
+            (*range(-1, 10), 25, 26, 10**30, None, True, "", "é\ud800", [], {})
+        )
+    return b'{"format":"BGF","version":"1.0","compress":false}\n' + json.dumps(match).encode()
+
+
+@cache
+def _bgf_as_json(packed: bytes) -> str:
+    fields = MatchFields.model_validate(smile.decode(gzip.decompress(packed)))
+    return fields.model_dump_json(by_alias=True)
 
 
 def archives(files: list[bytes]) -> list[bytes]:
@@ -124,7 +183,10 @@ def main() -> int:
             counts = Counter()
             deadline = time.monotonic() + options.seconds / len(seeds)
             while time.monotonic() < deadline:
-                data, finding = alter(rng.choice(files), rng), None
+                change = rng.choice(
+                    (alter, *[{"xg": alter_xg, "bgf": alter_bgf}.get(kind, alter)] * 3)
+                )
+                data, finding = change(rng.choice(files), rng), None
                 start = time.process_time()
                 try:
                     read(kind, data, Path(folder, "archive"))

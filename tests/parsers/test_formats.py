@@ -103,6 +103,9 @@ def test_other_files_are_passed_over(name, data):
         ("m.zip", PAGE, "web page"),
         ("m.txt", b'{"error": "not found"}', "error message"),
         ("m.mat", b"hello", "no match was found"),
+        ("m.xg", bytes(range(99)), "damaged"),
+        ("m.dat", b"RGMH" + bytes(99), "cut off"),
+        ("m.bgf", b'{"format":"B', "cut off"),
         ("m.txt", bytes(range(256)), "no match was found"),
         ("m.txt", b'; [Site "Back', "cut off"),
     ],
@@ -116,10 +119,7 @@ def test_a_failed_export_is_rejected(name, data, cause):
 @pytest.mark.parametrize(
     ("name", "data", "way_out"),
     [
-        ("m.dat", b"RGMH" + bytes(99), "open the file in eXtreme Gammon"),
-        ("m.xg", bytes(range(99)), "open the file in eXtreme Gammon"),
-        ("m", b'{"format":"BGF","version":"1.0"}\n\x1f\x8b', "open the file in BGBlitz"),
-        ("m.bgf", b'<?xml version="1.0"?><java/>', "open the file in BGBlitz"),
+        ("m.xgp", b"RGMH" + bytes(99), "one position, not a match"),
         ("m.7z", b"7z\xbc\xaf\x27\x1c", "pack it again as .zip"),
     ],
 )
