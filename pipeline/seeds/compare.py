@@ -19,6 +19,8 @@ LONG_AGREEMENT = 10
 _BITS_A_ROLL = 4.3
 _SPARE_BITS = 20
 """By how much the rolls must outweigh a seed for it not to have been fitted to them."""
+_MOST_READINGS = 100
+"""Only a long run of games without rolls leaves more open; those that assume least are kept."""
 _TELLING_ORDER = 20
 """This many rolls that never have the lower die first were sorted by whoever listed them."""
 
@@ -137,7 +139,7 @@ def _best_reading(match: Match, stream: _Stream) -> _Reading:
                 else:
                     state = reading.first_die_seat, reading.drawn, reading.repeat
                     following.setdefault(state, reading)
-        alive = list(following.values())
+        alive = list(following.values())[:_MOST_READINGS]
         if not alive:
             break
         failed.clear()

@@ -87,7 +87,7 @@ def _dice(check: Verification) -> str:
             f"The first {check.rolls_agreeing:,} of {check.rolls:,} rolls agree with {source}, "
             f"but {_difference(found)}."
         )
-    return f"This seed or scheme does not fit this match: already {_difference(found)}."
+    return f"This seed or scheme does not fit this match: {_difference(found)}."
 
 
 def summary(check: Verification) -> str:
@@ -114,6 +114,8 @@ def notes(check: Verification) -> Iterator[str]:
         seed = check.seed or ""
         if len(seed.rstrip("0")) <= _SPREADSHEET_DIGITS < len(seed) and seed.isdigit():
             yield "The seed ends in zeros, as if a spreadsheet had kept only its first 15 digits."
+        if check.scheme == "mersenne" and not check.offset:
+            yield "If the seed served an earlier match first, this one needs an offset."
         if check.has_contributions:
             yield "The order of the two contributions matters."
         return

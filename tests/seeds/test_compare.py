@@ -143,7 +143,7 @@ def test_a_match_that_gnubg_deals_now(gnubg, tmp_path, seed):
         commands += [
             f"set player {player} {kind} evaluation plies 0" for kind in ("chequer", "cube")
         ]
-    commands += ["new match 3", "save match m.sgf"]
+    commands += ["new match 3", "save match m.sgf", ""]
     subprocess.run(
         [gnubg, "-t", "-q", "-r"],
         input="\n".join(commands).encode(),
