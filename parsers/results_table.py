@@ -16,6 +16,9 @@ from parsers.text import numbered_lines
 _COLUMNS = {name.replace("_", ""): name for name in ResultRow.model_fields}
 _LEAST_COLUMNS = 3
 """With fewer of the columns, a table is about something else."""
+_LINES_PER_ROW = 50
+"""A quoted note may span lines."""
+_TOO_MANY_ROWS = f"the table is over the limit of {MAX_RESULT_ROWS:,} rows"
 _LARGEST = 1000
 _NUMBER = re.compile(r"[-+]?(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d{1,3})?", re.ASCII | re.I)
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", re.ASCII)
@@ -31,16 +34,20 @@ def recognises(export: Export) -> bool:
 
 
 def read(export: Export, met: MatchEquityTable) -> Contents:
-    return Contents(results=read_results(export.text))
+    left_out: list[ParseError] = []
+    return Contents(results=read_results(export.text, left_out), left_out=left_out)
 
 
-def read_results(text: str) -> list[ResultRow]:
-    """Every row below the header. Raises ParseError at the first that cannot be read for sure."""
+def read_results(text: str, left_out: list[ParseError]) -> list[ResultRow]:
+    """The rows below the header. Why any cannot be read for sure is added to `left_out`.
+
+    Raises ParseError if no row can be read.
+    """
     found = _find_header(text)
     if found is None:
         raise ParseError(f"no header with the columns {', '.join(_COLUMNS.values())} was found")
     header_line, delimiter = found
-    records = _records(text, header_line, delimiter)
+    records = _records(text, header_line, delimiter, left_out)
     _, header = next(records, (header_line, []))
     names = _column_names(header)
     for name in _COLUMNS.values():
@@ -53,8 +60,8 @@ def read_results(text: str) -> list[ResultRow]:
     for line, cells in records:
         if not any(cells) or cells == header:
             continue
-        if len(rows) == MAX_RESULT_ROWS:
-            raise LimitError(f"the table is over the limit of {MAX_RESULT_ROWS:,} rows", line)
+        if len(rows) + len(left_out) >= MAX_RESULT_ROWS:
+            raise LimitError(_TOO_MANY_ROWS, line)
         try:
             if any(cells[len(header) :]):
                 raise ParseError(
@@ -64,7 +71,9 @@ def read_results(text: str) -> list[ResultRow]:
             values = {name: cells[at] if at < len(cells) else "" for name, at in places.items()}
             rows.append(_read_row(values, marks))
         except ParseError as error:
-            raise ParseError(error.cause, line) from None
+            left_out.append(ParseError(error.cause, line))
+    if left_out and not rows:
+        raise left_out[0]
     if not rows:
         raise ParseError("the table of results has a header but no rows", header_line)
     return rows
@@ -85,22 +94,32 @@ def _column_names(cells: list[str]) -> list[str]:
     return [_COLUMNS.get(re.sub(r"[\s\"'_.-]", "", cell.lower()), "") for cell in cells]
 
 
-def _records(text: str, first_line: int, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    line = first_line
-
-    def lines() -> Iterator[str]:
-        nonlocal line
-        for line, written in numbered_lines(text):
-            if line == first_line or (line > first_line and not written.startswith("#")):
-                yield written + "\n"
-
-    try:
-        for cells in csv.reader(lines(), delimiter=delimiter, skipinitialspace=True):
-            if any("\n" in cell and cell.count(delimiter) >= len(_COLUMNS) - 1 for cell in cells):
-                raise ParseError("a quotation mark is not closed, and hides rows above", line)
-            yield line, [cell.strip() for cell in cells]
-    except csv.Error as error:
-        raise ParseError(f"the row cannot be read ({error})", line) from None
+def _records(
+    text: str, first_line: int, delimiter: str, left_out: list[ParseError]
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row with its line. A row whose quotation mark would hide later rows is left out."""
+    lines = [
+        (line, written + "\n")
+        for line, written in numbered_lines(text)
+        if line == first_line or (line > first_line and not written.startswith("#"))
+    ]
+    at = 0
+    while at < len(lines):
+        ahead = (lines[index][1] for index in range(at, min(at + _LINES_PER_ROW, len(lines))))
+        reader = csv.reader(ahead, delimiter=delimiter, skipinitialspace=True)
+        try:
+            cells = next(reader)
+            hidden = (cell.partition("\n")[2] for cell in cells)
+            if any(rest.count(delimiter) >= len(_COLUMNS) - 1 for rest in hidden):
+                raise csv.Error("a quotation mark is not closed")
+        except csv.Error as error:
+            left_out.append(ParseError(f"the row cannot be read: {error}", lines[at][0]))
+            if len(left_out) > MAX_RESULT_ROWS:
+                raise LimitError(_TOO_MANY_ROWS, lines[at][0]) from None
+            at += 1
+        else:
+            yield lines[at][0], [cell.strip() for cell in cells]
+            at += reader.line_num
 
 
 def _read_row(values: dict[str, str], marks: set[str]) -> ResultRow:

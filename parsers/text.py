@@ -13,6 +13,8 @@ from parsers.limits import MAX_LINE_CHARS, MAX_LINES, MAX_NAME_CHARS
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
 _LINE_END = re.compile(r"\r\r?\n|\r")
 _GLUED_RATING = re.compile(r"(.*?) ?, ?(\d{3,4}(?:\.\d+)?)(?:/\d+)?", re.ASCII)
+_GARBLED_EMPTY_NAME = re.compile(r": \d{1,6}(?: .*)?", re.ASCII)
+"""GNU Backgammon imports the rest of the score line in the place of an empty name."""
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 0xFEFF], " ")
 
 
@@ -55,5 +57,7 @@ def split_name(written: str, line: int | None = None) -> tuple[str, float | None
         name = unicodedata.normalize("NFC", name)
     if len(name) > MAX_NAME_CHARS:
         raise LimitError(f"a name is over the limit of {MAX_NAME_CHARS} characters", line)
+    if _GARBLED_EMPTY_NAME.fullmatch(name):
+        return "", None
     glued = _GLUED_RATING.fullmatch(name)
     return (glued[1], float(glued[2])) if glued else (name, None)

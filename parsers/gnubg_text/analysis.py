@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from parsers.rules.cube import doubling_gain, judge_cube
+from parsers.rules.depth import CLOSE_PLAY, Depths, covers_cube
 from parsers.rules.met import MatchEquityTable
-from parsers.rules.model import LEAST_COVERAGE, ROLLOUT_PLIES, Game, Turn
+from parsers.rules.model import LEAST_COVERAGE, ROLLOUT_PLIES, Game, Header, Turn
 
 _NUMBER = r"[-+]?\d{1,5}[.,]\d{1,9}"
 _VALUE = rf"({_NUMBER})(%?)"
@@ -27,6 +28,8 @@ _CUBE = re.compile(r"^(?:(\d)-ply|(Rollout)) cubeless", re.M | re.ASCII)
 _EQUITY = re.compile(
     rf"^[123]\. (No (?:re)?double|(?:Red|D)ouble, (?:take|pass)) {{1,40}}{_VALUE}", re.M | re.ASCII
 )
+_NOISE = re.compile(r"\bnoise 0*[.,]?0*[1-9]")
+_CUBELESS = re.compile(r"^[* ] {0,9}1\. Cubeless", re.M)
 _COUNT = r" {1,60}(\d{1,5}) {1,60}(\d{1,5})\b"
 _SUM = (
     rf" EMG \(\w+\) {{1,60}}({_NUMBER}) +\( *({_NUMBER})%?\) {{1,60}}({_NUMBER}) +\( *({_NUMBER})"
@@ -40,7 +43,12 @@ class Printed:
     """A turn's figures in the export's unit: EMG, or MWC from 0 to 1."""
 
     is_mwc: bool = False
-    plies: int = -1
+    play_plies: int | None = None
+    cube_plies: int | None = None
+    has_noise: bool = False
+    is_cubeless: bool = False
+    second_gap: float | None = None
+    """How much worse the second candidate is than the best."""
     rolled_out: bool = False
     luck: float | None = None
     candidates: int = 0
@@ -69,13 +77,18 @@ def _number(written: str, percent: str = "") -> float:
 def read_turn_analysis(block: str) -> Printed:
     """The figures below one turn's diagram."""
     printed = Printed()
+    printed.has_noise = "noise" in block and _NOISE.search(block) is not None
+    printed.is_cubeless = "Cubeless " in block and _CUBELESS.search(block) is not None
     if (luck := _LUCK.search(block)) and luck[1]:
         printed.luck, printed.is_mwc = _number(luck[1], luck[2]), bool(luck[2])
     for found in _CANDIDATE.finditer(block):
         mark, plies, rollout, _, percent, gap, chance, chance_percent = found.groups()
         printed.candidates += 1
         printed.is_mwc = bool(percent)
-        printed.plies = max(printed.plies, int(plies or -1))
+        if printed.candidates == 1:
+            printed.play_plies = int(plies or ROLLOUT_PLIES)
+        elif printed.candidates == 2:
+            printed.second_gap = abs(_number(gap or "0", percent))
         printed.rolled_out |= bool(rollout)
         if mark == "*":
             printed.move_error = 0.0 - _number(gap or "0", percent)
@@ -85,7 +98,7 @@ def read_turn_analysis(block: str) -> Printed:
                 is_percent = chance_percent or value > 1 or len(re.split("[.,]", chance)[1]) == 1
                 printed.win_chance = min(max(value / 100 if is_percent else value, 0.0), 1.0)
     if cube := _CUBE.search(block):
-        printed.plies = max(printed.plies, int(cube[1] or -1))
+        printed.cube_plies = int(cube[1] or ROLLOUT_PLIES)
         printed.rolled_out |= bool(cube[2])
         for label, written, percent in _EQUITY.findall(block):
             printed.is_mwc = bool(percent)
@@ -129,13 +142,15 @@ class GameAnalysis:
         game: Game,
         printed: Sequence[Printed],
         totals: Totals | None,
-        length: int,
+        header: Header,
         met: MatchEquityTable,
     ) -> None:
         self.game = game
         self.printed = printed
         self.totals = totals
-        self.length = length
+        self.header = header
+        self.length = header.length
+        self.depths = Depths()
         self.met = met
 
     def _scale(self, seat: int, cube: int) -> tuple[float, float]:
@@ -159,8 +174,8 @@ class GameAnalysis:
             for emg, cost in self.totals.costs
         )
 
-    def apply(self) -> bool:
-        """Whether every decision was there to read. If not, only the luck is kept."""
+    def apply(self) -> str | None:
+        """Why the errors cannot be used, if so. Then only the luck is kept."""
         turns = self.game.turns
         slack = 0.0
         offer = None
@@ -172,14 +187,34 @@ class GameAnalysis:
                 turn.no_double, turn.double_take = offer.no_double, offer.double_take
             elif half > 0:
                 _convert(turn, printed, middle, half)
+                self._add_depth(printed, half)
                 slack += _MWC_STEP / half if printed.is_mwc else _EMG_STEP
             offer = turn if turn.kind == "double" else None
         judge_cube(self.game)
-        if self._is_covered() and self._fit_totals(slack):
-            return True
+        if any(printed.has_noise for printed in self.printed):
+            flaw = "the analysis was made with noise"
+        elif self.header.has_cube and self.length != 1 and any(p.is_cubeless for p in self.printed):
+            flaw = "the plays were analysed without regard to the cube"
+        elif self._is_covered() and self._has_cube_decisions() and self._fit_totals(slack):
+            return None
+        else:
+            flaw = "the export does not show every decision"
         for turn in turns:
             turn.drop_errors()
-        return False
+        return flaw
+
+    def _add_depth(self, printed: Printed, half: float) -> None:
+        if printed.cube_plies is not None:
+            self.depths.cubes.append(printed.cube_plies)
+        if printed.play_plies is not None:
+            is_close = printed.second_gap is not None and printed.second_gap < CLOSE_PLAY * half
+            plays = self.depths.close_plays if is_close else self.depths.other_plays
+            plays.append(printed.play_plies)
+
+    def _has_cube_decisions(self) -> bool:
+        """An export may show only the close ones, if its totals say how many those are."""
+        is_counted = self.totals is not None and any(self.totals.cube_decisions)
+        return is_counted or covers_cube(self.game, self.header)
 
     def _is_covered(self) -> bool:
         counts = [
@@ -203,14 +238,6 @@ class GameAnalysis:
             ):
                 return False
         return True
-
-
-def depth(games: Sequence[Sequence[Printed]]) -> int | None:
-    """The depth of a match's analysis; None if it has none. Easy turns are left shallower."""
-    plies = max((printed.plies for game in games for printed in game), default=-1)
-    if plies >= 0:
-        return plies
-    return ROLLOUT_PLIES if any(printed.rolled_out for game in games for printed in game) else None
 
 
 def _convert(turn: Turn, printed: Printed, middle: float, half: float) -> None:

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 
 from parsers.errors import ParseError
 from parsers.export import Contents, Export
-from parsers.gnubg_text.analysis import GameAnalysis, depth
+from parsers.gnubg_text.analysis import GameAnalysis
 from parsers.gnubg_text.reader import HEADING, ExportedGame, Part, read_part
+from parsers.rules.depth import Depths, game_depths
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Match, Note
 from parsers.rules.playthrough import check_match
@@ -23,7 +24,8 @@ def recognises(export: Export) -> bool:
 
 
 def read(export: Export, met: MatchEquityTable) -> Contents:
-    return Contents(part=read_part(export.text))
+    left_out: list[ParseError] = []
+    return Contents(part=read_part(export.text, left_out), left_out=left_out)
 
 
 def family(name: str) -> str:
@@ -110,19 +112,40 @@ def _note_gap(match: Match, cause: str) -> None:
     match.notes.append(Note("missing_games", message, len(match.games)))
 
 
+def _find_cubeless_play(match: Match, games: list[ExportedGame]) -> None:
+    """The export does not say that there was no cube, but its statistics count no decision."""
+    header = match.header
+    is_cubeless = (
+        header.length != 1
+        and match.ending != "unfinished"
+        and all(turn.kind == "roll" for game in match.games for turn in game.turns)
+        and all(each.totals and each.totals.cube_decisions == (0, 0) for each in games)
+        and all(printed.no_double is None for each in games for printed in each.printed)
+        and any(printed.candidates for each in games for printed in each.printed)
+        and not match.games[0].crawford
+    )
+    if is_cubeless:
+        match.header = header.model_copy(update={"has_cube": False})
+        message = "nobody doubles and no cube decision is analysed: read as played without a cube"
+        match.notes.append(Note("cube", message))
+
+
 def _add_analysis(match: Match, games: list[ExportedGame], met: MatchEquityTable) -> None:
-    plies = depth([exported.printed for exported in games])
-    fits_table = True
-    for number, (game, exported) in enumerate(zip(match.games, games, strict=True), 1):
-        analysis = GameAnalysis(game, exported.printed, exported.totals, match.header.length, met)
-        fits_table = fits_table and analysis.fits_table()
-        is_analysed = analysis.apply()
+    _find_cubeless_play(match, games)
+    analyses = [
+        GameAnalysis(game, exported.printed, exported.totals, match.header, met)
+        for game, exported in zip(match.games, games, strict=True)
+    ]
+    fits_table = all(analysis.fits_table() for analysis in analyses)
+    flaws = [analysis.apply() for analysis in analyses]
+    depths = game_depths([analysis.depths for analysis in analyses])
+    for at, (game, flaw, plies) in enumerate(zip(match.games, flaws, depths, strict=True)):
         game.coarse = any(turn.luck is not None for turn in game.turns)
-        if is_analysed and plies is not None:
-            game.plies, game.engine, game.coarse = plies, exported.engine, True
-        elif depth([exported.printed]) is not None:
-            message = "the export does not show every decision, so the game's errors were left out"
-            match.notes.append(Note("partial_analysis", message, number))
+        if flaw is None and plies is not None:
+            game.plies, game.engine, game.coarse = plies, games[at].engine, True
+        elif flaw and analyses[at].depths != Depths():
+            message = f"{flaw}, so the game's errors were left out"
+            match.notes.append(Note("partial_analysis", message, at + 1))
     if not fits_table:
         message = (
             f"analysed under another match equity table than {met.name}, "

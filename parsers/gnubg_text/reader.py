@@ -11,10 +11,11 @@ from parsers.limits import MAX_GAMES, MAX_MATCH_LENGTH, MAX_TURNS
 from parsers.refusals import TRANSLATED
 from parsers.rules.board import START, Board, find_play, flip, force_play
 from parsers.rules.ids import read_id
-from parsers.rules.model import Claim, Game, Header, Kind, Note, Setup, Turn
+from parsers.rules.model import SIMULATED, Claim, Game, Header, Kind, Note, Setup, Turn
 from parsers.rules.notation import read_steps
 from parsers.rules.playthrough import drop_doubled_roll
 from parsers.rules.position import Position
+from parsers.rules.slips import add_turn
 from parsers.text import clean_name, split_name
 
 HEADING = re.compile(r"^The score \(after (\d{1,6}) games?\) is: (.{0,1000})$", re.M | re.ASCII)
@@ -36,7 +37,12 @@ _KINDS: dict[str, Kind] = {
 }
 _RESULT = re.compile(r"^(.{0,400}?) ?wins (\d{1,6}) points?\b", re.M | re.ASCII)
 _DATE = re.compile(r"^Date: (.*)", re.M)
-_FOOTER = re.compile(r"^ ?by (GNU Backgammon [\d.,]{1,20})[^\n]{0,200}\)\s", re.M | re.ASCII)
+_FOOTER = re.compile(  # Two lines until 1.07, and one since.
+    r"^(?:Output generated [^\n]{0,80})? ?by (GNU Backgammon \d[\d.,]{0,20})"
+    r"(?:[^\n]{0,200}\n|[^\n]{0,200}\)\Z| \d{8}\Z)",
+    re.M | re.ASCII,
+)
+_SIMULATED = re.compile(f"^Comments: {SIMULATED}", re.M)
 _LAST = re.compile(r"^(?:Match|Session) statistics", re.M)
 _TOTALS = re.compile(r"^Game statistics for game", re.M)
 
@@ -65,18 +71,26 @@ class Part:
     games: list[ExportedGame]
 
 
-def read_part(text: str) -> Part:
-    """Read the games of one file. Raises ParseError if a turn cannot be read."""
+def read_part(text: str, left_out: list[ParseError]) -> Part:
+    """Read the games of one file. Why any cannot be read is added to `left_out`.
+
+    Raises ParseError if none can.
+    """
     text = text.replace("\ufeff", "").lstrip(" ")
     if text.count("\nThe score (after ") >= MAX_GAMES:
         raise LimitError(f"the file is over the limit of {MAX_GAMES:,} games")
     starts = [found.start() for found in HEADING.finditer(text)]
     games, line = [], text.count("\n", 0, starts[0]) + 1 if starts else 1
     for start, end in pairwise([*starts, len(text)]):
-        games.append(_read_game(text[start:end], line))
+        try:
+            games.append(_read_game(text[start:end], line))
+        except ParseError as error:
+            left_out.append(error.with_traceback(None))
         line += text.count("\n", start, end)
     if not games:
-        raise ParseError("the file holds no game", 1)
+        raise left_out[0] if left_out else ParseError("the file holds no game", 1)
+    if all(first.number == second.number + 1 for first, second in pairwise(games)):
+        games.reverse()
     return Part(games)
 
 
@@ -89,12 +103,8 @@ def _read_game(text: str, line: int) -> ExportedGame:
         if len(starts) > MAX_TURNS:
             raise LimitError(f"the game is over the limit of {MAX_TURNS:,} turns", line)
     opening = text[: starts[0] if starts else play_end]
-    if _IDS.search(opening):
-        raise (
-            UnsupportedError(TRANSLATED)
-            if not starts
-            else ParseError("the first turn cannot be read", line)
-        )
+    if not starts and _IDS.search(opening):
+        raise UnsupportedError(TRANSLATED)
     if not starts and footer is None:
         raise ParseError("the file is cut off before its first roll", line)
     exported = _read_heading(opening, line)
@@ -112,8 +122,9 @@ def _read_game(text: str, line: int) -> ExportedGame:
         try:
             reader.add(block[: block.rfind("\n") + 1] if is_cut else block, line, is_cut=is_cut)
         except ParseError as error:
-            place = f"game {exported.number}, turn {len(exported.game.turns) + 1}"
-            raise type(error)(f"{place}: {error.cause}", line) from None
+            reader.lose_turn(error.cause)
+        if block.count("Position ID") > 1 and end == play_end:
+            reader.lose_turn("the last turn's first line cannot be read")
         line += block.count("\n")
     drop_doubled_roll(exported.game, 0, exported.notes)
     del exported.printed[len(exported.game.turns) :]
@@ -142,6 +153,7 @@ def _read_heading(text: str, line: int) -> ExportedGame:
         length=length,
         started_at=read_date(date[1] if date else "", "", notes)[0],
         ratings=(first_rating, second_rating),
+        is_simulated=_SIMULATED.search(text) is not None,
     )
     game = Game((int(scores[2]), int(scores[4])), line=line)
     game.crawford = "Crawford game" in (scores[6] or "")
@@ -156,20 +168,39 @@ class _TurnReader:
         self.board: Board | None = START  # Seen by seat 0.
         self.roller: int | None = None
         self.number = 0
+        self.block = ""  # Of the last turn.
+
+    def lose_turn(self, cause: str) -> None:
+        """Warn of a turn that gives no roll. The game goes on from the next diagram."""
+        self.board, self.roller = None, None
+        self._note("unknown_roll", f"{cause}; any roll in it is unknown, and is not counted")
+
+    def _note(self, code: str, message: str) -> None:
+        self.exported.notes.append(Note(code, message, 0, len(self.exported.game.turns) + 1))
 
     def add(self, block: str, line: int, *, is_cut: bool) -> None:
+        if (second := block.find("Position ID", block.find("Position ID") + 1)) > 0:
+            block = block[:second]
         first_line = block[:1000].partition("\n")[0]
         move = _MOVE.match(first_line)
         task = _TASK.fullmatch(first_line[move.end() :].strip()) if move else None
         ids, action = _IDS.search(block), _ACTION.search(block)
         if is_cut and (task is None or (action is None and not task[2])):
             return
-        if move is None or task is None:
-            raise ParseError("the turn's first line cannot be read")
-        if block.count("Position ID") > 1 or int(move[1]) != self.number + 1:
-            raise ParseError("a turn is missing or cannot be read")
-        self.number += 1
-        position = read_id(f"{ids[1]}:{ids[2]}") if ids else None
+        expected, self.number = self.number + 1, int(move[1]) if move else self.number + 1
+        if self.number < expected and block.split() == self.block.split():
+            self._note("doubled_roll", "a turn is written twice, and was counted once")
+            return
+        self.block = block
+        if self.number > expected:
+            self.lose_turn(f"the turns jump from {expected - 1} to {self.number}")
+        if task is None:
+            raise ParseError("a turn's first line cannot be read")
+        try:
+            position = read_id(f"{ids[1]}:{ids[2]}") if ids else None
+        except ParseError:
+            position = None
+            self._note("text", "the IDs of the diagram cannot be read, and were passed over")
         if task[2]:
             turn = self._read_roll(task, action, position, is_cut=is_cut)
         elif action is None or action[3] not in _KINDS:
@@ -181,8 +212,10 @@ class _TurnReader:
             self._compare(turn, position)
         if turn.kind == "roll":
             self._follow(turn)
-        self.exported.game.turns.append(turn)
-        self.exported.printed.append(read_turn_analysis(block))
+        game, printed = self.exported.game, self.exported.printed
+        add_turn(game, turn, 0, self.exported.notes)
+        while len(printed) < len(game.turns):
+            printed.append(read_turn_analysis(block if game.turns[len(printed)] is turn else ""))
 
     def _seat(self, name: str, position: Position | None) -> int:
         players, name = self.exported.header.players, clean_name(name)
@@ -206,10 +239,13 @@ class _TurnReader:
         if position is not None and position.dice not in (None, (high, low)):
             raise ParseError(f"the roll {quote(task[2] + task[3])} differs from its match ID's")
         turn = Turn("roll", self._seat(task[1], position), high, low)
-        if action is not None and action[3] in (None, "cannot move"):
-            turn.steps = read_steps(action[3] or action[2])
-        elif not is_cut:
-            raise ParseError("the play cannot be read")
+        try:
+            if action is not None and action[3] in (None, "cannot move"):
+                turn.steps = read_steps(action[3] or action[2])
+            elif not is_cut:
+                raise ParseError("the play cannot be read")
+        except ParseError as error:
+            self._note("text", error.cause)
         return turn
 
     def _read_cube_action(self, kind: Kind, name: str, position: Position | None) -> Turn:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from parsers.dates import read_date
 from parsers.errors import LimitError, ParseError, quote
 from parsers.limits import MAX_MATCH_LENGTH, MAX_NAME_CHARS
-from parsers.rules.model import Header, Note
+from parsers.rules.model import SIMULATED, Header, Note
 from parsers.rules.variants import check_variant_name
 from parsers.text import clean_name, split_name
 
@@ -18,9 +18,10 @@ _LENGTH = re.compile(r"([0-9]{1,9})[ -]*(?:points?|pts?) +match\b(.*)", re.I)
 _MONEY = re.compile(r"(?:money|unlimited) +(?:game|match|play|session)s?\.?", re.I)
 _RATING = re.compile(r"([0-9]{3,4}(?:[.,][0-9]+)?)(?:/([0-9]+))?")
 _SCORE = re.compile(r": *([0-9]{1,6})")
+_GARBLED_EMPTY_NAME = re.compile(r" *: [0-9]+  +[^:]*(?=: *[0-9]+[^:]*: *[0-9]+ *$)")
 _KEPT_TAGS = re.compile(
     r"site|matchid|player[12](?:elo|rating)?|(?:event)?(?:date|time)|varia(?:tion|nt)"
-    r"|crawford|jacoby|(?:match)?length"
+    r"|crawford|jacoby|cube(?:limit)?|(?:match)?length"
 )
 
 
@@ -41,12 +42,16 @@ class Preamble:
     length_line: int | None = None
     is_certain: bool = False
     """Whether the length stood alone on its line, rather than opening a sentence."""
+    is_simulated: bool = False
 
     def add(self, text: str, line: int) -> bool:
         """Take in a line if it is a tag or the match's length."""
         if len(text) > _MAX_HEADER_CHARS:
             return False
         text = " ".join(text.split())
+        if text.startswith(f"; {SIMULATED}"):
+            self.is_simulated = True
+            return True
         if tag := _TAG.fullmatch(text):
             key = (tag[1] or tag[3]).lower().replace(" ", "")
             if _KEPT_TAGS.fullmatch(key):
@@ -98,6 +103,8 @@ class Preamble:
             crawford_rule=self.switch("crawford") is not False,
             jacoby=not length and bool(self.switch("jacoby")),
             site_match_id=match_id or None,
+            has_cube=self.switch("cube") is not False and tags.get("cubelimit") != "1",
+            is_simulated=self.is_simulated,
         )
 
     def switch(self, key: str) -> bool | None:
@@ -125,6 +132,8 @@ class Preamble:
 
 def read_score_line(text: str, line: int, known: Collection[str]) -> ScoreLine:
     """Read "ana : 0    bob : 2". Names hold anything, so `known` names help to find the middle."""
+    if garbled := _GARBLED_EMPTY_NAME.match(text[:_MAX_HEADER_CHARS]):
+        text = text[garbled.end() :]
     body, _, right_score = text.strip().rpartition(":")
     readings = []
     if len(text) < _MAX_HEADER_CHARS and re.fullmatch(r" *[0-9]{1,6}", right_score):

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from parsers.errors import ParseError, quote
+from parsers.errors import LimitError, ParseError
 from parsers.rules.board import BAR, CHECKERS, OFF, Board, Steps, make_board
 from parsers.rules.notation import read_steps
 from parsers.text import clean_name
@@ -30,39 +30,104 @@ _TOKEN = re.compile(
     ),
     re.ASCII | re.IGNORECASE,
 )
-
-
 _TWO_ROLLS = re.compile(
     r" *([0-9]{1,5})\) +([1-6]{2}):([^:]{0,99}) ([1-6]{2}):([^:]{0,99})",
 )
+_PIECE = re.compile(r"\S+(?: \S+)*")
+_LIKE_A_TURN = re.compile(
+    r"[0-9] ?/ ?[0-9]|[0-9]-[0-9]|bar/|/off|^\S{0,3}:(?! *[0-9]+$)|^[0-9]{2}$|can.{1,4}t move", re.I
+)
+_BEFORE_PLAY = re.compile(r"^(?:[^/]{0,5}:|[^ /]{1,3} (?=\S+/))? *")
+_DAMAGED_DICE = re.compile(r"(?<= )(?:[0-9] )?[^ /]{1,3}:")
+_CELL_SLACK = 8
+"""How much further in than that text must stand to be a cell, and not the rest of a play."""
+RIGHT_COLUMN = 16
+"""A cell that stands alone, and at least this far into its row, is the right-hand player's."""
 
 
 class Cell(NamedTuple):
-    """A row number, or one thing that a player did. `kind` is a group's name in the grammar."""
+    """A row number, or one thing that a player did.
+
+    `kind` is a group's name in the grammar, `unread` for a cell outside it, or `remark` for words
+    that follow a cube action or a result.
+    """
 
     kind: str
     column: int
     found: re.Match[str]
     play: str
-    """What follows a roll."""
+    """What follows a roll, or all of a cell that cannot be read."""
 
 
 def read_cells(line: str) -> list[Cell]:
-    """Split a line into cells. Raises ParseError, without a line number, if anything is left."""
+    """Split a line into cells. Nothing is left over but a comment."""
     if len(line) > _MAX_ROW_CHARS:
-        raise ParseError(f"{quote(line.strip())} is too long for a row of moves")
-    tokens = list(_TOKEN.finditer(line))
+        raise LimitError(f"the row is over the limit of {_MAX_ROW_CHARS:,} characters")
+    tokens = [token for token in _TOKEN.finditer(line) if not _is_within_a_word(token)]
     starts = [token.start() for token in tokens] + [len(line)]
-    stray = line[: starts[0]].strip()
-    cells = []
+    cells = _unread(line, 0, starts[0], 0)
+    margin = 0
     for token, end in zip(tokens, starts[1:], strict=True):
-        kind, rest = token.lastgroup or "", line[token.end() : end].strip()
-        stray = stray or (rest if kind != "roll" else "")
+        kind, start = token.lastgroup or "", token.end()
+        margin = start if kind == "row" else margin
+        play = ""
+        if kind == "roll":
+            own_end = _end_of_play(line, token, end, margin)
+            play, start = line[start:own_end].strip(), own_end
+        elif kind != "row":
+            words = _PIECE.search(line, start, end)
+            if words and words.start() <= start + 1 and not shows_a_turn(words[0]):
+                cells.append(Cell("remark", words.start(), words, words[0]))
+                start = words.end()
         if kind != "comment":
-            cells.append(Cell(kind, token.start(), token, rest))
-    if stray:
-        raise ParseError(f"{quote(stray)} is not a roll, a play or a cube action")
+            cells.append(Cell(kind, token.start(), token, play))
+        cells += _unread(line, start, end, margin)
     return cells
+
+
+def _is_within_a_word(token: re.Match[str]) -> bool:
+    """Whether dice are the end of something else, as in "611:" or "6 1:". A play may touch them."""
+    if token.lastgroup != "roll":
+        return False
+    before = token.string[max(token.start() - 12, 0) : token.start()]
+    if len(token["roll"]) == 1:
+        return re.search(r"(?:^| )[0-9] $", before) is not None
+    return re.search(r"(?:^|[ )])[0-9]+$", before) is not None
+
+
+def _end_of_play(line: str, roll: re.Match[str], end: int, margin: int) -> int:
+    """Where a roll's cell ends: before the next cell, even if that has lost its dice."""
+    if roll.start() - margin < RIGHT_COLUMN and end == len(line):
+        for piece in _PIECE.finditer(line, roll.end(), end):
+            is_apart = line.startswith("  ", piece.start() - 2)
+            if is_apart and piece.start() - margin >= RIGHT_COLUMN + _CELL_SLACK:
+                return piece.start()
+    damaged = _DAMAGED_DICE.search(line, roll.end(), end)
+    return damaged.start() if damaged else end
+
+
+def _unread(line: str, start: int, end: int, margin: int) -> list[Cell]:
+    """What stands between the cells that were understood: at most a cell in each column."""
+    columns: dict[bool, list[re.Match[str]]] = {}
+    for piece in _PIECE.finditer(line, start, end):
+        columns.setdefault(piece.start() - margin >= RIGHT_COLUMN + _CELL_SLACK, []).append(piece)
+    return [
+        Cell("unread", pieces[0].start(), pieces[0], " ".join(piece[0] for piece in pieces))
+        for pieces in columns.values()
+    ]
+
+
+def shows_a_turn(text: str) -> bool:
+    """Whether a cell that cannot be read has a piece of a roll or of a play."""
+    return _LIKE_A_TURN.search(text) is not None
+
+
+def salvage_play(text: str) -> Steps | None:
+    """The play in a cell whose dice cannot be read."""
+    try:
+        return read_steps(_BEFORE_PLAY.sub("", text, count=1))
+    except ParseError:
+        return None
 
 
 def read_two_rolls(line: str) -> tuple[int, str, Steps | None, str, Steps | None] | None:

@@ -5,6 +5,7 @@
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -14,6 +15,7 @@ from xml.etree import ElementTree
 
 from parsers.errors import ParseError, quote
 from parsers.limits import MAX_MATCH_LENGTH
+from parsers.text import decode
 
 DEFAULT_MET = "Kazaross-XG2"
 _MAX_XML_BYTES = 2**20
@@ -31,6 +33,7 @@ class MatchEquityTable:
     name: str
     length: int
     xml: bytes
+    """The table as we write it for the engine, which reads only some files as we do."""
     _before: tuple[tuple[float, ...], ...]
     _after: tuple[float, ...]
 
@@ -92,7 +95,7 @@ def parse_met(xml: bytes, name: str) -> MatchEquityTable:
     if len(xml) > _MAX_XML_BYTES or b"<!ENTITY" in xml.replace(b"\0", b""):
         raise ParseError("the file is too large, or defines XML entities")
     try:
-        root = ElementTree.fromstring(xml)
+        root = ElementTree.fromstring(decode(xml).lstrip())
     except (ElementTree.ParseError, ValueError, LookupError) as error:
         raise ParseError(f"the XML cannot be read ({error})") from error
     before = _rows(root, "pre-crawford-table")
@@ -113,7 +116,22 @@ def parse_met(xml: bytes, name: str) -> MatchEquityTable:
         )
         for i in range(MAX_MATCH_LENGTH)
     )
-    return MatchEquityTable(name, length, xml, full, tuple(after))
+    return MatchEquityTable(name, length, _write(full[:length], after), full, tuple(after))
+
+
+def _write(before: Sequence[Sequence[float]], after: Sequence[float]) -> bytes:
+    length = len(before)
+
+    def row(values: Sequence[float]) -> str:
+        return f"<row>{''.join(f'<me>{value!r}</me>' for value in values[:length])}</row>\n"
+
+    return (
+        '<?xml version="1.0"?>\n<met>\n'
+        f"<info><name>table</name><description>table</description><length>{length}</length></info>\n"
+        f'<pre-crawford-table type="explicit">\n{"".join(map(row, before))}</pre-crawford-table>\n'
+        f'<post-crawford-table player="both" type="explicit">\n{row(after)}</post-crawford-table>\n'
+        "</met>\n"
+    ).encode("ascii")
 
 
 def _rows(root: ElementTree.Element, tag: str) -> list[list[float]]:

@@ -97,6 +97,8 @@ class Turn:
     setup: Setup | None = None
     """Applied before this turn."""
     line: int | None = None
+    play_before: Steps | None = None
+    """The other player's play of an unknown roll. The playthrough turns it into `setup`."""
 
     # Filled in by the playthrough: the state before the turn.
     board: Board | None = None

@@ -36,6 +36,9 @@ def settle_results(match: Match) -> None:
         following = match.games[number].score if is_followed else None
         if game.winner is None:
             _settle_open_game(game, following, length)
+        if match.header.jacoby and _is_unpaid_gammon(game, following):
+            game.points = 1
+            continue
         problem = _contradiction(game, following, length)
         if problem:
             match.notes.append(Note("result", problem, number))
@@ -51,6 +54,17 @@ def settle_results(match: Match) -> None:
             match.ending = "session"
         elif match.score[last.winner] >= length:
             match.ending, match.winner = "finished", last.winner
+
+
+def _is_unpaid_gammon(game: Game, following: tuple[int, int] | None) -> bool:
+    """GNU Backgammon's text gives a gammon its two points even where the Jacoby rule does not."""
+    assert game.next_turn is not None
+    return (
+        game.claim in ((game.winner, 2), (game.winner, 3))
+        and game.next_turn.cube == 1
+        and game.ending != "passed"
+        and (following is None or (game.points, following) == (1, _score_after(game)))
+    )
 
 
 def _score_after(game: Game) -> tuple[int, int]:

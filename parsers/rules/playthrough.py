@@ -15,6 +15,7 @@ from parsers.rules.board import (
     legal_plays,
     win_multiplier,
 )
+from parsers.rules.dice import ROLLS
 from parsers.rules.model import Game, Match, Note, Setup, Turn
 from parsers.rules.notation import format_steps
 from parsers.rules.outcome import mark_crawford, settle_results
@@ -34,10 +35,11 @@ def check_match(match: Match) -> Match:
     if len(match.games) > MAX_GAMES:
         raise LimitError(f"the match has over {MAX_GAMES} games", match.games[MAX_GAMES].line)
     mark_crawford(match)
+    unknown = {(note.game, note.turn) for note in match.notes if note.code == "unknown_roll"}
     for number, game in enumerate(match.games, 1):
         if len(game.turns) > MAX_TURNS:
             raise LimitError(f"game {number} has over {MAX_TURNS} turns", game.line)
-        _Playthrough(match, game, number).run()
+        _Playthrough(match, game, number).run(unknown)
     settle_results(match)
     return match
 
@@ -74,12 +76,15 @@ class _Playthrough:
         self.has_rolled = False
         self.dances = [(0, 0), (0, 0)]  # By seat: the roll that last failed to move, and how often.
 
-    def run(self) -> None:
+    def run(self, unknown: set[tuple[int | None, int | None]]) -> None:
+        """`unknown` holds each game and turn that follows an unknown roll."""
         game = self.game
         game.ending, game.winner, game.points = "unfinished", None, 0
         for self.index, turn in enumerate(game.turns, 1):
             if game.winner is not None:
                 self._reopen(turn)
+            if unknown and (self.number, self.index) in unknown:
+                self._cross_unknown_roll(turn)
             if turn.setup is not None:
                 self._set_up(turn.setup, turn.seat)
             if turn.kind == "roll":
@@ -117,6 +122,30 @@ class _Playthrough:
         if setup.owner is not None:
             self.owner = setup.owner
 
+    def _cross_unknown_roll(self, turn: Turn) -> None:
+        """Go on from the play of the unknown roll, if some roll allows it."""
+        board, steps, turn.play_before = self.board, turn.play_before, None
+        is_in_turn = self.roller != turn.seat or self.index == 1
+        if self.doubler is not None and turn.kind != "roll":
+            return
+        if self.doubler is not None:
+            self._take_unanswered()
+        self.board, self.roller, self.has_rolled = None, turn.seat, True
+        if board is None or (turn.setup is not None and turn.setup.board is not None):
+            return
+        if steps is not None and is_in_turn:
+            afters = {found[0] for roll in ROLLS if (found := find_play(board, *roll, steps))}
+            written = force_play(board, steps)
+            if written in afters and written is not None and written[OFF] < CHECKERS:
+                seen = written if turn.seat else flip(written)
+                turn.setup = (turn.setup or Setup())._replace(board=seen)
+                return
+        self._note("lost_board", _LOST)
+
+    def _take_unanswered(self) -> None:
+        self._note("cube", "a double has no answer, but play goes on: read as a take")
+        self._take()
+
     def _skip_to(self, seat: int) -> None:
         """The other player's turn is not in the file."""
         self.roller = seat
@@ -130,8 +159,7 @@ class _Playthrough:
 
     def _roll(self, turn: Turn) -> None:
         if self.doubler is not None:
-            self._note("cube", "a double has no answer, but play goes on: read as a take")
-            self._take()
+            self._take_unanswered()
         if turn.seat != self.roller:
             self._skip_to(turn.seat)
         board = turn.board = self.board

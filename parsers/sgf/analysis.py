@@ -3,10 +3,12 @@
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from parsers.rules.cube import judge_cube
+from parsers.rules.depth import CLOSE_PLAY, Depths, covers_cube, game_depths
 from parsers.rules.met import MatchEquityTable, built_in_tables, load_met
-from parsers.rules.model import LEAST_COVERAGE, ROLLOUT_PLIES, Game, Match, Note, Turn
+from parsers.rules.model import LEAST_COVERAGE, ROLLOUT_PLIES, Game, Header, Match, Note, Turn
 from parsers.sgf.syntax import Node
 
 _COST_TOLERANCE = 2e-4  # MWC; the file's own rounding stays under a tenth of it.
@@ -16,27 +18,79 @@ _TOTALS = re.compile(r"([MCD]):([^\]]*)")
 _LARGEST = 1e4  # Far beyond any equity, yet small enough that no sum overflows.
 
 
-def read_analysis(node: Node, turn: Turn) -> int:
-    """Put a node's analysis on its turn, and return its depth, or -1 if it has no evaluation.
+@dataclass
+class Analysed:
+    """What is learnt of a game's analysis while its nodes are read."""
 
-    Cube values are left as the file has them. Raises ValueError or IndexError if it is garbled.
-    """
-    depth = -1
-    if (luck := node.get("LU")) is not None:
-        turn.luck = _finite("nan" if "#" in luck else luck)  # Windows writes -1.#INF.
-    if cube := node.get("DA"):
-        words = cube.split()
+    totals: str = ""
+    depths: Depths = field(default_factory=Depths)
+    flaw: str | None = None
+    """Why its errors would not compare with others."""
+    is_cubeless: bool = False
+
+    def read(self, node: Node, turn: Turn) -> None:
+        """Put a node's analysis on its turn. Cube values are left as the file has them."""
+        try:
+            if (luck := node.get("LU")) is not None:
+                turn.luck = _finite("nan" if "#" in luck else luck)  # Windows writes -1.#INF.
+            if cube := node.get("DA"):
+                self._read_cube(cube.split(), turn)
+            if (plays := node.get("A")) and turn.kind == "roll":
+                self._read_plays(plays, turn)
+        except (ValueError, IndexError):
+            self.flaw = "some of the analysis cannot be read"
+        if turn.play == "unplayed":
+            turn.move_error = turn.win_chance = None
+
+    def _read_cube(self, words: list[str], turn: Turn) -> None:
         if words[0] == "E":
             values = words[-8], words[-1]
-            depth = _depth(words[3] if words[1] == "ver" else words[5])
+            depth = self._read_settings(words[3 if words[1] == "ver" else 5 : -14])
         else:
             first = words.index("Output")
             values = words[first + 7], words[words.index("Output", first + 1) + 7]
-            turn.rolled_out = True
+            turn.rolled_out, depth = True, ROLLOUT_PLIES
         turn.no_double, turn.double_take = _finite(values[0]), _finite(values[1])
-    if (plays := node.get("A")) and turn.kind == "roll":
-        depth = max(depth, _read_plays(plays, turn))
-    return depth
+        self.depths.cubes.append(depth)
+
+    def _read_settings(self, words: list[str]) -> int:
+        """An evaluation's depth. Of the settings that follow it, only the noise has decimals."""
+        if any("." in word and float(word) for word in words[1:5]):
+            self.flaw = "the analysis was made with noise"
+        return int(words[0][0]) if words and _DEPTH.fullmatch(words[0]) else 0
+
+    def _read_plays(self, plays: str, turn: Turn) -> None:
+        """Read the best two and the played candidate, and none of the others."""
+        head, _, rest = plays.partition("[")
+        index = int(head.rstrip().removesuffix("]"))
+        if not rest:
+            return
+        if index < 0:
+            raise ValueError("a negative index")
+        candidates = rest.split("[", max(index, 1) + 1)
+        depth, turn.win_chance, best = self._candidate(candidates[0], turn)
+        second = self._candidate(candidates[1], turn)[2] if len(candidates) > 1 else None
+        is_close = best is not None and second is not None and best - second < CLOSE_PLAY
+        (self.depths.close_plays if is_close else self.depths.other_plays).append(depth)
+        if index >= len(candidates):  # An illegal play counts as a decision without an error.
+            turn.move_error, turn.win_chance = 0.0, None
+        elif index:
+            _, turn.win_chance, played = self._candidate(candidates[index], turn)
+            turn.move_error = None if best is None or played is None else best - played
+        elif len(candidates) > 1:
+            turn.move_error = 0.0
+
+    def _candidate(self, text: str, turn: Turn) -> tuple[int, float | None, float | None]:
+        """A candidate's depth, winning chance and equity."""
+        words = text.rstrip("] \n").split()
+        if words[1] != "E":
+            turn.rolled_out = True
+            chance = words[words.index("Output") + 1]
+            return ROLLOUT_PLIES, _finite(chance), _finite(words[words.index("Score") + 1])
+        at = 4 if words[2] == "ver" else 2
+        settings = words[at + 6 :]
+        self.is_cubeless |= bool(settings) and settings[0].isdigit()
+        return self._read_settings(settings), _finite(words[at]), _finite(words[at + 5])
 
 
 def _finite(word: str) -> float | None:
@@ -44,63 +98,30 @@ def _finite(word: str) -> float | None:
     return value if -_LARGEST < value < _LARGEST else None
 
 
-def _depth(word: str) -> int:
-    return int(word[0]) if _DEPTH.fullmatch(word) else 0
-
-
-def _read_plays(plays: str, turn: Turn) -> int:
-    """Read the best and the played candidate, and none of the others."""
-    head, _, rest = plays.partition("[")
-    index = int(head.rstrip().removesuffix("]"))
-    if not rest:
-        return -1
-    if index < 0:
-        raise ValueError("a negative index")
-    candidates = rest.split("[", index + 1)
-    depth, turn.win_chance, best = _candidate(candidates[0], turn)
-    if index >= len(candidates):  # An illegal play counts as a decision without an error.
-        turn.move_error, turn.win_chance = 0.0, None
-    elif index:
-        _, turn.win_chance, played = _candidate(candidates[index], turn)
-        turn.move_error = None if best is None or played is None else best - played
-    elif len(candidates) > 1:
-        turn.move_error = 0.0
-    return depth
-
-
-def _candidate(text: str, turn: Turn) -> tuple[int, float | None, float | None]:
-    """A candidate's depth, winning chance and equity."""
-    words = text.rstrip("] \n").split()
-    if words[1] != "E":
-        turn.rolled_out = True
-        chance = words[words.index("Output") + 1]
-        return -1, _finite(chance), _finite(words[words.index("Score") + 1])
-    at = 4 if words[2] == "ver" else 2
-    depth = _depth(words[at + 6]) if len(words) > at + 6 else 0
-    return depth, _finite(words[at]), _finite(words[at + 5])
-
-
 def finish_analysis(
-    match: Match, plies: int, engine: str, totals: Sequence[str], met: MatchEquityTable
+    match: Match, games: Sequence[Analysed], engine: str, met: MatchEquityTable
 ) -> None:
     """In a checked match: convert cube values to EMG, judge them, and mark the analysed games."""
     length = match.header.length
-    if plies < 0 and any(turn.rolled_out for game in match.games for turn in game.turns):
-        plies = ROLLOUT_PLIES
-    if plies < 0:
+    depths = game_depths([analysed.depths for analysed in games])
+    if all(plies is None for plies in depths) and not any(analysed.flaw for analysed in games):
         return
-    for number, game in enumerate(match.games, 1):
-        if length:
-            _to_emg(game, length, met)
-        judge_cube(game)
-        if _is_covered(game):
+    for number, (game, analysed, plies) in enumerate(
+        zip(match.games, games, depths, strict=True), 1
+    ):
+        flaw = _flaw(game, analysed, match.header)
+        if flaw is None and plies is not None:
+            if length:
+                _to_emg(game, length, met)
+            judge_cube(game)
             game.plies, game.engine = plies, engine
             continue
-        if any(turn.win_chance is not None for turn in game.turns):
-            message = "only some plays are analysed, so the game's errors were left out"
+        if flaw and (analysed.flaw or analysed.depths != Depths()):
+            message = f"{flaw}, so the game's errors were left out"
             match.notes.append(Note("partial_analysis", message, number))
         for turn in game.turns:
             turn.drop_errors()
+    totals = [analysed.totals for analysed in games]
     if length and not (_costs_fit(match, totals, met) and _cube_errors_fit(match, totals)):
         others = (name for name in built_in_tables() if name != met.name)
         fits = next((name for name in others if _costs_fit(match, totals, load_met(name))), None)
@@ -130,11 +151,16 @@ def _to_emg(game: Game, length: int, met: MatchEquityTable) -> None:
             turn.no_double = turn.double_take = None
 
 
-def _is_covered(game: Game) -> bool:
+def _flaw(game: Game, analysed: Analysed, header: Header) -> str | None:
     """A hint on one move, or one player's plays alone, would pass for a whole game's PR."""
+    if analysed.flaw:
+        return analysed.flaw
+    if analysed.is_cubeless and header.has_cube and header.length != 1:
+        return "the plays were analysed without regard to the cube"
     moves = [turn for turn in game.turns if turn.steps and turn.play == "legal"]
-    analysed = sum(turn.win_chance is not None for turn in moves)
-    return analysed >= LEAST_COVERAGE * len(moves)
+    if sum(turn.win_chance is not None for turn in moves) < LEAST_COVERAGE * len(moves):
+        return "only some plays are analysed"
+    return None if covers_cube(game, header) else "cube decisions are not analysed"
 
 
 def _blocks(totals: str) -> dict[str, list[float]]:

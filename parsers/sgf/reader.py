@@ -1,34 +1,26 @@
 """Read SGF, as Backgammon Hub writes it and as GNU Backgammon does, with or without analysis."""
 
 import re
-from collections import Counter
+from collections.abc import Iterator
 from datetime import datetime
-from functools import lru_cache
+from itertools import pairwise
 
+from parsers.dates import read_date
 from parsers.errors import LimitError, NotAMatchError, ParseError, UnsupportedError, quote
 from parsers.export import Contents, Export
-from parsers.limits import MAX_CUBE, MAX_GAMES, MAX_MATCH_LENGTH, MAX_TURNS
-from parsers.rules.board import BAR, OFF, Board, Steps, make_board
+from parsers.limits import MAX_GAMES, MAX_MATCH_LENGTH
 from parsers.rules.met import MatchEquityTable
-from parsers.rules.model import Claim, Game, Header, Kind, Match, Note, Setup, Turn
-from parsers.rules.playthrough import check_match, drop_doubled_roll, is_same_roll
-from parsers.sgf.analysis import finish_analysis, read_analysis
-from parsers.sgf.syntax import Node, read_nodes, split_values, unescape
+from parsers.rules.model import SIMULATED, Claim, Game, Header, Match, Note
+from parsers.rules.playthrough import check_match, drop_doubled_roll
+from parsers.sgf.analysis import Analysed, finish_analysis
+from parsers.sgf.game import SEATS, GameReader
+from parsers.sgf.order import Placed, into_matches
+from parsers.sgf.syntax import Node, read_trees, split_values, unescape
 from parsers.text import clean_name
 
-LETTERS = ("zabcdefghijklmnopqrstuvwxy", "zxwvutsrqponmlkjihgfedcbay")
-"""For each seat, the letters of its own points from off (0) to the bar (25)."""
-
-_MAX_NODES = 300_000
 _HUB_NAME = re.compile(r"(?:.*/)?(\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d)[^/]*", re.ASCII | re.DOTALL)
 _START = re.compile(r"\s*\(\s*;\s*[A-Z]")
-_MOVE = re.compile(r"([1-6])([1-6])((?:[a-y][a-xz]){0,4})")
 _RESULT = re.compile(r"([WB])\+(\d{1,6})(R\w*)?")
-_DATE = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)")
-_CUBE_ACTIONS: dict[str, Kind] = {"double": "double", "take": "take", "drop": "drop"}
-_OWNERS = {"w": 0, "b": 1, "c": -1}
-_SEATS = {"W": 0, "B": 1}
-_SETUP = frozenset(("AE", "AW", "AB", "CV", "CP"))
 
 
 def recognises(export: Export) -> bool:
@@ -37,9 +29,10 @@ def recognises(export: Export) -> bool:
 
 
 def read(export: Export, met: MatchEquityTable) -> Contents:
-    matches = read_sgf_matches(export.text, met)
+    left_out: list[ParseError] = []
+    matches = read_sgf_matches(export.text, met, left_out)
     _add_time_from_name(matches[0], export.name)
-    return Contents(matches)
+    return Contents(matches, left_out=left_out)
 
 
 def _add_time_from_name(match: Match, name: str) -> None:
@@ -56,21 +49,27 @@ def _add_time_from_name(match: Match, name: str) -> None:
         match.header = header.model_copy(update={"started_at": time, "has_time": True})
 
 
-def read_sgf_matches(text: str, met: MatchEquityTable) -> list[Match]:
-    """Read and check every match in the text. Cube analysis is converted to EMG under `met`."""
-    readers: list[_Reader] = []
-    for count, (line, is_root, node) in enumerate(read_nodes(text)):
-        if count > _MAX_NODES:
-            raise LimitError(f"the file has over {_MAX_NODES:,} turns", line)
-        if is_root:
-            header, index, score = _read_root(node, line)
-            if not readers or not readers[-1].continues_with(header, index, score):
-                readers.append(_Reader(header, node))
-            readers[-1].start_game(node, score, line)
-        readers[-1].add(node, line)
-    if not readers:
-        raise ParseError("the file holds no game", 1)
-    return [reader.finish(met) for reader in readers]
+def read_sgf_matches(
+    text: str, met: MatchEquityTable, left_out: list[ParseError] | None = None
+) -> list[Match]:
+    """Read and check every match in the text. Cube analysis is converted to EMG under `met`.
+
+    The errors of matches that cannot be read go to `left_out`. Without it, or if no match can be
+    read, the first is raised.
+    """
+    matches: list[Match] = []
+    errors: list[ParseError] = []
+    for games in into_matches(_placed_games(text, errors)):
+        try:
+            matches.append(_read_match(games, met))
+        except ParseError as error:
+            errors.append(error.with_traceback(None))
+    errors.sort(key=lambda error: error.line or 0)
+    if not matches or (errors and left_out is None):
+        raise errors[0] if errors else ParseError("the file holds no game", 1)
+    if left_out is not None:
+        left_out += errors
+    return matches
 
 
 def read_sgf(text: str, met: MatchEquityTable) -> Match:
@@ -81,31 +80,66 @@ def read_sgf(text: str, met: MatchEquityTable) -> Match:
     return first
 
 
-def _read_root(node: Node, line: int) -> tuple[Header, int | None, tuple[int, int]]:
-    """A game's header, its index in the match, and the score before it."""
-    if node.get("GM", "1").strip() != "6" and "MI" not in node:
+def _placed_games(text: str, errors: list[ParseError]) -> Iterator[Placed]:
+    for tree in read_trees(text):
+        if not tree.nodes:
+            errors += [tree.fault] if tree.fault else []
+            continue
+        line, root = tree.nodes[0]
+        try:
+            facts = _read_facts(root, line)
+            players = _name(root, "PW"), _name(root, "PB")
+        except ParseError as error:
+            errors.append(tree.fault or error.with_traceback(None))
+            continue
+        result = _RESULT.fullmatch(root.get("RE", "").strip())
+        claim = Claim(SEATS[result[1]], int(result[2])) if result else None
+        score = facts["ws"], facts["bs"]
+        yield Placed(tree, players, facts["length"], facts["game"], score, claim)
+
+
+def _read_facts(root: Node, line: int) -> dict[str, int]:
+    """The match's length, a game's index in it, and the score before the game."""
+    if root.get("GM", "1").strip() != "6" and "MI" not in root:
         raise NotAMatchError("an SGF file of another game than backgammon", line)
-    rules = node.get("RU", "").split(":")
-    for rule in rules:
-        if rule.startswith(("Nackgammon", "Hypergammon")):
-            raise UnsupportedError(f"{quote(rule)} is a variant that is not read", line)
-    facts = {"length": 0, "ws": 0, "bs": 0}
-    for value in split_values(node["MI"]) if "MI" in node else ():
-        key, _, number = value.partition(":")
-        if key in ("length", "game", "ws", "bs"):
+    facts = {"length": 0, "game": 0, "ws": 0, "bs": 0}
+    for value in split_values(root["MI"]) if "MI" in root else ():
+        key, _, number = value.strip().lower().partition(":")
+        if key in facts:
             if not re.fullmatch(r"[0-9]{1,6}", number.strip()):
                 raise ParseError(f"{quote(value)} in the match information is no number", line)
             facts[key] = int(number)
-    if facts["length"] > MAX_MATCH_LENGTH:
-        raise LimitError(f"a match to {facts['length']} is over {MAX_MATCH_LENGTH} points", line)
-    header = Header(
-        players=(_name(node, "PW"), _name(node, "PB")),
-        length=facts["length"],
-        ratings=(_rating(node, "WR"), _rating(node, "BR")),
-        crawford_rule="Crawford" in rules or facts["length"] <= 1,
-        jacoby="Jacoby" in rules and not facts["length"],
+    return facts
+
+
+def _rules(root: Node) -> list[str]:
+    return re.findall(r"\w+", root.get("RU", "")[:200].lower())
+
+
+def _read_header(games: list[Placed], notes: list[Note]) -> Header:
+    first = games[0]
+    roots = [game.tree.nodes[0][1] for game in games]
+    line, root = first.tree.nodes[0]
+    for rule in (rule for each in roots for rule in _rules(each)):
+        if rule.startswith(("nackgammon", "hypergammon")):
+            raise UnsupportedError(f"{quote(rule.title())} is a variant that is not read", line)
+    if first.length > MAX_MATCH_LENGTH:
+        raise LimitError(f"a match to {first.length} is over {MAX_MATCH_LENGTH} points", line)
+    rules = _rules(root)
+    started_at, has_time = read_date(next((r["DT"] for r in roots if r.get("DT")), ""), "", notes)
+    # SGF's own mark for a game without a cube also stands on the Crawford game.
+    has_no_owner = root.get("CO") == "n" and first.length - 1 not in first.score
+    return Header(
+        players=first.players,
+        length=first.length,
+        started_at=started_at,
+        has_time=has_time,
+        ratings=(_rating(root, "WR"), _rating(root, "BR")),
+        crawford_rule="crawford" in rules or first.length <= 1,
+        jacoby="jacoby" in rules and not first.length,
+        has_cube="nocube" not in rules and not has_no_owner,
+        is_simulated=root.get("GC", "").lstrip().startswith(SIMULATED),
     )
-    return header, facts.get("game"), (facts["ws"], facts["bs"])
 
 
 def _name(node: Node, key: str) -> str:
@@ -117,144 +151,43 @@ def _rating(node: Node, key: str) -> float | None:
     return float(found[1]) if found and float(found[1]) else None
 
 
-@lru_cache(maxsize=1 << 16)
-def _read_move(seat: int, value: str) -> tuple[Kind, int, int, Steps | None] | None:
-    value = value.partition("]")[0].strip() if value.endswith("[") else value.strip()
-    if value in _CUBE_ACTIONS:
-        return _CUBE_ACTIONS[value], 0, 0, None
-    found = _MOVE.fullmatch(value)
-    if found is None:
-        return None
-    low, high = sorted((int(found[1]), int(found[2])))
-    points = [LETTERS[seat].index(letter) for letter in found[3]]
-    return "roll", high, low, tuple(zip(points[::2], points[1::2], strict=True))
+def _read_match(games: list[Placed], met: MatchEquityTable) -> Match:
+    if fault := next((game.tree.fault for game in games if game.tree.fault), None):
+        raise fault
+    if len(games) > MAX_GAMES:
+        line = games[MAX_GAMES].tree.nodes[0][0]
+        raise LimitError(f"the match has over {MAX_GAMES} games", line)
+    notes: list[Note] = []
+    match = Match(_read_header(games, notes), [], "sgf", notes)
+    readers = [_read_game(placed, number, notes) for number, placed in enumerate(games, 1)]
+    match.games = [reader.game for reader in readers]
+    for number, (before, after) in enumerate(pairwise(games), 2):
+        if after.index > before.index + 1 and sum(after.score) > sum(before.score):
+            message = f"the file goes from game {before.index + 1} to game {after.index + 1}"
+            notes.append(Note("missing_games", message, number))
+    if not match.header.has_cube and any(t.kind != "roll" for g in match.games for t in g.turns):
+        match.header = match.header.model_copy(update={"has_cube": True})
+        notes.append(Note("cube", "the file says that there was no cube, but it has doubles"))
+    check_match(match)
+    for reader in readers:
+        if reader.game.ending == "resigned" and not reader.is_resigned and reader.game.claim:
+            message = "the game has a result, but no last move, pass or resignation"
+            notes.append(Note("result", message, reader.number))
+    engine = " ".join(clean_name(games[0].tree.nodes[0][1].get("AP", "unknown")[:99]).split(":"))
+    finish_analysis(match, [reader.analysed for reader in readers], engine[:60], met)
+    return match
 
 
-class _Reader:
-    """One match, as its nodes go by."""
-
-    def __init__(self, header: Header, root: Node) -> None:
-        self.match = Match(header, [], "sgf")
-        self.engine = " ".join(clean_name(root.get("AP", "unknown")).split(":"))[:60]
-        self.plies = -1
-        self.totals: list[str] = []
-        self.resigned: list[bool] = []
-        self.setup: Setup | None = None
-        self.on_roll: int | None = None
-        if written := root.get("DT", "").strip():
-            try:
-                year, month, day = map(int, _DATE.findall(written)[0])
-                self.match.header = header.model_copy(
-                    update={"started_at": datetime(year, month, day)}
-                )
-            except (IndexError, ValueError):
-                self.match.notes.append(Note("date", f"{quote(written)} is no date; none is kept"))
-
-    def continues_with(self, header: Header, index: int | None, score: tuple[int, int]) -> bool:
-        """Whether a game belongs to this match, rather than to the next one in the file."""
-        ours = self.match.header
-        if header.length != ours.length or header.players not in (ours.players, ("", "")):
-            return False
-        return score != (0, 0) or bool(index)
-
-    def start_game(self, root: Node, score: tuple[int, int], line: int) -> None:
-        if len(self.match.games) == MAX_GAMES:
-            raise LimitError(f"the match has over {MAX_GAMES} games", line)
-        game = Game(score, line=line, crawford="CrawfordGame" in root.get("RU", ""))
-        result = _RESULT.fullmatch(written := root.get("RE", "").strip())
-        self.match.games.append(game)
-        if result:
-            game.claim = Claim(_SEATS[result[1]], int(result[2]))
-        elif written:
-            message = f"the result {quote(written)} cannot be read"
-            self.match.notes.append(Note("result", message, len(self.match.games)))
-        self.resigned.append(bool(result and result[3]))
-        self.totals.append(root.get("GS", ""))
-        self.setup = self.on_roll = None
-
-    def _error(self, cause: str, line: int) -> ParseError:
-        games = self.match.games
-        return ParseError(f"game {len(games)}, turn {len(games[-1].turns) + 1}: {cause}", line)
-
-    def add(self, node: Node, line: int) -> None:
-        turns = self.match.games[-1].turns
-        if not _SETUP.isdisjoint(node):
-            self._read_setup(node, line)
-        if "PL" in node:
-            self.on_roll = _SEATS.get(node["PL"].strip().upper())
-        if "W" in node or "B" in node:
-            if "W" in node and "B" in node:
-                raise self._error("two moves stand in one node, with no ';' between them", line)
-            seat, value = (0, node["W"]) if "W" in node else (1, node["B"])
-            move = _read_move(seat, value) if len(value) < 40 else None
-            if move is None:
-                raise self._error(f"{quote(value)} is not a roll or a cube action", line)
-            turn = Turn(move[0], seat, move[1], move[2], move[3])
-        elif "DI" in node:
-            move = _read_move(0, node["DI"][:40])
-            if move is None or move[3] != () or self.on_roll is None:
-                raise self._error(f"{quote(node['DI'])} is not a roll by a named player", line)
-            turn = Turn("roll", self.on_roll, move[1], move[2], play="unplayed")
-        else:
-            for name, value in node.items():
-                if name != "C" and len(name) < 3 and _MOVE.fullmatch(value) and len(value) > 2:
-                    raise self._error(f"the move {quote(f'{name}[{value}]')} has no player", line)
-            return
-        turn.line = line
-        if turns and turns[-1].play and is_same_roll(turns[-1], turn):
-            last = turns.pop()  # The dice were set, and are now played or set again.
-            self.setup = self.setup or last.setup
-        if self.setup is not None:
-            turn.setup, self.setup = self.setup, None
-        if len(node) > 1:
-            try:
-                self.plies = max(self.plies, read_analysis(node, turn))
-            except (ValueError, IndexError):
-                raise self._error("the analysis cannot be read", line) from None
-            if turn.play == "unplayed":
-                turn.move_error = turn.win_chance = None
-        if len(turns) == MAX_TURNS:
-            raise LimitError(f"game {len(self.match.games)} has over {MAX_TURNS} turns", line)
-        turns.append(turn)
-
-    def _read_setup(self, node: Node, line: int) -> None:
-        setup = self.setup or Setup()
-        if "AE" in node or "AW" in node or "AB" in node:
-            setup = setup._replace(board=self._read_board(node, line))
-        if "CV" in node:
-            cubes = {str(2**power): 2**power for power in range(MAX_CUBE.bit_length())}
-            if node["CV"] not in cubes:
-                raise self._error(f"{quote(node['CV'])} is not a cube value", line)
-            setup = setup._replace(cube=cubes[node["CV"]])
-        if "CP" in node:
-            if node["CP"].lower() not in _OWNERS:
-                raise self._error(f"{quote(node['CP'])} is not a cube owner", line)
-            setup = setup._replace(owner=_OWNERS[node["CP"].lower()])
-        self.setup = setup
-
-    def _read_board(self, node: Node, line: int) -> Board:
-        if node.get("AE") != "a:y":
-            raise self._error("a position is set without first clearing the whole board", line)
-        sides = []
-        for letters, key in zip(LETTERS, ("AW", "AB"), strict=True):
-            values = split_values(node[key]) if node.get(key) else []
-            side = Counter(letters.find(value) if len(value) == 1 else -1 for value in values)
-            del side[OFF]
-            if not side or min(side) < 0 or max(side) > BAR:
-                raise self._error("a position that is set has a side on no known point", line)
-            sides.append(side)
-        try:
-            return make_board(*sides)
-        except ValueError as error:
-            raise self._error(f"the position is impossible: {error}", line) from None
-
-    def finish(self, met: MatchEquityTable) -> Match:
-        for number, game in enumerate(self.match.games, 1):
-            drop_doubled_roll(game, number, self.match.notes)
-        match = check_match(self.match)
-        for number, (game, resigned) in enumerate(zip(match.games, self.resigned, strict=True), 1):
-            if game.ending == "resigned" and not resigned and game.claim:
-                message = "the game has a result, but no last move, pass or resignation"
-                match.notes.append(Note("result", message, number))
-        finish_analysis(match, self.plies, self.engine, self.totals, met)
-        return match
+def _read_game(placed: Placed, number: int, notes: list[Note]) -> GameReader:
+    line, root = placed.tree.nodes[0]
+    game = Game(placed.score, [], placed.claim, "crawfordgame" in _rules(root), line)
+    reader = GameReader(game, number, notes, Analysed(root.get("GS", "")))
+    for at, (line, node) in enumerate(placed.tree.nodes):
+        reader.add(node, line, is_root=not at)
+    reader.close()
+    drop_doubled_roll(game, number, notes)
+    written = root.get("RE", "").strip()
+    reader.is_resigned |= "R" in written
+    if written and game.claim is None:
+        notes.append(Note("result", f"the result {quote(written)} cannot be read", number))
+    return reader

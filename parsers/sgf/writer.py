@@ -1,8 +1,8 @@
 """Write a match as SGF, without its analysis."""
 
 from parsers.rules.board import BAR, SIDE
-from parsers.rules.model import Game, Header, Match, Setup, Turn
-from parsers.sgf.reader import LETTERS
+from parsers.rules.model import SIMULATED, Game, Header, Match, Setup, Turn
+from parsers.sgf.game import LETTERS
 from parsers.sgf.syntax import escape
 
 _COLOURS = "WB"
@@ -10,6 +10,7 @@ _COLOURS = "WB"
 
 def write_sgf(match: Match, hub: bool = False, *, comment: str | None = None) -> str:
     """The match as GNU Backgammon lays it out, or with `hub` as Backgammon Hub does."""
+    comment = comment or (SIMULATED if match.header.is_simulated else None)
     return "".join(
         _game(match.header, game, index, hub, None if index else comment)
         for index, game in enumerate(match.games)
@@ -31,6 +32,7 @@ def _game(header: Header, game: Game, index: int, hub: bool, comment: str | None
         ratings = zip(_COLOURS, header.ratings, strict=True)
         root += "".join(f"{colour}R[{rating:g}]" for colour, rating in ratings if rating)
     rules = [
+        *([] if header.has_cube else ["NoCube"]),
         *(["Crawford"] if header.crawford_rule and header.length else []),
         *(["CrawfordGame"] if game.crawford else []),
         *(["Jacoby"] if header.jacoby else []),

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from parsers.rules.met import load_met
-from parsers.rules.model import Header
+from parsers.rules.model import SIMULATED, Header
 from parsers.sgf.reader import read_sgf
 from parsers.sgf.writer import write_sgf
 from pipeline.engine.jobs import Order, borrow_engine
@@ -26,7 +26,7 @@ _TREES = (
 )
 _NOISE = {f"bot-{tree}": 0.008 + 0.002 * (7 * n % 20) for n, tree in enumerate(_TREES.split())}
 """How much each bot misjudges a position, in equity."""
-_LABEL = "Simulated by pipeline: two bots, fair dice"
+_LABEL = f"{SIMULATED}: two bots, fair dice"
 _TIMEOUT_SECONDS = 300
 _MAX_ENGINES = 16
 

@@ -47,7 +47,12 @@ def test_a_file_cut_at_any_byte_is_unfinished_or_rejected(name):
             unfinished += 1
             assert match.ending == "unfinished"
             assert rolls(match) == rolls(MATCH)[: len(rolls(match))]
-            assert {note.code for note in match.notes} <= {"cut_off", "text"}
+            assert {note.code for note in match.notes} <= {
+                "cut_off",
+                "text",
+                "unknown_roll",
+                "missing_games",
+            }
     assert unfinished
 
 
@@ -93,15 +98,23 @@ def is_read(data):
     return True
 
 
-def test_no_roll_of_a_text_match_is_lost_without_a_warning():
-    data = FILES["m.mat"]
-    for at in range(data.index(b"  1)"), len(data)):
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "first_turn"), [("m.mat", b"  1)"), ("m.sgf", b"\n;")])
+def test_one_damaged_byte_loses_no_roll_without_a_warning_and_invents_none(name, first_turn):
+    data, whole = FILES[name], rolls(MATCH)
+    rejected = 0
+    places = range(data.index(first_turn), len(data))
+    for at in places:
         for replacement in (b"", b"x", b";", b"\n"):
             altered = data[:at] + replacement + data[at + 1 :]
             try:
-                (match,) = read_contents(altered, "m.mat", load_met()).matches
+                contents = read_contents(altered, name, load_met())
             except ParseError:
-                is_padding = replacement == b"" and data[at - 1 : at + 2] == b"   "
-                assert not is_padding, altered.decode()
-            else:
-                assert rolls(match) == rolls(MATCH) or match.notes, altered.decode()
+                rejected += 1
+                continue
+            found = [roll for match in contents.matches for roll in rolls(match)]
+            is_warned = contents.left_out or any(match.notes for match in contents.matches)
+            assert found == whole or is_warned, altered.decode()
+            remaining = (roll[2:] for roll in whole)
+            assert all(roll[2:] in remaining for roll in found), altered.decode()
+    assert rejected < len(places) / 5

@@ -191,6 +191,7 @@ def test_files_joined_by_hand_or_copied_are_one_match(folder):
     texts = files(folder, "emg")
     expected = course(saved(folder))
     assert course(one({"all.txt": "".join(texts.values())})) == expected
+    assert course(one({"all.txt": "".join(reversed(texts.values()))})) == expected
     assert course(one(texts | {f"{name}.gz": text for name, text in texts.items()})) == expected
 
 
@@ -218,12 +219,49 @@ def test_a_cut_file_never_gives_a_whole_match_or_a_wrong_roll(folder):
 
 @settings(max_examples=150)
 @given(st.integers(0, 10_000), st.integers(0, 40), st.text("0169.,-%* \n", max_size=4))
-def test_an_altered_file_gives_the_same_rolls_or_our_own_error(folder, at, removed, inserted):
+def test_an_altered_file_gives_the_same_rolls_or_fewer_with_a_warning(
+    folder, at, removed, inserted
+):
     text = files(folder, "money")["money.txt"]
     with suppress(ParseError):
         ((_, match),) = join({"m.txt": text[:at] + inserted + text[at + removed :]})
         if not isinstance(match, ParseError):
-            assert rolls(match) == [(1, 0, 3, 1), (1, 1, 3, 1), (1, 0, 2, 1)]
+            whole = [(1, 0, 3, 1), (1, 1, 3, 1), (1, 0, 2, 1)]
+            assert rolls(match) == whole or (set(rolls(match)) < set(whole) and match.gaps())
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "lost"),
+    [
+        ("Move number 3", "Mve number 3", 1),
+        (r"(Move number 3:.*play )..", r"\g<1>73", 1),
+        (r"(?s)(Move number 3:.*? moves )", r"\1eight ", 0),
+        (r"(?s)(Move number 3:.*?)(?=Move number 4)", r"\1\1", 0),
+    ],
+)
+def test_a_bad_turn_costs_only_itself(folder, old, new, lost):
+    texts, exact = files(folder, "emg"), saved(folder)
+    match = one(texts | {"emg.txt": re.sub(old, new, texts["emg.txt"], count=1)})
+    assert course(match) == course(exact)[:2] + course(exact)[2 + lost :]
+    assert (match.score, match.gaps()) == (exact.score, {(1, 3)} if lost else set())
+    assert codes(match)
+
+
+@pytest.mark.parametrize("end", ["\n\n\n", ""])
+def test_the_footer_of_version_1_08_is_one_line(folder, end):
+    footer = "Output generated 2026-12-25 by GNU Backgammon 1.08.003 20261225" + end
+    texts = files(folder, "emg")
+    match = one(
+        {name: text.partition("Output generated")[0] + footer for name, text in texts.items()}
+    )
+    assert (match.ending, codes(match), turns(match)) == ("finished", set(), turns(one(texts)))
+    assert {game.engine for game in match.games} == {"GNU Backgammon 1.08.003"}
+
+
+def test_an_empty_name_that_the_engine_garbled_is_empty(folder):
+    texts = files(folder, "money")
+    match = one({name: text.replace("ann", ": 0          bbob") for name, text in texts.items()})
+    assert (match.header.players, course(match)) == (("", "bob"), course(one(texts)))
 
 
 def test_html_and_translated_exports_are_rejected_with_the_way_out(folder):

@@ -79,6 +79,7 @@ def test_layout_does_not_move_a_roll_to_the_other_player(text):
         (" heron12: 0     ibis34: 0", ("heron12", "ibis34"), (None, None)),
         (" ana,1830 : 0     Bo B. 2, 1712.5 : 0", ("ana", "Bo B. 2"), (1830, 1712.5)),
         ("  : 0        bob : 0", ("", "bob"), (None, None)),
+        (" : 0            bbob : 0 bob : 0", ("", "bob"), (None, None)),
         (" ana : 0         : 0", ("ana", ""), (None, None)),
         (" a: 1 b : 0        12) c : 0", ("a: 1 b", "12) c"), (None, None)),
         (
@@ -116,6 +117,11 @@ def test_tags_follow_the_name_and_not_the_column():
         ("02/02/2024", datetime(2024, 2, 2), False),
         ("03/02/2024", None, True),
         ("2023.02.30", None, True),
+        ("2099.05.01", None, True),
+        ("1970.01.01", None, True),
+        ("31/12/1969", None, True),
+        ("1899.12.30", None, True),
+        ("0000.00.00", None, True),
         ("????.??.??", None, False),
         ("", None, False),
     ],
@@ -232,12 +238,11 @@ def test_a_game_can_start_from_a_set_position():
 
 
 @pytest.mark.parametrize(("cell", "noted"), [("00: ????", 0), ("50:", 1), ("5: ???", 1)])
-def test_half_a_roll_may_end_a_game_but_not_stand_within_it(cell, noted):
+def test_half_a_roll_may_end_a_game_and_is_unknown_within_it(cell, noted):
     match = read(game([*OPENING, (cell, "Wins 1 point")], result=""))
     assert (len(rolls(match)), match.score, notes(match)) == (4, (0, 1), [("text", 1, 5)] * noted)
     if noted:
-        with pytest.raises(ParseError, match="is not a roll"):
-            read(game([OPENING[0], (cell, OPENING[1][1])]))
+        assert read(game([OPENING[0], (cell, OPENING[1][1])])).gaps() == {(1, 3)}
 
 
 def test_cells_without_a_row_number():
@@ -360,26 +365,6 @@ NACK = {24: 2, 23: 2, 13: 4, 8: 3, 6: 4, 1: -2, 2: -2, 12: -4, 17: -3, 19: -4}
 def test_nackgammon_is_refused_by_name(tag, rows):
     with pytest.raises(UnsupportedError, match=r"(?i)nackgammon"):
         read(game(rows), top=f"{tag}5 point match\n")
-
-
-@pytest.mark.parametrize(
-    ("cell", "cause"),
-    [
-        ("73: 13/6 13/10", '"73:" is not a roll'),
-        ("6l: 13/7 8/7", "is not a roll, a play or a cube action"),
-        ("61: 13/7 eight/7", '"eight/7" is not a play'),
-        ("61: 13/7 8/7 21: 6/4 6/5", "more than two turns"),
-    ],
-)
-def test_what_cannot_be_read_is_never_skipped(cell, cause):
-    with pytest.raises(ParseError, match=f"line 6: game 1, turn 3: .*{cause}"):
-        read(game([OPENING[0], (cell, OPENING[1][1])]))
-
-
-def test_a_row_written_twice_is_rejected():
-    row = game(OPENING).split("\n")[3]
-    with pytest.raises(ParseError, match="written twice"):
-        read(game(OPENING).replace(row, f"{row}\n{row}"))
 
 
 def test_a_heading_without_a_game_changes_nothing():

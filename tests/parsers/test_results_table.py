@@ -47,17 +47,28 @@ def test_every_way_of_saving_gives_the_same_rows(text):
         (PLAIN.replace("high_pr_luck", "x"), "line 1: .* no column high_pr_luck"),
         (PLAIN.replace("high_pr_luck", "low_pr"), "more than one column low_pr"),
         (PLAIN.replace(".", ","), "line 2: .* decimal commas"),
-        (PLAIN + "5,1,2,0,0,TRUE", "line 4: winner_had_better_luck is empty"),
-        (PLAIN + "5,1,2,NA,0,1,1", 'low_pr_luck is "NA"'),
-        (PLAIN + "5,1,2,inf,0,1,1", "not a number"),
-        (PLAIN + "5,1,2,1e999,0,1,1", "no match could give"),
-        (PLAIN + "5,3,2,0,0,1,1", "low_pr must be the lower"),
-        (PLAIN + "5.5,1,2,0,0,1,1", "not a whole number"),
-        (PLAIN + "5,1,2,0,0,maybe,1", "write TRUE or FALSE"),
-        (PLAIN + '5,"1,234",2,0,0,1,1', "both decimal points and decimal commas"),
-        (PLAIN.replace("luck\n", "luck,note\n").replace("FALSE", 'FALSE,"a', 1), "not closed"),
     ],
 )
-def test_what_is_doubtful_is_rejected_with_its_line_and_cause(text, message):
+def test_a_table_without_a_readable_row_is_rejected_with_its_line_and_cause(text, message):
     with pytest.raises(ParseError, match=message):
         read(text)
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("5,1,2,0,0,TRUE", "winner_had_better_luck is empty"),
+        ("5,1,2,NA,0,1,1", 'low_pr_luck is "NA"'),
+        ("5,1,2,inf,0,1,1", "not a number"),
+        ("5,1,2,1e999,0,1,1", "no match could give"),
+        ("5,3,2,0,0,1,1", "low_pr must be the lower"),
+        ("5.5,1,2,0,0,1,1", "not a whole number"),
+        ("5,1,2,0,0,maybe,1", "write TRUE or FALSE"),
+        ('5,"1,234",2,0,0,1,1', "both decimal points and decimal commas"),
+        ('5,1,2,0,0,1,"1', "a quotation mark is not closed"),
+    ],
+)
+def test_a_doubtful_row_costs_only_itself(row, cause):
+    text = f"{PLAIN}{row}\n{PLAIN.removeprefix(HEADER)}"
+    (error,) = read_contents(text.encode(), "results.csv", load_met()).left_out
+    assert (read(text), error.line, cause in error.cause) == ([ROW] * 4, 4, True)

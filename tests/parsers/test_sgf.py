@@ -67,23 +67,6 @@ def test_a_newline_after_the_parenthesis_and_two_matches_in_a_file():
     assert [m.games[0].turns[0].high for m in read_sgf_matches(text, load_met())] == [3, 4]
 
 
-@pytest.mark.parametrize(
-    ("body", "cause"),
-    [
-        ("\n;W[31hefe]\n;B[73qtst]", 'game 1, turn 2: "73qtst" is not a roll'),
-        ("\n;W[31hefe]\n;X[31qtst]", "has no player"),
-        ("\n\n;W[31hefe]B[31qtst]", "two moves stand in one node"),
-        ("\n;W[31hefe]\n;B[take]", "answers no double"),
-        ("\n;W[31hefe]\n;B31qtst]", "is not SGF"),
-        ("\n;W[31hefe]\n;B[31qtst]LU[much]", "the analysis cannot be read"),
-    ],
-)
-def test_errors_name_the_line_and_the_cause(body, cause):
-    with pytest.raises(ParseError, match=cause) as error:
-        read(body)
-    assert error.value.line == 3
-
-
 def test_a_file_cut_inside_a_game_is_refused_although_its_result_is_written():
     with pytest.raises(ParseError, match="ends in the middle of a game"):
         read_sgf(ROOT + "RE[W+3R];W[31hefe];B[3", load_met())

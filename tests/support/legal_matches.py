@@ -16,7 +16,7 @@ NAMES = st.lists(_WORDS, max_size=3).map(" ".join)
 @st.composite
 def matches(draw):
     length = draw(st.sampled_from((0, 1, 2, 3, 5)))
-    day = draw(st.none() | st.dates(date(1990, 1, 1), date(2100, 1, 1)))
+    day = draw(st.none() | st.dates(date(1990, 1, 1), date(2025, 1, 1)))
     header = Header(
         players=(draw(NAMES), draw(NAMES)),
         length=length,
