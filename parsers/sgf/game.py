@@ -20,6 +20,7 @@ _MOVE = re.compile(r"([0-9]*)(.*)", re.DOTALL)
 _PLAY = re.compile(r"(?:[a-y][a-xz]){0,4}")
 _DICE = re.compile(r"[1-6]{2}")
 _LIKE_A_MOVE = re.compile(r"[1-6]{2}(?:[a-y][a-xz]){0,4}")
+_SWALLOWED = re.compile(r"(?:;\s*[WB]|DI)\[[1-6]{2}[a-z]{0,8}\Z")
 _RESIGN = re.compile(r"resign(?:s|ed)?\b\W*([0-9]{0,6})")
 _POINTS = re.compile(r"([a-z])(?::([a-z]))?")
 _ANSWERS: dict[str, Kind] = {"take": "take", "accept": "take", "drop": "drop", "reject": "drop"}
@@ -41,9 +42,14 @@ def _read_roll(seat: int, value: str) -> tuple[tuple[int, int] | None, Steps | N
     return dice, tuple(zip(points[::2], points[1::2], strict=True))
 
 
-def _misnamed_move(node: Node, *, is_root: bool) -> str | None:
-    """A move under another name than W or B. The root's properties are free text."""
+def _stray_move(node: Node, *, is_root: bool) -> str | None:
+    """A move after a bracket that is not closed, or under another name than W or B.
+
+    The root's properties are free text.
+    """
     for name, value in node.items():
+        if swallowed := _SWALLOWED.search(value[-20:]):
+            return swallowed[0]
         is_free = name in _NO_MOVES or (is_root and not name.endswith(("W", "B")))
         if not is_free and name not in (*SEATS, "DI") and _LIKE_A_MOVE.fullmatch(value):
             return f"{name}[{value}]"
@@ -71,7 +77,7 @@ class GameReader:
         self._line = line
         stray = node.get(STRAY)
         if len(node) > 1 or not ("W" in node or "B" in node):
-            stray = stray or _misnamed_move(node, is_root=is_root)
+            stray = stray or _stray_move(node, is_root=is_root)
             self._read_rest(node, is_root=is_root)
         if "W" in node or "B" in node:
             seat = int("B" in node)

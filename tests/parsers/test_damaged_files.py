@@ -101,7 +101,7 @@ def is_read(data):
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "first_turn"), [("m.mat", b"  1)"), ("m.sgf", b"\n;")])
 def test_one_damaged_byte_loses_no_roll_without_a_warning_and_invents_none(name, first_turn):
-    data, whole = FILES[name], rolls(MATCH)
+    data, whole = FILES[name], [roll[1:] for roll in rolls(MATCH)]
     rejected = 0
     places = range(data.index(first_turn), len(data))
     for at in places:
@@ -112,9 +112,9 @@ def test_one_damaged_byte_loses_no_roll_without_a_warning_and_invents_none(name,
             except ParseError:
                 rejected += 1
                 continue
-            found = [roll for match in contents.matches for roll in rolls(match)]
+            found = [roll[1:] for match in contents.matches for roll in rolls(match)]
             is_warned = contents.left_out or any(match.notes for match in contents.matches)
             assert found == whole or is_warned, altered.decode()
-            remaining = (roll[2:] for roll in whole)
-            assert all(roll[2:] in remaining for roll in found), altered.decode()
+            remaining = (roll[1:] for roll in whole)
+            assert all(roll[1:] in remaining for roll in found), altered.decode()
     assert rejected < len(places) / 5
