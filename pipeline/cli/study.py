@@ -1,8 +1,22 @@
-"""`stats`: the study's tests."""
+"""`stats`: the answer to the study, and its tests."""
+
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
-from pipeline.cli.common import Config, Db, Json, print_json, show
+from pipeline.cli.common import (
+    Config,
+    Db,
+    Format,
+    Json,
+    Reply,
+    print_json,
+    reply_style,
+    say,
+    show,
+    warn,
+)
 from pipeline.cli.report import Period, Since, Until, checked_period, day
 
 commands = typer.Typer()
@@ -13,20 +27,40 @@ def stats(
     period: Period = None,
     since: Since = None,
     until: Until = None,
+    player: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Only this player's matches. May be repeated."),
+    ] = None,
+    without: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Leave out this player's matches. May be repeated."),
+    ] = None,
+    control: Annotated[
+        Path | None,
+        typer.Option(metavar="DB", help="A second database to compare with, such as of bots."),
+    ] = None,
+    reply: Reply = False,
+    style: Format = None,
     as_json: Json = False,
     db: Db = None,
     config: Config = None,
 ) -> None:
-    """Run a published study's nine tests of luck against skill."""
-    from pipeline.settings import load_settings
-    from pipeline.stats.study import read_candidates, run_studies
-    from pipeline.store.connection import reading
-
+    """Say whether a published study of luck against skill holds here, and run its nine tests."""
+    style = reply_style(reply, style, as_json)
     span = checked_period(period, day(since), day(until))
-    with reading(load_settings(config, db)) as connection:
-        candidates = read_candidates(connection, span)
-    studies = run_studies(candidates)
-    if as_json:
-        print_json({"since": span.since, "until": span.until, "studies": studies})
+    from pipeline.content.studies import answer_study
+    from pipeline.settings import load_settings
+    from pipeline.stats.study import main_study
+
+    settings = load_settings(config, db).override("study", control=control)
+    found = answer_study(settings, span, player or [], without or [], needs_control=bool(control))
+    for warning in found.studies[0].warnings:
+        warn(warning)
+    if style:
+        from pipeline.report.replies import render_reply
+
+        say(render_reply("study", settings, style, study=main_study(found.studies)).rstrip())
+    elif as_json:
+        print_json(span.days | found._asdict())
     else:
-        show("study", studies=studies, period=span)
+        show("study", period=span, **found._asdict())

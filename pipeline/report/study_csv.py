@@ -9,6 +9,7 @@ _CSV_COLUMNS = [
     *("match_length", "low_pr", "high_pr", "low_pr_luck", "high_pr_luck"),
     *("winner_had_lower_pr", "winner_had_better_luck", "source", "match_id", "started_at", "plies"),
     *("low_std", "high_std", "rsl", "skill_factor"),
+    *("high_pr_opening_luck", "high_pr_beforehand_luck", "high_pr_hindsight_luck"),
 ]
 
 

@@ -139,7 +139,6 @@ def _signed(x: float, places: int = 3) -> str:
 def luckier(found: Quantities, significant: bool) -> Outcome:
     luck = found.better_luck
     lower, upper = luck.null_interval_99
-    n = sum(each.n for each in found.match_length_counts)
     finding = f"The better player was the luckier in {luck.share:.1%} of matches, "
     if significant:
         finding += f"{'more' if luck.share > upper else 'less'} often than a coin toss explains."
@@ -147,7 +146,7 @@ def luckier(found: Quantities, significant: bool) -> Outcome:
         finding += "which a coin toss explains."
     if luck.ties:
         finding += f" Equal luck ({luck.ties:,} of the matches) counts as not luckier."
-    count = f"{luck.count:,} of {n:,}, {luck.share:.1%}"
+    count = f"{luck.count:,} of {found.n:,}, {luck.share:.1%}"
     return Outcome(
         (count, f"chance allows {lower:.1%} to {upper:.1%}", p_text(luck.p_exact)), finding
     )

@@ -15,6 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import blended_transform_factory
 
 from pipeline.words.formats import typeset
 
@@ -36,6 +37,7 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.spines.left": False,
+    "axes.titley": 1.0,  # A fixed place spares measuring all else on the chart.
     "axes.axisbelow": True,
     "axes.grid": True,
     "axes.grid.axis": "y",
@@ -95,6 +97,7 @@ def draw(
         for axes in stack:
             axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
             axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+            _fix_labels(axes, height)
         paint(*stack)
         for text_on_chart in figure.findobj(Text):
             text_on_chart.set_text(typeset(text_on_chart.get_text()))
@@ -105,6 +108,13 @@ def draw(
         f'aria-label="{escape(alternative)}" stroke-linejoin="round">'
         f"{_compact(text.getvalue(), name)}</svg>"
     )
+
+
+def _fix_labels(axes: Axes, height: int) -> None:
+    """Put the axes' names at the edges. Matplotlib would measure every tick to place them."""
+    plot, figure = axes.transAxes, axes.figure.transFigure
+    axes.xaxis.set_label_coords(0.5, 18 / height, blended_transform_factory(plot, figure))
+    axes.yaxis.set_label_coords(15 / _WIDTH, 0.5, blended_transform_factory(figure, plot))
 
 
 def _compact(svg: str, name: str) -> str:

@@ -26,6 +26,7 @@ from pipeline.report.charts.canvas import (
     legend,
 )
 from pipeline.report.charts.histograms import histogram_figures
+from pipeline.report.charts.splits import split_figures
 from pipeline.stats.study.quantities import LengthCount, Posterior, Quantities
 from pipeline.words.formats import counted, number, percent, signed
 
@@ -44,7 +45,7 @@ _NAMES = {
 
 
 def study_figures(source: str, found: Quantities, table: pd.DataFrame) -> dict[str, Chart]:
-    """The figures by number. The first is drawn twice, as 1a and 1b."""
+    """The figures by number. The first is drawn twice, as 1a and 1b. Ours go by name."""
     figures = _Figures(source, found)
     figures.lengths("1a")
     figures.wins("3", "the luckier player", found.win_given_better_luck)
@@ -57,7 +58,11 @@ def study_figures(source: str, found: Quantities, table: pd.DataFrame) -> dict[s
     figures.boxes("12", "high_std")
     figures.qq("17", "rsl")
     figures.threshold("18", table)
-    return figures.drawn | histogram_figures(source, found, table)
+    return (
+        figures.drawn
+        | histogram_figures(source, found, table)
+        | split_figures(source, found, table)
+    )
 
 
 class _Figures:
@@ -125,7 +130,7 @@ class _Figures:
             label(axes, "Normal quantile", "Observed quantile")
 
         note = "Normal data would follow the line, which passes through the quartiles."
-        if len(kept) < sum(each.n for each in self._found.match_length_counts):
+        if len(kept) < self._found.n:
             note += f" Thinned to {len(kept)} points."
         spoken = f"Values from {number(y[0], 1)} to {number(y[-1], 1)}."
         self._add(key, title, note, spoken, paint)

@@ -7,33 +7,37 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pipeline.stats.study import describe, inference
+from pipeline.stats.study import answer, describe, inference, splits
 from pipeline.stats.study.describe import Values
 from pipeline.stats.study.nine_tests import nine_tests
 from pipeline.stats.study.quantities import (
-    Depth,
-    Exclusion,
     LengthCount,
     LuckSummary,
     Outliers,
     Quantities,
     Regression,
     ResidualSplit,
-    Source,
-    Study,
     Threshold,
 )
+from pipeline.stats.study.results import Depth, DominantPlayer, Engine, Exclusion, Source, Study
 from pipeline.words.study import EXCLUSIONS
+from pipeline.words.study_conclusion import NO_ROLLS
 
 _T = TypeVar("_T")
 _SOURCES: tuple[Source, ...] = ("logged", "results")
 _LONGEST_SHORT_MATCH = 7
+_DOMINANT_SHARE = 1 / 4
 
 
 def run_studies(candidates: pd.DataFrame) -> list[Study]:
     """One study for each source with any rows; with none at all, an empty one of logged matches."""
     present = [source for source in _SOURCES if (candidates["source"] == source).any()]
     return [_study(candidates, source) for source in present or _SOURCES[:1]]
+
+
+def main_study(studies: list[Study]) -> Study:
+    """The one that speaks for the archive: the largest, or that of the logged matches in a tie."""
+    return max(studies, key=lambda study: study.n)
 
 
 def study_table(candidates: pd.DataFrame, source: Source) -> pd.DataFrame:
@@ -67,6 +71,8 @@ def _study(candidates: pd.DataFrame, source: Source) -> Study:
     reasons = candidates.loc[candidates["source"] == source, "exclusion"].value_counts()
     depths = np.unique(table["plies"].dropna().to_numpy(int), return_counts=True)
     quantities = _quantities(table) if len(table) else None
+    tests = nine_tests(quantities)
+    engines = table["engine"].value_counts(dropna=source == "results").sort_index()
     return Study(
         source=source,
         n=len(table),
@@ -76,9 +82,24 @@ def _study(candidates: pd.DataFrame, source: Source) -> Study:
             if reason in reasons
         ],
         depths=[Depth(plies=plies, matches=n) for plies, n in zip(*depths, strict=True)],
-        tests=nine_tests(quantities),
+        tests=tests,
         quantities=quantities,
+        engines=[
+            Engine(engine=name if isinstance(name, str) else None, matches=n)
+            for name, n in engines.items()
+        ],
+        headline=answer.headline(quantities) if quantities else None,
+        lesser_findings=answer.lesser_findings(quantities, tests),
+        dominant_player=_dominant_player(table),
     )
+
+
+def _dominant_player(table: pd.DataFrame) -> DominantPlayer | None:
+    counts = pd.concat([table["player_0"], table["player_1"]]).value_counts().sort_index()
+    if counts.empty or counts.max() <= _DOMINANT_SHARE * len(table):
+        return None
+    most = int(counts.max())
+    return DominantPlayer(name=str(counts.idxmax()), matches=most, share=most / len(table))
 
 
 def _quantities(table: pd.DataFrame) -> Quantities:
@@ -102,6 +123,7 @@ def _quantities(table: pd.DataFrame) -> Quantities:
     centred = rsl - table.groupby("match_length")["rsl"].transform("mean").to_numpy(float)
     threshold = inference.threshold(rsl, skill, better_won, ids)
     outliers = np.flatnonzero(~better_won & ~luckier_won)
+    parts = splits.luck_parts(table)
     return Quantities(
         match_length_counts=by_length(lambda m, x: LengthCount(match_length=m, n=len(x)), length),
         luckier_won=int(luckier_won.sum()),
@@ -135,6 +157,9 @@ def _quantities(table: pd.DataFrame) -> Quantities:
             match_lengths=length[outliers].tolist(),
         ),
         qq={name: describe.qq(x) for name, x in (standard | {"rsl": rsl}).items()},
+        high_pr_luck_parts=parts,
+        no_parts_because=None if parts else NO_ROLLS,
+        luck_and_skill=splits.luck_and_skill(table),
     )
 
 

@@ -3,7 +3,8 @@
 import math
 from typing import NamedTuple
 
-from pipeline.stats.study.quantities import Anova, Finding, Ks, LuckSummary, Quantities
+from pipeline.stats.study.quantities import Anova, Ks, LuckSummary, Quantities
+from pipeline.stats.study.results import Finding
 from pipeline.words import study as words
 from pipeline.words.study import LEVEL
 

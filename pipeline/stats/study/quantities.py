@@ -1,14 +1,13 @@
 """What the study finds. A quantity that the data cannot give is None."""
 
-from typing import Annotated, Literal
+import math
+from typing import Annotated
 
 import numpy as np
-from pydantic import AfterValidator, Field, computed_field
+from pydantic import AfterValidator
 
 from pipeline.stats import Result
-from pipeline.words.study import LEVEL
 
-Source = Literal["logged", "results"]
 _Number = Annotated[
     float | None, AfterValidator(lambda x: x if x is not None and np.isfinite(x) else None)
 ]
@@ -59,6 +58,10 @@ class LuckSummary(Result):
     quartiles: list[float]
     median: float
     quartile_skew: _Number
+
+    @property
+    def se(self) -> float | None:
+        return None if self.sd is None else self.sd / math.sqrt(self.df + 1)
 
 
 class Histogram(Result):
@@ -138,6 +141,49 @@ class Qq(Result):
     line_intercept: float
 
 
+class Mean(Result):
+    mean: float
+    se: _Number
+
+
+class LuckParts(Result):
+    """High-PR luck: on opening rolls, while already the worse player, and by turning out to be."""
+
+    opening: Mean
+    beforehand: Mean
+    hindsight: Mean
+
+
+class Shares(Result):
+    """The shares of the winners' results, which add up to 1."""
+
+    n: int
+    luck: float
+    skill: float
+    rest: float
+    variance_explained: float
+
+
+class LengthShares(Shares):
+    match_length: int
+
+
+class LuckAndSkill(Result):
+    """Result = luck + skill + rest, and the study's counts again, in match-winning chance."""
+
+    overall: Shares
+    by_length: list[LengthShares]
+    luckier_won: int
+    wrong_side: int
+    """Of the threshold, which in these units is luck + skill = 0."""
+    outliers: int
+    """Matches won with neither the better luck nor the cheaper errors."""
+    outliers_by_pr: int
+    """Matches won with neither the better luck nor the lower PR."""
+    emg_outliers_luckier: int
+    """Those of the study's outliers whose winner was the luckier after all."""
+
+
 class Quantities(Result):
     """Everything that is computed from a table with at least one match."""
 
@@ -166,50 +212,10 @@ class Quantities(Result):
     no_threshold_because: str | None
     outliers: Outliers
     qq: dict[str, Qq]
+    high_pr_luck_parts: LuckParts | None
+    no_parts_because: str | None
+    luck_and_skill: LuckAndSkill | None
 
-
-class Finding(Result):
-    """One of the nine tests. `significant` is None when there is not enough data to run it."""
-
-    number: int
-    name: str
-    method: str
-    published_figures: tuple[str, ...] = Field(exclude=True)
-    published_significant: bool
-    figures: tuple[str, ...] = Field(exclude=True)
-    p: float | None
-    significant: bool | None
-    finding: str
-
-    @computed_field
     @property
-    def published(self) -> str:
-        return "; ".join(self.published_figures)
-
-    @computed_field
-    @property
-    def result(self) -> str | None:
-        return "; ".join(self.figures) or None
-
-
-class Exclusion(Result):
-    reason: str
-    description: str
-    matches: int
-
-
-class Depth(Result):
-    plies: int
-    matches: int
-
-
-class Study(Result):
-    """The study of the logged matches, or of the rows of results tables."""
-
-    source: Source
-    n: int
-    excluded: list[Exclusion]
-    depths: list[Depth]
-    tests: list[Finding]
-    familywise_error_nine_tests: float = 1 - (1 - LEVEL) ** 9
-    quantities: Quantities | None
+    def n(self) -> int:
+        return sum(each.n for each in self.match_length_counts)

@@ -1,12 +1,32 @@
 """The study's input: a row per match."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from pipeline.period import ALL_TIME, Period
 from pipeline.store import queries
 
+_AT_ONCE = 100_000  # Matches. Joining a million outgrows the database's memory limit.
 
-def read_candidates(connection: DuckDBPyConnection, period: Period = ALL_TIME) -> pd.DataFrame:
-    """The view `study_candidates`, for the period."""
-    return queries.run(connection, "study/candidates", **period.days).df()
+
+def read_candidates(
+    connection: DuckDBPyConnection,
+    period: Period = ALL_TIME,
+    players: Sequence[str] = (),
+    without: Sequence[str] = (),
+) -> pd.DataFrame:
+    """The period's matches: those of any of `players` if given, and of none in `without`."""
+    scope = period.days | {"players": list(players), "without": list(without)}
+    parts = (
+        queries.run(
+            connection, "study/candidates", first=first, last=first + _AT_ONCE - 1, **scope
+        ).df()
+        for first in range(-1, queries.value(connection, "study/last_key") + 1, _AT_ONCE)
+    )
+    table = pd.concat(parts, ignore_index=True)
+    # The length puts row 2 of a results table before row 10.
+    order = table[["source", "started_at", "match_id"]].assign(length=table["match_id"].map(len))
+    order = order.sort_values(["source", "started_at", "length", "match_id"])
+    return table.take(order.index.to_numpy()).reset_index(drop=True)

@@ -17,6 +17,10 @@ from tests.support.paths import DATA
 SYNTHETIC = DATA / "study_synthetic.csv"
 R = json.loads((DATA / "study_synthetic.json").read_text())
 COLUMNS = SYNTHETIC.read_text().splitlines()[0].split(",")
+FROM_ROLLS = [
+    *("low_pr_opening_luck", "high_pr_opening_luck", "high_pr_beforehand_luck"),
+    *("high_pr_hindsight_luck", "net_luck_mwc", "skill_mwc"),
+]
 
 
 def study_of(table):
@@ -26,8 +30,8 @@ def study_of(table):
         match_id=[f"x:{row + 1}" for row in range(len(frame))],
         exclusion=None,
         plies=None,
-        low_pr_opening_luck=np.nan,
-        high_pr_opening_luck=np.nan,
+        **dict.fromkeys(["engine", "player_0", "player_1"]),
+        **dict.fromkeys(FROM_ROLLS, np.nan),
     )
     return run_studies(frame)[0]
 

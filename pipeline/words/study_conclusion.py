@@ -1,0 +1,151 @@
+"""The answer to the study: one paragraph that is right whichever way the results fell.
+
+It names no player, and stays short enough for a reply of 150 words.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pipeline.words.formats import counted, percent, signed
+
+if TYPE_CHECKING:
+    from pipeline.stats.study.results import DiceTest, Headline, LesserFindings, Study
+
+URL = "https://rstudio-pubs-static.s3.amazonaws.com/1385141_4374e30042f94d41a5151f9c4efd63c4.html"
+PUBLISHED_LUCK = 0.463
+POWER = 0.8
+"""An archive is large enough if it would find the published effect this often."""
+NO_ROLLS = "A results table has no rolls, so its luck cannot be split."
+
+CONTROL_NOTES = {
+    "unreadable": "The control archive could not be read this time.",
+    "empty": "The control archive has no match that can be studied.",
+    "same": "The control is this same archive, taken whole, so it is no independent check.",
+}
+
+_CLAIM = "A published study found that the worse player gets the luck."
+_LESSER = {
+    "luckier_wins": "the luckier player usually wins",
+    "single_games_differ": "single games differ from matches",
+    "luck_follows_skill_gap": "luck follows the skill gap",
+}
+_AFTERWARDS = "Fair dice can produce the effect, since who played worse is known only afterwards."
+_CAUSES = {
+    "hindsight": "Hindsight accounts for it: lucky players later played worse, as fair dice allow.",
+    "opening": "Opening rolls, which count as lucky even with fair dice, account for most of it.",
+    "beforehand": "It is not just hindsight: luck came to players already playing worse.",
+}
+
+
+def conclusion(study: Study) -> str:
+    found = study.headline
+    cause = found.cause if found and found.recurs else None
+    sentences = [
+        _CLAIM,
+        _headline(found, study.n) if found else _untested(study),
+        _whose(study),
+        _lesser(study.lesser_findings),
+        _CAUSES[cause] if cause else _AFTERWARDS,
+        NO_ROLLS if study.source == "results" else "",
+        _dice(study.dice_test),
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _untested(study: Study) -> str:
+    if not study.n:
+        return "No finished, analysed match is here to test that on."
+    return f"The {counted(study.n, 'match')} here cannot test that."
+
+
+def _headline(found: Headline, n: int) -> str:
+    if not found.recurs:
+        is_absent = found.large_enough and found.high < PUBLISHED_LUCK
+        answer = "That does not recur here" if is_absent else "That is not confirmed here"
+        if found.high < 0:
+            answer = "Here the opposite holds"
+    elif found.high < PUBLISHED_LUCK:
+        answer = "That recurs here, but smaller"
+    else:
+        # The test has one tail and the interval two, so the interval can still reach zero.
+        answer = "That recurs here" if found.low > 0 else "That narrowly recurs here"
+    if found.large_enough:
+        size = "are enough to find an effect that size"
+    else:
+        size = f"are too few to find that size reliably; it takes {found.matches_needed:,}"
+    return (
+        f"{answer}: the worse player’s luck averaged {signed(found.mean, 3)} a match "
+        f"(99% interval {signed(found.low, 3)} to {signed(found.high, 3)}), against the "
+        f"published {signed(PUBLISHED_LUCK, 3)}. These {n:,} matches {size}."
+    )
+
+
+def _whose(study: Study) -> str:
+    player = study.dominant_player
+    if player is None or study.headline is None:
+        return ""
+    if player.matches == study.n:
+        return "One player is in all of them."
+    return f"One player is in {percent(min(player.share, 0.99), 0)} of them."
+
+
+def _lesser(found: LesserFindings) -> str:
+    def listed(outcome: bool | None) -> str:
+        return "; ".join(text for name, text in _LESSER.items() if getattr(found, name) is outcome)
+
+    recurring, missing, untested = listed(True), listed(False), listed(None)
+    if not recurring and not missing:
+        return "Its lesser findings need more matches."
+    if not recurring and not untested:
+        return "None of its lesser findings recurs."
+    sentences = [
+        f"Lesser findings that recur: {recurring}." if recurring else "",
+        f"{'Not' if recurring else 'Lesser findings not'} confirmed: {missing}." if missing else "",
+        f"Too few to test: {untested}." if untested else "",
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def _dice(test: DiceTest | None) -> str:
+    if test is None:
+        return ""
+    subject = "The dice are judged by the audit’s worse-so-far test, which"
+    if test.status == "problem":
+        return f"{subject} found a problem: rolls depend on who has been playing worse."
+    outcome = {
+        "not run": "lacks the analysed rolls that it needs",
+        "review": "raised an alarm that needs review",
+        "acknowledged": "raised an alarm that the site has acknowledged",
+    }.get(test.status, "found no sign that they favour the worse player")
+    if test.verdict == "problem":
+        return f"{subject} {outcome}; other tests found a problem."
+    if test.status in ("ok", "explained") and test.verdict != "consistent":
+        doubt = "the audit needs review" if test.verdict == "review" else "rolls are still few"
+        return f"{subject} {outcome}, though {doubt}."
+    return f"{subject} {outcome}."
+
+
+def engine_note(study: Study) -> str:
+    if len(study.engines) < 2:
+        return ""
+    return f"The PRs mix versions of the engine, which rate play differently: {_versions(study)}."
+
+
+def control_engine_note(study: Study) -> str:
+    control = study.control
+    if not (control and control.engines and study.engines):
+        return ""
+    if {each.engine for each in study.engines} == {each.engine for each in control.engines}:
+        return ""
+    return (
+        f"The engine’s versions differ between this archive ({_versions(study)}) "
+        f"and the control ({_versions(control)})."
+    )
+
+
+def _versions(study: Study) -> str:
+    return ", ".join(
+        f"{counted(each.matches, 'match')} by {each.engine or 'an unknown version'}"
+        for each in study.engines
+    )

@@ -1,0 +1,262 @@
+"""The conclusion whichever way the results fall, the control, and whose matches are studied."""
+
+import itertools
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pipeline.report.replies import render_reply
+from pipeline.settings import Settings, load_settings
+from pipeline.stats.study.results import DiceTest, DominantPlayer, LesserFindings
+from tests.stats.study.test_study import SYNTHETIC, study_of
+from tests.support.dice_archive import give_luck, sql, store
+from tests.support.generator import generate
+from tests.support.reports import written
+
+
+def with_luck(mean, n=317, sd=2.033):
+    """The invented table, with exactly this mean and standard deviation of high-PR luck."""
+    table = pd.read_csv(SYNTHETIC)
+    table = table.iloc[np.arange(n) % len(table)]
+    luck = table.high_pr_luck
+    return study_of(table.assign(high_pr_luck=mean + sd * (luck - luck.mean()) / luck.std()))
+
+
+@pytest.mark.parametrize(
+    ("mean", "n", "answer", "size"),
+    [
+        (0.463, 317, "That recurs here:", "enough"),
+        (0.28, 317, "That narrowly recurs here:", "enough"),
+        (0.15, 3000, "That recurs here, but smaller:", "enough"),
+        (0.0, 317, "That does not recur here:", "enough"),
+        (0.2, 317, "That is not confirmed here:", "enough"),
+        (0.0, 100, "That is not confirmed here:", "too few"),
+        (1.5, 100, "That recurs here:", "too few"),
+        (-0.5, 317, "Here the opposite holds:", "enough"),
+    ],
+)
+def test_the_conclusion_follows_the_result(mean, n, answer, size):
+    conclusion = with_luck(mean, n).conclusion
+    assert f"{answer} the worse player’s luck averaged {mean:+.3f}" in conclusion
+    assert f"published +0.463. These {n:,} matches are {size}" in conclusion
+
+
+def test_the_published_effect_takes_194_matches():
+    found = with_luck(0.463).headline
+    # 0.463 ± 2.5915 × 2.033 / √317
+    assert (found.low, found.high) == pytest.approx((0.1671, 0.7589), abs=1e-4)
+    assert found.matches_needed == 194
+    assert with_luck(0, 194).headline.power == pytest.approx(0.8, abs=0.002)
+    assert [with_luck(0, n).headline.large_enough for n in (193, 194)] == [False, True]
+    assert not with_luck(0, 5, sd=0.01).headline.large_enough
+
+
+def test_a_trend_the_other_way_is_not_the_studys_finding():
+    table = pd.read_csv(SYNTHETIC)
+    skill = (table.high_pr - table.low_pr) * table.match_length
+    up, down = (
+        study_of(table.assign(low_pr_luck=table.low_pr_luck + sign * skill / 10))
+        for sign in (1, -1)
+    )
+    assert up.tests[7].significant
+    assert "luck follows the skill gap" in up.conclusion.partition("Not confirmed:")[2]
+    assert "luck follows the skill gap" in down.conclusion.partition("Not confirmed:")[0]
+
+
+@pytest.mark.parametrize(
+    ("status", "verdict", "ending"),
+    [
+        ("ok", "consistent", "found no sign that they favour the worse player."),
+        ("ok", "insufficient", "though rolls are still few."),
+        ("ok", "problem", "other tests found a problem."),
+        ("review", "review", "raised an alarm that needs review."),
+        ("problem", "problem", "found a problem: rolls depend on who has been playing worse."),
+        ("not run", "consistent", "lacks the analysed rolls that it needs."),
+    ],
+)
+def test_the_audit_has_the_last_word(status, verdict, ending):
+    test = DiceTest(status=status, e_value=1, verdict=verdict)
+    conclusion = study_of([]).model_copy(update={"dice_test": test}).conclusion
+    assert conclusion.endswith(ending)
+    assert ("no sign" in conclusion) == (status == "ok")
+
+
+def test_no_reply_is_over_150_words():
+    study = with_luck(0.463, 100)
+    player = DominantPlayer(name="Ann", matches=100, share=1)
+    variants = [
+        study.model_copy(
+            update={
+                "source": source,
+                "dominant_player": player if source == "logged" else None,
+                "headline": study.headline.model_copy(update={"recurs": recurs, "cause": cause}),
+                "lesser_findings": LesserFindings(luckier_wins=True, single_games_differ=False),
+                "dice_test": DiceTest(status=status, e_value=1, verdict=verdict),
+            }
+        )
+        for source, recurs, cause, status, verdict in itertools.product(
+            ("logged", "results"),
+            (True, False),
+            (None, "opening", "beforehand", "hindsight"),
+            ("ok", "not run", "review", "acknowledged", "problem"),
+            ("insufficient", "review", "problem"),
+        )
+    ]
+    longest = max(variants, key=lambda each: len(each.conclusion.split()))
+    settings = Settings().override("site", report_url="https://example.org/dice/")
+    reply = render_reply("study", settings, "markdown", study=longest)
+    assert len(reply.split()) <= 150
+    assert "<https://example.org/dice/#study>" in reply
+    assert f"<{study.url}>" in reply
+
+
+def test_a_results_table_says_that_it_cannot_be_split(cli, query):
+    cli("ingest", SYNTHETIC)
+    (study,) = cli("stats", "--json").json["studies"]
+    assert study["quantities"]["high_pr_luck_parts"] is None
+    assert study["quantities"]["luck_and_skill"] is None
+    assert "no rolls, so its luck cannot be split" in study["conclusion"]
+    assert cli("stats").out.startswith(study["conclusion"])
+    assert cli("stats", "--format", "plain").out.startswith(study["conclusion"])
+    assert query("select count(high_pr_hindsight_luck) as n from match_luck") == [{"n": 0}]
+
+
+@pytest.fixture(scope="module")
+def eight_matches(tmp_path_factory):
+    """Zebedee is in three, under two spellings. Nobody else is in more than one."""
+    db = store(tmp_path_factory.mktemp("whose"), generate(8, lengths=[1]))
+    give_luck(db)
+    sql(
+        db,
+        """update turns set move_error = 0.01 + seat * (match_key + 1) / 100 where kind = 'roll';
+           update stored_games set plies = 0, engine = 'GNU Backgammon 1.07';
+           update seats set name = 'p' || place || seat
+           from (select match_key as key, row_number() over (order by match_key) as place
+                 from stored_matches) where key = match_key;
+           update seats set name = 'Zebedee' where name in ('p10', 'p21');
+           update seats set name = 'zeb' where name = 'p30';
+           update seats set name = 'Deleted player' where name in ('p40', 'p50', 'p60', 'p70')""",
+    )
+    return db
+
+
+@pytest.fixture
+def configure(cli, eight_matches):
+    shutil.copy(eight_matches, "archive.duckdb")
+
+    def write(*lines):
+        Path("pipeline.toml").write_text("\n".join(["players.aliases.Zebedee = ['zeb']", *lines]))
+
+    return write
+
+
+def test_a_player_in_over_a_quarter_of_the_matches_is_pointed_out(cli, configure):
+    assert cli("stats", "--json").json["studies"][0]["dominant_player"] is None
+    configure()
+    (study,) = cli("stats", "--json").json["studies"]
+    assert study["dominant_player"] == {"name": "Zebedee", "matches": 3, "share": 3 / 8}
+    assert "One player is in 38% of them." in study["conclusion"]
+    assert "Zebedee" in cli("stats").out
+    assert "Zebedee" not in cli("stats", "--reply").out
+
+
+@pytest.mark.parametrize("setting", ["report.anonymise = true", "players.private = ['zeb']"])
+def test_a_withheld_name_shows_nowhere(cli, configure, setting):
+    configure(setting)
+    for options in ([], ["--player", "zeb", "--json"]):
+        outcome = cli("stats", *options)
+        assert outcome.code == 0
+        assert "zeb" not in outcome.out.lower()
+
+
+def test_players_narrow_the_study(cli, configure):
+    configure()
+    cli("ingest", SYNTHETIC)
+
+    def sizes(*options):
+        return [study["n"] for study in cli("stats", "--json", *options).json["studies"]]
+
+    assert sizes("--player", "zeb", "--player", "p81") == [4]
+    assert sizes("--player", "Zebedee", "--without", "p11") == [2]
+    assert sizes("--without", "Zebedee", "--without", "Deleted player") == [1]
+    assert "Did you mean" in cli("stats", "--without", "Zebede").err
+    assert "both --player and --without" in cli("stats", "--player", "zeb", "--without", "zeb").err
+
+
+def test_the_control_stands_between_this_archive_and_the_published(cli, configure):
+    cli("ingest", SYNTHETIC, "--db", "other.duckdb")
+    (alone,) = cli("stats", "--json", "--db", "other.duckdb").json["studies"]
+    options = "--control", "other.duckdb", "--player", "zeb"
+    (study,) = cli("stats", "--json", *options).json["studies"]
+    assert (study["n"], study["control"]["tests"]) == (1, alone["tests"])
+    rows = [line.split() for line in cli("stats", *options).out.splitlines()]
+    assert ["This", "archive", "Control", "Published"] in rows
+    assert ["Better", "player", "won"] in [row[:3] for row in rows if "55.5%" in row[4:5]]
+
+
+def test_a_control_that_cannot_be_read_stops_only_the_flag(cli, configure):
+    Path("damaged.duckdb").write_bytes(Path("archive.duckdb").read_bytes()[:5000])
+    for name in ("missing.duckdb", "damaged.duckdb"):
+        configure(f"study.control = '{name}'")
+        outcome = cli("stats", "--json")
+        assert outcome.json["studies"][0]["control"] is None
+        assert name in outcome.err
+        assert name not in outcome.out
+        assert cli("stats", "--control", name).code == 1
+    assert not Path("missing.duckdb").exists()
+
+
+@pytest.mark.slow
+def test_the_report_is_written_while_the_control_is_locked(cli, configure, monkeypatch):
+    configure("study.control = 'bots.duckdb'")
+    shutil.copy("archive.duckdb", "bots.duckdb")
+    monkeypatch.setattr("pipeline.store.connection._READER_PATIENCE_SECONDS", 0.1)
+    hold = "import duckdb; held = duckdb.connect('bots.duckdb'); print(flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", hold], **pipes) as holder:
+        holder.stdout.readline()
+        outcome = cli("report")
+        holder.communicate(b"\n")
+    assert outcome.code == 0
+    assert "bots.duckdb is held" in outcome.err
+    assert "control archive could not be read" in Path("reports/index.html").read_text()
+
+
+@pytest.mark.slow
+def test_the_report_leads_with_the_conclusion_and_folds_the_rest(configure):
+    configure("study.control = 'archive.duckdb'", "report.anonymise = true")
+    newer = "engine = 'GNU Backgammon 1.08' where match_key = (select max(match_key) from seats)"
+    sql("archive.duckdb", f"update stored_games set {newer}")
+    report = written(load_settings())
+    (study,) = report.results["studies"]
+    unfolded = report.page.partition('id="study-conclusion">')[2].partition("<details")[0]
+    assert unfolded.replace("−", "-").startswith(study["conclusion"])
+    assert unfolded.strip().endswith(f'<a href="{study["url"]}">Read the study</a>.</p>')
+    for words in (
+        "One player is in 3 of the 8 matches",
+        "This archiveControlPublished",
+        "The control is this same archive",
+        "7 matches by GNU Backgammon 1.07, 1 match by GNU Backgammon 1.08",
+        "Where the worse player’s luck came from",
+        "Why the luck gap has two humps",
+    ):
+        assert words in report.text
+    assert "Zebedee" not in report.page + str(report.results)
+    table = pd.read_csv("reports/study.csv")
+    parts = table.filter(regex="opening|beforehand|hindsight")
+    assert parts.shape == (8, 3)
+    assert list(parts.sum(axis=1, skipna=False)) == pytest.approx(list(table.high_pr_luck))
+
+
+def test_reading_in_parts_changes_nothing(cli, configure, monkeypatch):
+    configure()
+    cli("ingest", SYNTHETIC)
+    sql("archive.duckdb", "update stored_games set plies = null where match_key = 2")
+    whole = cli("stats", "--json").json
+    monkeypatch.setattr("pipeline.stats.study.table._AT_ONCE", 1)
+    assert cli("stats", "--json").json == whole
