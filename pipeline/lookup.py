@@ -16,7 +16,7 @@ from pipeline.stats.ledger import Scale, luck_scale
 from pipeline.stats.match import MatchReview, review_match
 from pipeline.store import queries, sums
 from pipeline.store.connection import in_memory, reading
-from pipeline.store.matches import load_match
+from pipeline.store.matches import load_match, match_key
 from pipeline.store.rows import Rows, to_rows
 from pipeline.store.tables import insert_matches, update_analysis
 
@@ -24,14 +24,14 @@ _LISTED_IDS = 10
 
 
 def look_up_match(settings: Settings, target: str) -> MatchReview:
-    """`target` is a match file, or else a match id. Raises PipelineError."""
+    """`target` is a match file, a match id or the site's own number. Raises PipelineError."""
     path = Path(target)
     if path.is_dir():
         raise PipelineError(f"{target} is not a match file or a match id. Name one file.")
     if not path.exists():
-        if path.suffix or path.name != target:
+        if (path.suffix or path.name != target) and not _is_site_number(settings, target):
             raise PipelineError(f"{target}: no such file")
-        return _stored(settings, target.strip().lower())
+        return _stored(settings, target)
     ids = stored_ids(settings, path)
     if len(ids) > 1:
         listed = ", ".join(ids[:_LISTED_IDS]) + (", …" if len(ids) > _LISTED_IDS else "")
@@ -46,11 +46,19 @@ def look_up_match(settings: Settings, target: str) -> MatchReview:
     return review.model_copy(update={"is_stored": False})
 
 
+def _is_site_number(settings: Settings, text: str) -> bool:
+    if not settings.db.exists():
+        return False
+    with reading(settings) as connection:
+        return bool(queries.rows(connection, "matches/key", match_id=text))
+
+
 def _stored(settings: Settings, match_id: str) -> MatchReview:
     with reading(settings) as connection:
         scale = luck_scale(connection)
         review = review_match(connection, match_id, scale)
-        is_waiting = queries.value(connection, "matches/analysis", match_id=match_id) == "waiting"
+        match_id, key = review.match_id, match_key(connection, review.match_id)
+        is_waiting = queries.value(connection, "matches/analysis", key=key) == "waiting"
         # Errors that came with the file may be deeper than ours would be, so those are kept.
         if not is_waiting or review.plies is not None or not find_engine(settings.analysis.gnubg):
             return review

@@ -35,7 +35,14 @@ class ReportResult:
     """The gravest one that is not acknowledged."""
 
 
-def write(settings: Settings, content: Content, candidates: pd.DataFrame, *, keep_index: bool, interim: bool) -> ReportResult:
+def write(
+    settings: Settings,
+    content: Content,
+    candidates: pd.DataFrame,
+    *,
+    keep_index: bool,
+    interim: bool,
+) -> ReportResult:
     out, overrides = settings.report.out, settings.report.templates
     templates, replaced = load_templates(overrides)
     audit, period = content.audit, content.period
@@ -78,7 +85,9 @@ def write(settings: Settings, content: Content, candidates: pd.DataFrame, *, kee
             page = render_page(templates, content, charts, stamp, stem, earlier)
         results, dated = results_json(content, stamp), _INDEX if interim else f"{stem}.html"
         copies = {f"{stem}.json": results, dated: page}
-        files = copies if keep_index else files | {"results.json": results} | copies | {_INDEX: page}
+        files = (
+            copies if keep_index else files | {"results.json": results} | copies | {_INDEX: page}
+        )
         folder.publish(files)
     return ReportResult(
         index=out / _INDEX,

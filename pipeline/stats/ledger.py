@@ -6,21 +6,22 @@ the player; the band follows it.
 """
 
 import math
-from collections.abc import Collection
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 from pydantic import computed_field
 
 from pipeline.period import ALL_TIME, Period
 from pipeline.stats import Result
+from pipeline.stats.chosen import choose
 from pipeline.store import queries
 from pipeline.words import sides as words
 
 _FEW_MATCHES = 30
+# Net luck over √L in GNU Backgammon's self-play, for a kind of match that the archive has few of.
+_BOTS_ONE_POINT, _BOTS_LONGER = 1.01, 1.26
 _BLOCKS = (1, 2, 4, 9, 25)
 
 
@@ -70,10 +71,27 @@ class Scale(Result):
     matches: int
     sigma: float | None
     net_sigma: float | None
+    one_point_net_sigma: float | None
+    """With `longer_net_sigma`, the two kinds apart: a one-point match has no cube or gammons."""
+    longer_net_sigma: float | None
 
     @property
     def is_rough(self) -> bool:
         return self.matches < _FEW_MATCHES
+
+    def typical_error(self, one_pointers: float, longer_points: float) -> float:
+        """Of net luck, over that many one-point matches and longer ones of that total length."""
+        one_point, longer = self.one_point_net_sigma or 0, self.longer_net_sigma or 0
+        return math.sqrt(one_point**2 * one_pointers + longer**2 * longer_points)
+
+
+BOTS_SCALE = Scale(
+    matches=0,
+    sigma=0.85,
+    net_sigma=_BOTS_LONGER,
+    one_point_net_sigma=_BOTS_ONE_POINT,
+    longer_net_sigma=_BOTS_LONGER,
+)
 
 
 class Ledger(Scale):
@@ -86,16 +104,17 @@ class Ledger(Scale):
 
 def build_ledger(connection: DuckDBPyConnection, period: Period = ALL_TIME) -> Ledger:
     """The ledger of every player."""
-    matches = _read(connection, period)
-    scale = _scale(matches)
-    luck = matches[["luck_0", "luck_1"]].to_numpy(dtype=float)
-    widths = (scale.sigma or 0) * np.sqrt(matches["length"].to_numpy(dtype=float))
-    winner = matches["winner"].to_numpy(dtype=int)
+    matches = queries.run(connection, "players/ledger", **period.days).fetchnumpy()
+    scale = luck_scale(connection, period)
+    luck = np.column_stack([matches["luck_0"], matches["luck_1"]]).astype(float)
+    widths = (scale.sigma or 0) * np.sqrt(np.asarray(matches["length"], dtype=float))
+    winner = np.asarray(matches["winner"], dtype=int)
+    choose(connection, period)
     won = np.flatnonzero(winner >= 0)
     winners_luck = luck[won, winner[won]][:, np.newaxis]
     return Ledger(
         **dict(scale),
-        players=_lines(matches, scale),
+        players=ledger_lines(connection, scale),
         widths=_widths(luck, widths),
         winner_widths=_widths(winners_luck, widths[won]),
         error=_mean_error(luck),
@@ -103,19 +122,29 @@ def build_ledger(connection: DuckDBPyConnection, period: Period = ALL_TIME) -> L
     )
 
 
-def luck_scale(connection: DuckDBPyConnection) -> Scale:
-    """How much luck a match usually holds, over the whole archive."""
-    return _scale(_read(connection, ALL_TIME))
+def luck_scale(connection: DuckDBPyConnection, period: Period = ALL_TIME) -> Scale:
+    """How much luck a match usually holds."""
+    kinds = {kind: sums for kind, *sums in queries.rows(connection, "players/scale", **period.days)}
+    if not kinds:
+        return Scale(
+            matches=0, sigma=None, net_sigma=None, one_point_net_sigma=None, longer_net_sigma=None
+        )
+    matches, points, squares, net_squares = map(sum, zip(*kinds.values(), strict=True))
+    pooled = math.sqrt(net_squares / points)
 
+    def apart(is_one_point: bool, bots: float) -> float:
+        count, own_points, _, own_squares = kinds.get(is_one_point, (0, 0, 0, 0))
+        if count >= _FEW_MATCHES:
+            return math.sqrt(own_squares / own_points)
+        return pooled if matches < _FEW_MATCHES else bots
 
-def player_ledger(
-    connection: DuckDBPyConnection, player: str, match_keys: Collection[int]
-) -> tuple[LedgerLine | None, Scale]:
-    """One player's line over those matches, on the whole archive's scale."""
-    matches = _read(connection, ALL_TIME)
-    scale = _scale(matches)
-    lines = _lines(matches[matches["match_key"].isin(match_keys)], scale)
-    return next((line for line in lines if line.player == player), None), scale
+    return Scale(
+        matches=matches,
+        sigma=math.sqrt(squares / points),
+        net_sigma=pooled,
+        one_point_net_sigma=apart(True, _BOTS_ONE_POINT),
+        longer_net_sigma=apart(False, _BOTS_LONGER),
+    )
 
 
 def tail_chance(luck: float, typical_error: float) -> float:
@@ -123,41 +152,14 @@ def tail_chance(luck: float, typical_error: float) -> float:
     return math.erfc(abs(luck) / typical_error / math.sqrt(2)) / 2 if typical_error else 0.5
 
 
-def _read(connection: DuckDBPyConnection, period: Period) -> pd.DataFrame:
-    return queries.run(connection, "players/ledger", **period.days).df()
-
-
-def _scale(matches: pd.DataFrame) -> Scale:
-    if matches.empty:
-        return Scale(matches=0, sigma=None, net_sigma=None)
-    first, second, points = matches["luck_0"], matches["luck_1"], matches["length"].sum()
-    return Scale(
-        matches=len(matches),
-        sigma=math.sqrt((first**2 + second**2).sum() / (2 * points)),
-        net_sigma=math.sqrt(((first - second) ** 2).sum() / points),
-    )
-
-
-def _lines(matches: pd.DataFrame, scale: Scale) -> list[LedgerLine]:
-    if scale.sigma is None or scale.net_sigma is None:
+def ledger_lines(connection: DuckDBPyConnection, scale: Scale) -> list[LedgerLine]:
+    """The chosen players' lines over the chosen matches."""
+    if scale.sigma is None:
         return []
-    seats = pd.concat(
-        pd.DataFrame(
-            {
-                "player": matches[f"player_{seat}"],
-                "matches": 1,
-                "luck": matches[f"luck_{seat}"],
-                "opponent_luck": matches[f"luck_{1 - seat}"],
-                "points": matches["length"],
-                "roots": np.sqrt(matches["length"]),
-            }
-        )
-        for seat in (0, 1)
-    )
-    totals = seats.groupby("player").sum()
     lines = []
-    for player, count, luck, opponent_luck, points, roots in totals.itertuples():
-        net, typical_error = luck - opponent_luck, scale.net_sigma * math.sqrt(points)
+    for row in queries.rows(connection, "players/ledger_lines"):
+        player, count, luck, opponent_luck, one_pointers, points, roots = row
+        net, typical_error = luck - opponent_luck, scale.typical_error(one_pointers, points)
         chance, half_width = tail_chance(net, typical_error), scale.sigma * roots
         side: Literal["ran lucky", "ran unlucky"] = "ran lucky" if luck > 0 else "ran unlucky"
         lines.append(

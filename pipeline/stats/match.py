@@ -1,8 +1,10 @@
 """One match's dice, luck and turning points. One match can show nothing about the dice."""
 
 import math
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from datetime import datetime
+from typing import Any, NamedTuple
 
 from duckdb import DuckDBPyConnection
 from pydantic import Field, computed_field
@@ -13,13 +15,13 @@ from parsers.rules.ids import gnubg_id
 from parsers.rules.model import Match, MatchEnding, Turn
 from parsers.rules.position import Position, PositionError, turn_position
 from pipeline.stats import Result
-from pipeline.stats.ledger import Scale, luck_scale, tail_chance
-from pipeline.stats.sides import Dice, Figure, both_sides
+from pipeline.stats.chosen import choose
+from pipeline.stats.ledger import BOTS_SCALE, Scale, luck_scale, tail_chance
+from pipeline.stats.sides import Dice, Figure, matches_dice
 from pipeline.store import queries
-from pipeline.store.matches import load_match, match_key
+from pipeline.store.matches import load_matches, match_key
 from pipeline.words import sides as words
 
-_SELF_PLAY = Scale(matches=0, sigma=0.71, net_sigma=0.71 * math.sqrt(2))
 _SWINGS = 5
 _LEAST_ERROR = 0.0005
 
@@ -31,6 +33,9 @@ class Side(Dice):
     score: int
     won: bool | None
     pr: float | None
+    luck_mwc: float | None
+    """With `error_mwc`, a fraction of the match, or points in money play. Openings count."""
+    error_mwc: float | None
     dice: list[list[str]]
     """Each game's rolls, as in "6-1"."""
 
@@ -61,6 +66,7 @@ class CubeError(Moment):
 
 class MatchReview(Result):
     match_id: str
+    site_match_id: str | None
     is_stored: bool = True
     """False for a file that the archive does not hold."""
     started_at: datetime | None
@@ -69,6 +75,7 @@ class MatchReview(Result):
     games: int
     plies: int | None
     """The depth of the analysis; None if the decisions are not analysed."""
+    engines: list[str]
     players: tuple[Side, Side]
     net_luck: Figure | None
     """Seat 0's luck minus seat 1's."""
@@ -78,6 +85,8 @@ class MatchReview(Result):
     cube_errors: list[CubeError]
     uses_bots_scale: bool = Field(exclude=True)
     engine_problem: str | None = Field(default=None, exclude=True)
+    page: str | None = None
+    """Within the report's folder."""
 
     @computed_field
     @property
@@ -90,6 +99,15 @@ class MatchReview(Result):
         return list(words.match_notes(self))
 
 
+class Reviewed(NamedTuple):
+    """A review with what it was made from."""
+
+    review: MatchReview
+    match: Match
+    weights: dict[int, list[float]]
+    """By game: what one EMG is worth at each turn, as a fraction of the match or in points."""
+
+
 def review_match(
     connection: DuckDBPyConnection, match_id: str, scale: Scale | None = None
 ) -> MatchReview:
@@ -98,52 +116,91 @@ def review_match(
     What luck is usual comes from `scale`, by default this archive's; if that rests on few matches,
     from GNU Backgammon's self-play.
     """
-    match = load_match(connection, match_id)
     key = match_key(connection, match_id)
-    seats = queries.rows(connection, "matches/seats", key=key)
-    sides = both_sides(connection, [(key, 0)], repeats=True)
-    scale = scale or luck_scale(connection)
+    (found,) = review_matches(connection, [key], scale or luck_scale(connection))
+    return found.review
+
+
+def review_matches(
+    connection: DuckDBPyConnection, keys: Collection[int], scale: Scale
+) -> Iterator[Reviewed]:
+    """Describe stored matches, with one pass over the tables for all."""
+    choose(connection, keys)
+    span = {"first": min(keys), "last": max(keys)}
+    seats = defaultdict(list)
+    for seat in queries.records(connection, "matches/seats", **span):
+        seats[seat["match_key"]].append(seat)
+    weights: dict[int, dict[int, list[float]]] = defaultdict(dict)
+    for key, game, values in queries.rows(connection, "matches/weights", **span):
+        weights[key][game] = values
+    dice = matches_dice(connection)
+    for key, match in load_matches(connection, keys).items():
+        review = _review(match, seats[key], dice[key], weights[key], scale)
+        yield Reviewed(review, match, weights[key])
+
+
+def _review(
+    match: Match,
+    seats: list[dict[str, Any]],
+    sides: tuple[Dice, Dice],
+    weights: dict[int, list[float]],
+    scale: Scale,
+) -> MatchReview:
     own_luck, net_luck, chance = _luck(match, sides, scale)
-    players = [
+    first, second = (
         Side(
-            **dict(sides[seat].model_copy(update={"luck": own_luck[seat]})),
-            name=name,
+            **dict(sides[seat]) | {"luck": own_luck[seat]},
+            name=row["player"],
             score=match.score[seat],
             won=None if match.winner is None else match.winner == seat,
-            pr=pr,
+            pr=row["pr"],
+            luck_mwc=row["luck_mwc"],
+            error_mwc=row["error_mwc"],
             dice=[
                 [_roll(turn) for turn in game.turns if turn.kind == "roll" and turn.seat == seat]
                 for game in match.games
             ],
         )
-        for seat, (name, pr, _) in enumerate(seats)
-    ]
-    largest = queries.rows(connection, "matches/largest_luck", key=key, most=_SWINGS)
+        for seat, row in enumerate(seats)
+    )
+    analysed = (game for game in match.games if game.plies is not None)
     return MatchReview(
-        match_id=match_id,
+        match_id=seats[0]["match_id"],
+        site_match_id=match.header.site_match_id,
         started_at=match.header.started_at,
         match_length=match.header.length,
         ending=match.ending,
         games=len(match.games),
-        plies=seats[0][2],
-        players=(players[0], players[1]),
+        plies=seats[0]["plies"],
+        engines=sorted({game.engine for game in analysed if game.engine}),
+        players=(first, second),
         net_luck=net_luck,
         chance=chance,
-        swings=[
-            Swing(
-                game=game,
-                turn=turn,
-                seat=seat,
-                position=gnubg_id(at) if (at := _position(match, game, turn)) else None,
-                roll=_roll(match.games[game - 1].turns[turn - 1]),
-                luck=luck,
-                luck_mwc=swing,
-            )
-            for game, turn, seat, luck, swing in largest
-        ],
+        swings=list(_swings(match, weights)),
         cube_errors=list(_cube_errors(match)),
         uses_bots_scale=scale.is_rough,
     )
+
+
+def _swings(match: Match, weights: dict[int, list[float]]) -> Iterator[Swing]:
+    """The rolls that moved the chances most."""
+    rolls = [
+        (turn.luck * weights[game_number][number - 1], game_number, number, turn.luck, turn)
+        for game_number, game in enumerate(match.games, 1)
+        for number, turn in enumerate(game.turns, 1)
+        if turn.kind == "roll" and turn.luck
+    ]
+    for swing, game, number, luck, turn in sorted(rolls, key=lambda row: -abs(row[0]))[:_SWINGS]:
+        position = known_position(match, game, number)
+        yield Swing(
+            game=game,
+            turn=number,
+            seat=turn.seat,
+            position=gnubg_id(position) if position else None,
+            roll=_roll(turn),
+            luck=luck,
+            luck_mwc=swing,
+        )
 
 
 def _luck(
@@ -156,8 +213,9 @@ def _luck(
     own: list[Figure | None] = [first, second]
     net_spread = math.hypot(first.spread, second.spread)
     if root := math.sqrt(match.header.length):
-        scale = _SELF_PLAY if scale.is_rough else scale
-        spread, net_spread = root * (scale.sigma or 0), root * (scale.net_sigma or 0)
+        scale, length = BOTS_SCALE if scale.is_rough else scale, match.header.length
+        spread = root * (scale.sigma or 0)
+        net_spread = scale.typical_error(1, 0) if length == 1 else scale.typical_error(0, length)
         own = [Figure.of_sum(luck.observed, luck.chances, 0, spread) for luck in (first, second)]
     net = first.observed - second.observed
     chances = first.chances + second.chances
@@ -168,7 +226,7 @@ def _roll(turn: Turn) -> str:
     return str(Roll(turn.high, turn.low))
 
 
-def _position(match: Match, game: int, turn: int) -> Position | None:
+def known_position(match: Match, game: int, turn: int) -> Position | None:
     try:
         return turn_position(match, game, turn)
     except PositionError:
@@ -180,7 +238,7 @@ def _cube_errors(match: Match) -> Iterator[CubeError]:
         for number, turn in enumerate(game.turns, 1):
             if turn.cube_error is None or turn.cube_error < _LEAST_ERROR:
                 continue
-            position = _position(match, game_number, number)
+            position = known_position(match, game_number, number)
             equities = turn.no_double or 0, turn.double_take or 0
             mistake, question = classify(ACTIONS[turn.kind], *equities, position)
             yield CubeError(

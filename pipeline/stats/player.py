@@ -1,6 +1,8 @@
 """One player's dice and luck: the answer to "I am being cheated"."""
 
 import difflib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 
 from duckdb import DuckDBPyConnection
@@ -11,9 +13,10 @@ from pipeline.settings import Settings, as_stored
 from pipeline.stats import Result
 from pipeline.stats.audit import run_audit
 from pipeline.stats.audit.results import PlayerTest, Verdict
-from pipeline.stats.ledger import LedgerLine, Scale, player_ledger
+from pipeline.stats.chosen import choose
+from pipeline.stats.ledger import LedgerLine, Scale, ledger_lines, luck_scale
 from pipeline.stats.players import Summary, summarise
-from pipeline.stats.sides import Dice, both_sides
+from pipeline.stats.sides import Dice, players_dice
 from pipeline.stats.streaks import LongestRun, longest_runs
 from pipeline.store import queries
 
@@ -24,6 +27,7 @@ class RecentMatch(Result):
     """`luck` is GNU Backgammon's total, with opening rolls."""
 
     match_id: str
+    site_match_id: str | None
     started_at: datetime | None
     match_length: int
     opponent: str
@@ -46,42 +50,66 @@ class PlayerReview(Summary):
     opponents: Dice
     longest_doubles: LongestRun
     longest_dances: LongestRun
+    opponents_longest_doubles: LongestRun
+    opponents_longest_dances: LongestRun
     ledger: LedgerLine | None
     scale: Scale
     recent: list[RecentMatch]
+    similar_names: list[str] = []
+    """Other players, whose names differ from this one only in case."""
+    page: str | None = None
+    """Within the report's folder."""
 
 
 def review_player(
     connection: DuckDBPyConnection, settings: Settings, name: str, *, last: int | None = None
 ) -> PlayerReview:
     """Describe the player's `last` matches, or all. Raises PipelineError for an unknown name."""
-    player = _resolve(connection, settings, name)
-    every = queries.rows(connection, "players/seats", player=player)
-    all_keys = list(dict.fromkeys(key for key, _ in every))
-    keys = set(all_keys[:last])
-    seats = [(key, seat) for key, seat in every if key in keys]
-    summary = next(each for each in summarise(connection, keys) if each.name == player)
-    recent = queries.records(connection, "players/recent_matches", player=player, most=_RECENT)
+    player = resolve_player(connection, settings, name)
+    keys = queries.column(connection, "players/match_keys", player=player)
     audit = run_audit(connection, settings)
-    own, opponents = both_sides(connection, seats)
-    runs = longest_runs(connection, player, list(keys))
-    ledger, scale = player_ledger(connection, player, keys)
-    return PlayerReview(
-        **dict(summary),
-        site_verdict=audit.verdict,
-        test=next((test for test in audit.players if test.name == player), None),
-        total_matches=len(all_keys),
-        own=own,
-        opponents=opponents,
-        longest_doubles=runs["doubles"],
-        longest_dances=runs["dances"],
-        ledger=ledger,
-        scale=scale,
-        recent=[RecentMatch.model_validate(match) for match in recent],
-    )
+    tests = {test.name: test for test in audit.players}
+    scale = luck_scale(connection)
+    choose(connection, keys[:last], [player])
+    (review,) = review_chosen(connection, audit.verdict, tests, scale, _RECENT)
+    names = set(queries.column(connection, "players/names")) - {player}
+    similar = sorted(other for other in names if other.casefold() == player.casefold())
+    return review.model_copy(update={"total_matches": len(keys), "similar_names": similar})
 
 
-def _resolve(connection: DuckDBPyConnection, settings: Settings, name: str) -> str:
+def review_chosen(
+    connection: DuckDBPyConnection,
+    site_verdict: Verdict,
+    tests: Mapping[str, PlayerTest],
+    scale: Scale,
+    most_recent: int,
+) -> Iterator[PlayerReview]:
+    """Describe the chosen players in the chosen matches, with one pass over the sums for all."""
+    recent = defaultdict(list)
+    for match in queries.records(connection, "players/recent_matches", most=most_recent):
+        recent[match.pop("player")].append(match)
+    dice, runs = players_dice(connection), longest_runs(connection)
+    lines = {line.player: line for line in ledger_lines(connection, scale)}
+    for summary in summarise(connection):
+        player = summary.name
+        yield PlayerReview(
+            **dict(summary),
+            site_verdict=site_verdict,
+            test=tests.get(player),
+            total_matches=summary.matches,
+            own=dice[player][0],
+            opponents=dice[player][1],
+            longest_doubles=runs[player, True, "doubles"],
+            longest_dances=runs[player, True, "dances"],
+            opponents_longest_doubles=runs[player, False, "doubles"],
+            opponents_longest_dances=runs[player, False, "dances"],
+            ledger=lines.get(player),
+            scale=scale,
+            recent=[RecentMatch.model_validate(match) for match in recent[player]],
+        )
+
+
+def resolve_player(connection: DuckDBPyConnection, settings: Settings, name: str) -> str:
     """The player whom a name or one of its spellings stands for."""
     players = set(queries.column(connection, "players/names"))
     known: dict[str, str] = {player: player for player in players}

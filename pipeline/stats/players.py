@@ -1,7 +1,5 @@
 """Players' results and PR, and the report's table of them."""
 
-from collections.abc import Collection
-
 from duckdb import DuckDBPyConnection
 
 from pipeline.period import Period
@@ -9,8 +7,9 @@ from pipeline.stats import Result
 from pipeline.stats.audit import Audit
 from pipeline.stats.audit.results import PlayerTest
 from pipeline.stats.ledger import Ledger, LedgerLine
+from pipeline.stats.chosen import choose
+from pipeline.stats.sides import Figure, players_dice
 from pipeline.store import queries
-from pipeline.store.variables import set_variables
 
 
 class Summary(Result):
@@ -21,14 +20,19 @@ class Summary(Result):
     matches: int
     won: int
     lost: int
+    sessions: int
+    """Those of `matches` that were money play, where games are won and not the session."""
+    money_games_won: int
+    money_games_lost: int
     pr: float | None
     decisions: int
     plies: list[int]
+    engines: list[str]
+    """The versions behind PR. Two give different figures for the same play."""
 
 
-def summarise(connection: DuckDBPyConnection, match_keys: Collection[int]) -> list[Summary]:
-    """Everyone who played in these matches, the most active first."""
-    set_variables(connection, chosen_matches=match_keys)
+def summarise(connection: DuckDBPyConnection) -> list[Summary]:
+    """The chosen players in the chosen matches, the most active first."""
     return [Summary(**row) for row in queries.records(connection, "players/summaries")]
 
 
@@ -38,8 +42,14 @@ class PlayerRow(Result):
     name: str
     matches: int
     won: int
+    sessions: int
+    money_games_won: int
     pr: float | None
     plies: tuple[int, int] | None
+    engines: list[str]
+    doubles: Figure
+    entries: Figure
+    shots: Figure
     ledger: LedgerLine | None
     dice: PlayerTest | None
 
@@ -48,7 +58,8 @@ def read_players(
     connection: DuckDBPyConnection, period: Period, audit: Audit, ledger: Ledger
 ) -> list[PlayerRow]:
     """The period's players, the most active first. No shared names."""
-    keys = queries.column(connection, "matches/keys_in_period", **period.days)
+    choose(connection, period)
+    dice = players_dice(connection)
     tests = {test.name: test for test in audit.players}
     lines = {line.player: line for line in ledger.players}
     return [
@@ -56,11 +67,17 @@ def read_players(
             name=each.name,
             matches=each.matches,
             won=each.won,
+            sessions=each.sessions,
+            money_games_won=each.money_games_won,
             pr=each.pr,
+            engines=each.engines,
+            doubles=dice[each.name][0].doubles,
+            entries=dice[each.name][0].entries,
+            shots=dice[each.name][0].shots,
             plies=(each.plies[0], each.plies[-1]) if each.plies else None,
             ledger=lines.get(each.name),
             dice=tests.get(each.name),
         )
-        for each in summarise(connection, keys)
+        for each in summarise(connection)
         if not each.is_shared
     ]

@@ -5,17 +5,20 @@ falls outside it by chance.
 """
 
 import math
-from collections import Counter
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from typing import Any
 
 from duckdb import DuckDBPyConnection
-from scipy.stats import binom
+from pydantic import Field
+from scipy.special import bdtr, bdtrc
 
 from pipeline.stats import Result
 from pipeline.stats.audit.evalues import MEAN_PIPS, ROLL_CHANCES, ROLL_PIPS
+from pipeline.stats.ledger import tail_chance
 from pipeline.store import queries
 
-_USUAL = 1.96
+USUAL = 1.96
 _PIPS_VARIANCE = float(ROLL_CHANCES @ (ROLL_PIPS - MEAN_PIPS) ** 2)
 
 
@@ -27,6 +30,8 @@ class Figure(Result):
     expected: float
     usual_low: float
     usual_high: float
+    chance: float = Field(exclude=True)
+    """That fair dice stray this far, to either side."""
 
     @property
     def is_usual(self) -> bool:
@@ -35,19 +40,25 @@ class Figure(Result):
     @property
     def spread(self) -> float:
         """The standard deviation that the usual range stands for."""
-        return (self.usual_high - self.usual_low) / (2 * _USUAL)
+        return (self.usual_high - self.usual_low) / (2 * USUAL)
 
     @classmethod
     def of_count(cls, observed: float, chances: float, expected: float) -> "Figure":
         """Binomial, which is a little too wide where the chances differ."""
         share = expected / chances if chances else 0
-        low, high = (float(binom.ppf(q, chances, share)) for q in (0.025, 0.975))
+        tries, hits = int(chances), int(observed)
+        low, high = (
+            bisect_left(range(tries), level, key=lambda count: bdtr(count, tries, share))
+            for level in (0.025, 0.975)
+        )
+        tail = min(bdtr(hits, tries, share), bdtrc(hits - 1, tries, share)) if tries else 1
         return cls(
             chances=int(chances),
             observed=observed,
             expected=expected,
             usual_low=low,
             usual_high=high,
+            chance=min(2 * tail, 1),
         )
 
     @classmethod
@@ -57,8 +68,9 @@ class Figure(Result):
             chances=int(chances),
             observed=observed,
             expected=expected,
-            usual_low=expected - _USUAL * spread,
-            usual_high=expected + _USUAL * spread,
+            usual_low=expected - USUAL * spread,
+            usual_high=expected + USUAL * spread,
+            chance=2 * tail_chance(observed - expected, spread),
         )
 
 
@@ -73,23 +85,43 @@ class Dice(Result):
     luck: Figure | None
     """In EMG, over the rolls that have a value; None if none has."""
     openings_won: Figure
+    race_doubles: Figure
+    """Doubles once there is no contact."""
+    cube_doubles: Figure
+    """Doubles on the first roll after a take, which is the doubler's."""
+    jokers: int | None
+    """Rolls with luck above 0.3, and `anti_jokers` below -0.3. They have no exact expectation."""
+    anti_jokers: int | None
 
 
-def both_sides(
-    connection: DuckDBPyConnection, seats: Sequence[tuple[int, int]], *, repeats: bool = False
-) -> tuple[Dice, Dice]:
-    """The dice of these (match key, seat) pairs, and of the seats opposite them.
+def players_dice(connection: DuckDBPyConnection) -> dict[str, tuple[Dice, Dice]]:
+    """Each chosen player's dice in the chosen matches, and their opponents'."""
+    rows = queries.records(connection, "players/sides")
+    return _pairs([(row.pop("player"), int(not row.pop("is_own")), row) for row in rows])
 
-    `repeats` counts games that also stand in another match.
-    """
-    keys, own_seats = (str([pair[part] for pair in seats]) for part in (0, 1))
-    sums: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
-    for row in queries.records(
-        connection, "players/sides", keys=keys, seats=own_seats, repeats=repeats
-    ):
-        sums[row.pop("is_own")].update({name: value or 0 for name, value in row.items()})
-    games = sums[True]["openings"] + sums[False]["openings"]
-    return _dice(sums[True], games), _dice(sums[False], games)
+
+def matches_dice(connection: DuckDBPyConnection) -> dict[int, tuple[Dice, Dice]]:
+    """The dice of both seats of each chosen match, by its key."""
+    rows = queries.records(connection, "matches/sides")
+    return _pairs([(row.pop("match_key"), row.pop("seat"), row) for row in rows])
+
+
+def _pairs(rows: list[tuple[Any, int, dict[str, Any]]]) -> dict[Any, tuple[Dice, Dice]]:
+    """Each row is a key, a side and its sums. A key without rows gives two sides without rolls."""
+    sums: dict[Any, list[Counter[str]]] = defaultdict(lambda: [Counter(), Counter()])
+    for key, side, row in rows:
+        sums[key][side].update({name: value or 0 for name, value in row.items()})
+
+    def both(first: Counter[str], second: Counter[str]) -> tuple[Dice, Dice]:
+        games = first["openings"] + second["openings"]
+        return _dice(first, games), _dice(second, games)
+
+    found = {key: both(*sides) for key, sides in sums.items()}
+    return defaultdict(lambda: both(Counter(), Counter()), found)
+
+
+def _doubles(doubles: int, rolls: int) -> Figure:
+    return Figure.of_count(doubles, rolls, rolls / 6)
 
 
 def _dice(sums: Counter[str], games: int) -> Dice:
@@ -97,7 +129,7 @@ def _dice(sums: Counter[str], games: int) -> Dice:
     luck = Figure.of_sum(sums["luck"], sums["luck_rolls"], 0, math.sqrt(sums["luck_squared"]))
     return Dice(
         rolls=rolls + sums["openings"],
-        doubles=Figure.of_count(sums["doubles"], rolls, rolls / 6),
+        doubles=_doubles(sums["doubles"], rolls),
         entries=Figure.of_count(sums["entered"], sums["entries"], sums["entry_ways"] / 36),
         shots=Figure.of_count(sums["hits"], sums["shots"], sums["shot_ways"] / 36),
         pips=Figure.of_sum(
@@ -105,4 +137,8 @@ def _dice(sums: Counter[str], games: int) -> Dice:
         ),
         luck=luck if luck.chances else None,
         openings_won=Figure.of_count(sums["openings"], games, games / 2),
+        race_doubles=_doubles(sums["race_doubles"], sums["race_rolls"]),
+        cube_doubles=_doubles(sums["cube_doubles"], sums["cube_rolls"]),
+        jokers=sums["jokers"] if luck.chances else None,
+        anti_jokers=sums["anti_jokers"] if luck.chances else None,
     )

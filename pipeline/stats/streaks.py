@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from pipeline.period import ALL_TIME, Period
 from pipeline.stats import Result
+from pipeline.stats.chosen import choose
 from pipeline.store import queries
-from pipeline.store.variables import set_variables
 
 Kind = Literal["doubles", "dances"]
 
@@ -45,6 +45,10 @@ class LongestRun(Result):
     usual_high: int
     chance: float
     """Of a run at least this long, in that many chances."""
+
+    @property
+    def is_usual(self) -> bool:
+        return self.usual_low <= self.longest <= self.usual_high
 
 
 class _Steps(NamedTuple):
@@ -82,31 +86,49 @@ class _Steps(NamedTuple):
         return np.asarray(1 - (1 - growth * self.expected[0] / max(starts, 1)) ** starts)
 
 
-def longest_runs(
-    connection: DuckDBPyConnection, player: str, match_keys: Sequence[int]
-) -> dict[Kind, LongestRun]:
-    """A player's longest runs in those matches."""
-    found = _read(connection, match_keys, player)
-    runs = {}
-    for kind in _KINDS:
-        steps = _Steps.of(found[kind][player])
-        reach = steps.reach(steps.growth())
-        runs[kind] = LongestRun(
-            longest=steps.longest,
-            usual=int((reach >= 0.5).sum()),
-            usual_low=int((reach >= 0.975).sum()),
-            usual_high=int((reach > 0.025).sum()),
-            chance=reach[steps.longest - 1] if steps.longest else 1.0,
-        )
-    return runs
+class MatchShare(NamedTuple):
+    """How many of the archive's matches hold a run of some length, or a longer one."""
+
+    holding: int
+    matches: int
+
+
+class RunsByMatch:
+    """The archive's matches, counted by their longest runs."""
+
+    def __init__(self, connection: DuckDBPyConnection) -> None:
+        self._rows = queries.rows(connection, "dice/runs_by_match")
+        self.matches: int = queries.value(connection, "matches/count", **ALL_TIME.days)
+
+    def share(self, kind: Kind, length: int) -> MatchShare:
+        counts = (count for each, longest, count in self._rows if each == kind and longest >= length)
+        return MatchShare(sum(counts), self.matches)
+
+
+def longest_runs(connection: DuckDBPyConnection) -> dict[tuple[str, bool, Kind], LongestRun]:
+    """By chosen player, by whether the run is their own or an opponent's, and by kind."""
+    found = {key: _longest(_Steps.of(rows)) for key, rows in _read(connection).items()}
+    return defaultdict(lambda: _longest(_Steps.of([])), found)
+
+
+def _longest(steps: _Steps) -> LongestRun:
+    reach = steps.reach(steps.growth())
+    return LongestRun(
+        longest=steps.longest,
+        usual=int((reach >= 0.5).sum()),
+        usual_low=int((reach >= 0.975).sum()),
+        usual_high=int((reach > 0.025).sum()),
+        chance=reach[steps.longest - 1] if steps.longest else 1.0,
+    )
 
 
 def count_long_runs(connection: DuckDBPyConnection, period: Period = ALL_TIME) -> list[LongRuns]:
     """Players who met long runs."""
-    found = _read(connection, queries.column(connection, "matches/keys_in_period", **period.days))
+    choose(connection, period)
+    found = sorted(_read(connection).items())
     counts = []
     for kind in _KINDS:
-        by_player = [rows for _, rows in sorted(found[kind].items())]
+        by_player = [rows for (_, _, each), rows in found if each == kind]
         growth = _Steps.of(row for rows in by_player for row in rows).growth()
         players = [_Steps.of(rows) for rows in by_player]
         expected = sum((steps.reach(growth) for steps in players), np.zeros_like(growth))
@@ -115,7 +137,7 @@ def count_long_runs(connection: DuckDBPyConnection, period: Period = ALL_TIME) -
             LongRuns(
                 kind=kind,
                 length=length,
-                players=len(found["doubles"]),
+                players=len({player for (player, _, _), _ in found}),
                 observed=sum(run >= length for run in longest),
                 expected=expected[length - 1],
             )
@@ -124,12 +146,8 @@ def count_long_runs(connection: DuckDBPyConnection, period: Period = ALL_TIME) -
     return counts
 
 
-def _read(
-    connection: DuckDBPyConnection, match_keys: Sequence[int], only: str | None = None
-) -> dict[Kind, dict[str, list[list[float]]]]:
-    """Rows of sums by kind and player."""
-    found: dict[Kind, dict[str, list[list[float]]]] = {kind: defaultdict(list) for kind in _KINDS}
-    set_variables(connection, chosen_matches=match_keys)
-    for player, kind, *sums in queries.rows(connection, "players/streaks", player=only):
-        found[kind][player].append(sums)
+def _read(connection: DuckDBPyConnection) -> dict[tuple[str, bool, Kind], list[list[float]]]:
+    found = defaultdict(list)
+    for player, is_own, kind, *sums in queries.rows(connection, "players/streaks"):
+        found[player, is_own, kind].append(sums)
     return found

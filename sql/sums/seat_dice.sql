@@ -1,5 +1,10 @@
 -- One row per seat in a match, and another for its repeated games: what it rolled,
 -- and how many entries and shots it could expect. Only `openings` counts opening rolls.
+with takes as (
+    select match_key, game, turn + 1 as turn, true as follows_take
+    from turns join chosen_matches using (match_key)
+    where kind = 'take'
+)
 select match_key, seat, is_repeat,
        count(*) filter (is_opening) as openings,
        count(*) filter (not is_opening) as rolls,
@@ -13,7 +18,15 @@ select match_key, seat, is_repeat,
        sum(entry_ways)::bigint as entry_ways,
        count(shot_ways) as shots,
        count(*) filter (hit) as hits,
-       sum(shot_ways)::bigint as shot_ways
-from dice_rolls join chosen_matches using (match_key)
+       sum(shot_ways)::bigint as shot_ways,
+       count(*) filter (not is_opening and phase > 0) as race_rolls,
+       count(*) filter (not is_opening and phase > 0 and is_double) as race_doubles,
+       count(*) filter (follows_take) as cube_rolls,
+       count(*) filter (follows_take and is_double) as cube_doubles,
+       count(*) filter (not is_opening and luck > 0.3) as jokers,
+       count(*) filter (not is_opening and luck < -0.3) as anti_jokers
+from dice_rolls
+join chosen_matches using (match_key)
+left join takes using (match_key, game, turn)
 where not is_hidden
 group by match_key, seat, is_repeat;

@@ -1,2 +1,2 @@
 -- How far one match's analysis has come.
-select analysis from matches where match_id = $match_id;
+select analysis from match_analysis where match_key = $key;

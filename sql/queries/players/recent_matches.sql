@@ -1,10 +1,16 @@
--- One player's latest matches among the chosen ones.
-select match_id, started_at, match_length, other.player as opponent,
+-- The chosen players' latest matches among the chosen ones.
+with latest as (
+    select player, match_key, seat, score, match_id, site_match_id, started_at, match_length, winner,
+           row_number() over (
+               partition by player
+               order by started_at desc nulls last, fingerprint desc, match_id desc, seat
+           ) as place
+    from chosen_seats join stored_matches using (match_key)
+    qualify place <= $most
+)
+select own.player, match_id, site_match_id, started_at, match_length, other.player as opponent,
        own.score, other.score as opponent_score, winner = own.seat as won, pr, luck, plies
-from seated_players as own
+from latest as own
 join seated_players as other on other.match_key = own.match_key and other.seat <> own.seat
-join stored_matches as m on m.match_key = own.match_key
 join player_totals as t on t.match_key = own.match_key and t.seat = own.seat
-where own.player = $player and own.match_key in (from chosen_matches)
-order by started_at desc nulls last, fingerprint desc, match_id desc, own.seat
-limit $most;
+order by own.player, place;

@@ -1,6 +1,7 @@
--- Sums over the chances to extend a run in the chosen matches: of one player or, for NULL, of all
--- whose names are their own.
-select player, kind, streak, sum(chances), sum(ways) / 36, sum(ways_squared) / 1296, sum(grew)
-from streak_sums join chosen_matches using (match_key) join seated_players using (match_key, seat)
-where coalesce(player = $player::varchar, not is_shared)
+-- Sums over the chances to extend a run in the chosen matches: the chosen players' own, and their
+-- opponents'. With no player chosen: the own runs of all whose names are not shared.
+select player, runs.seat = own.seat as is_own, kind, streak,
+       sum(chances), sum(ways) / 36, sum(ways_squared) / 1296, sum(grew)
+from chosen_seats as own join streak_sums as runs using (match_key)
+where getvariable('chosen_players') is not null or (is_own and not is_shared)
 group by all;

@@ -1,0 +1,136 @@
+"""Why a match went as it did: its course, its turning points and its runs."""
+
+from collections.abc import Iterator
+from itertools import accumulate, groupby
+from typing import Literal, NamedTuple
+
+from parsers.rules.board import BAR, SIDE
+from parsers.rules.met import MatchEquityTable
+from parsers.rules.model import Game, Match, Turn
+from parsers.rules.position import Position
+from pipeline.stats.match import Reviewed, known_position
+from pipeline.stats.streaks import Kind
+
+_ROLLS, _PLAYS = 3, 2
+_LEAST_SWING = 0.01
+_POSTED_RUNS: dict[Kind, int] = {"doubles": 4, "dances": 5}
+
+
+class Step(NamedTuple):
+    """A turn, and what its roll, its play and its cube action were worth to its player.
+
+    Those are fractions of the match, or points in money play, and None without analysis.
+    """
+
+    game: int
+    number: int
+    turn: Turn
+    luck: float | None
+    move_error: float | None
+    cube_error: float | None
+
+    @property
+    def error(self) -> float:
+        return (self.move_error or 0) + (self.cube_error or 0)
+
+
+class TurningPoint(NamedTuple):
+    kind: Literal["roll", "play"]
+    step: Step
+    position: Position
+
+
+class Run(NamedTuple):
+    """Doubles or dances in a row, from that turn on."""
+
+    kind: Kind
+    length: int
+    seat: int
+    game: int
+    turn: int
+
+
+def steps_by_game(reviewed: Reviewed) -> list[list[Step]]:
+    games = []
+    for game_number, game in enumerate(reviewed.match.games, 1):
+        steps, weights = [], reviewed.weights.get(game_number, [])
+        for number, (turn, weight) in enumerate(zip(game.turns, weights, strict=True), 1):
+            luck = None if turn.play == "unplayed" else turn.luck
+            values = (luck, turn.move_error, turn.cube_error)
+            weighed = (None if value is None else value * weight for value in values)
+            steps.append(Step(game_number, number, turn, *weighed))
+        games.append(steps)
+    return games
+
+
+def course(match: Match, games: list[list[Step]], met: MatchEquityTable) -> list[list[float]]:
+    """Seat 0's chance to win the match, or its lead in money play, through each game.
+
+    A game has a value before its first turn, one after each turn and, if it has a result, one after
+    that. The score fixes the ends, and luck and errors give the way between. Their sum misses the
+    end a little, as the engine is not quite consistent. Where the game was played out, that rest is
+    shared among the turns by their size; a resignation keeps it as a last step.
+    """
+    length = match.header.length
+    values = []
+    for game, steps in zip(match.games, games, strict=True):
+        start, end = _ends(game, length, met)
+        moves = [((step.luck or 0) - step.error) * (1 - 2 * step.turn.seat) for step in steps]
+        size = sum(map(abs, moves))
+        if end is not None and size and game.ending in ("borne off", "passed"):
+            rest = end - start - sum(moves)
+            moves = [move + rest * abs(move) / size for move in moves]
+        way = [*accumulate(moves, initial=start), *([] if end is None else [end])]
+        values.append([min(max(value, 0), 1) for value in way] if length else way)
+    return values
+
+
+def _ends(game: Game, length: int, met: MatchEquityTable) -> tuple[float, float | None]:
+    won = None if game.winner is None else game.points * (1 - 2 * game.winner)
+    if not length:
+        lead = game.score[0] - game.score[1]
+        return lead, None if won is None else lead + won
+    away = length - game.score[0], length - game.score[1]
+    start = met.mwc(*away, post_crawford=1 in away and not game.crawford)
+    return start, None if won is None else met.mwc_after(*away, won)
+
+
+def turning_points(match: Match, games: list[list[Step]]) -> list[TurningPoint]:
+    """The rolls and the plays that moved the chances most, in the order of play."""
+    steps = [step for game in games for step in game if step.turn.board]
+    rolls = [step for step in steps if abs(step.luck or 0) >= _LEAST_SWING]
+    plays = [step for step in steps if (step.move_error or 0) >= _LEAST_SWING]
+    chosen: list[tuple[Literal["roll", "play"], Step]] = []
+    chosen += [("roll", step) for step in sorted(rolls, key=lambda s: -abs(s.luck or 0))[:_ROLLS]]
+    chosen += [("play", step) for step in sorted(plays, key=lambda s: -(s.move_error or 0))[:_PLAYS]]
+    return [
+        TurningPoint(kind, step, position)
+        for kind, step in sorted(chosen, key=lambda pair: pair[1][:2])
+        if (position := known_position(match, step.game, step.number))
+    ]
+
+
+def posted_runs(games: list[list[Step]]) -> Iterator[Run]:
+    """The runs that a loser would post about, counted as in `sql/sums/streak_sums.sql`."""
+    for steps in games:
+        for seat in (0, 1):
+            own = (step for step in steps if step.turn.seat == seat and step.turn.kind == "roll")
+            rolls = [step for step in own if not step.turn.is_opening]
+            outcomes: dict[Kind, list[tuple[bool | None, Step]]] = {
+                "doubles": [(step.turn.high == step.turn.low, step) for step in rolls],
+                "dances": [(_dances(step.turn), step) for step in rolls],
+            }
+            for kind, pairs in outcomes.items():
+                tried = (pair for pair in pairs if pair[0] is not None)
+                for happened, group in groupby(tried, key=lambda pair: pair[0]):
+                    run = [step for _, step in group]
+                    if happened and len(run) >= _POSTED_RUNS[kind]:
+                        yield Run(kind, len(run), seat, run[0].game, run[0].number)
+
+
+def _dances(turn: Turn) -> bool | None:
+    """None unless the roll is from the bar against one to five closed points."""
+    if not turn.board or not turn.board[BAR]:
+        return None
+    closed = {die for die in range(1, 7) if turn.board[SIDE + die] > 1}
+    return {turn.high, turn.low} <= closed if 0 < len(closed) < 6 else None
