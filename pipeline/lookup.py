@@ -63,7 +63,8 @@ def _stored(settings: Settings, match_id: str) -> MatchReview:
         if not is_waiting or review.plies is not None or not find_engine(settings.analysis.gnubg):
             return review
         rows = to_rows([load_match(connection, match_id)], load_met(settings.analysis.met))
-    return _analyse_and_review(settings, rows, scale).model_copy(update={"match_id": match_id})
+    stored = {"match_id": match_id, "seed_check": review.seed_check}
+    return _analyse_and_review(settings, rows, scale).model_copy(update=stored)
 
 
 def _rows_of(settings: Settings, path: Path) -> Rows:

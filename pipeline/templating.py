@@ -13,7 +13,7 @@ from jinja2 import (
 )
 
 from pipeline.errors import SettingsError
-from pipeline.words import audit, sides
+from pipeline.words import audit, match, player, sides
 from pipeline.words.formats import FORMATS
 
 
@@ -34,5 +34,8 @@ def environment(overrides: Path | None = None) -> Environment:
     )
     jinja.filters |= FORMATS
     jinja.globals |= {"headlines": audit.HEADLINES, "wording": audit, "phrases": sides}
+    jinja.globals |= {"player_words": player, "match_words": match}
+    # A page that has others beside it replaces these two.
+    jinja.globals |= dict.fromkeys(("player_page", "match_page"), lambda _: None)
     jinja.globals["month"] = FORMATS["month"]
     return jinja

@@ -1,5 +1,8 @@
-"""Answers about one player or one match."""
+"""Answers about one player or one match, and the list of matches."""
 
+import json
+import os
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,11 +13,16 @@ from pipeline.cli.common import (
     Format,
     Json,
     Reply,
+    plain,
     print_json,
     reply_style,
     say,
     show,
+    warn,
 )
+from pipeline.cli.report import Out, Since, Until, checked_period, day
+from pipeline.errors import PipelineError
+from pipeline.words.audit_titles import QUESTIONS
 
 commands = typer.Typer()
 
@@ -28,6 +36,9 @@ def player(
             min=1, metavar="N", help="Describe only the last N matches. The test uses all."
         ),
     ] = None,
+    about: Annotated[
+        str | None, typer.Option(metavar="QUESTION", help=f"One of {', '.join(QUESTIONS)}.")
+    ] = None,
     reply: Reply = False,
     style: Format = None,
     as_json: Json = False,
@@ -36,28 +47,49 @@ def player(
 ) -> None:
     """Show one player's dice and luck."""
     style = reply_style(reply, style, as_json)
+    if about is not None and about not in QUESTIONS:
+        raise typer.BadParameter(f"--about takes one of {', '.join(QUESTIONS)}")
+    from pipeline.content.addresses import player_page
     from pipeline.settings import load_settings
+    from pipeline.stats.audit import run_audit
     from pipeline.stats.player import review_player
     from pipeline.store.connection import reading
 
     settings = load_settings(config, db)
     with reading(settings) as connection:
         result = review_player(connection, settings, name, last=last)
+        questions = run_audit(connection, settings).questions if about else []
+    question = next((each for each in questions if each.name == about), None)
+    result = result.model_copy(update={"page": player_page(settings, result.name)})
+    path = _written(settings.report.out, result.page)
     if style:
         from pipeline.report.replies import player_reply
 
-        say(player_reply(result, settings, style).rstrip())
+        if settings.site.report_url and result.page and not path:
+            warn(f"The linked page is not in {settings.report.out} yet: run `pipeline report`.")
+        say(player_reply(result, settings, style, question).rstrip())
     elif as_json:
-        print_json(result)
+        print_json(result.model_dump() | ({"about": question} if question else {}))
     else:
-        show("player", review=result)
+        show("player", review=result, question=question, page_path=path)
+
+
+def _written(folder: Path, page: str | None) -> Path | None:
+    return folder / page if page and os.path.isfile(folder / page) else None
 
 
 @commands.command()
 def match(
     target: Annotated[
-        str, typer.Argument(metavar="FILE|ID", help="A match file, stored or not, or a match id.")
+        str,
+        typer.Argument(
+            metavar="FILE|ID", help="A match file, stored or not, a match id or the site's number."
+        ),
     ],
+    page: Annotated[
+        bool, typer.Option("--page", help="Write the match's page, which reports then keep.")
+    ] = False,
+    out: Out = None,
     reply: Reply = False,
     style: Format = None,
     as_json: Json = False,
@@ -67,10 +99,24 @@ def match(
     """Show one match's dice, luck and turning points."""
     style = reply_style(reply, style, as_json)
     from pipeline.lookup import look_up_match
+    from pipeline.report.single_page import find_match_page, keep_match_page, why_no_page
     from pipeline.settings import load_settings
 
-    settings = load_settings(config, db)
+    settings = load_settings(config, db).override("report", out=out)
     result = look_up_match(settings, target)
+    address = None
+    if page:
+        address = keep_match_page(settings, result)
+    elif not (style and settings.site.report_url):
+        address = find_match_page(settings, result)
+    elif not why_no_page(settings, result):
+        try:
+            address = keep_match_page(settings, result)
+        except PipelineError as error:
+            warn(f"The reply does not link to the match's page: {error}")
+        if address and not _written(settings.report.out, "index.html"):
+            warn(f"The linked page is in {settings.report.out}, which holds no report. See --out.")
+    result = result.model_copy(update={"page": address})
     if style:
         from pipeline.report.replies import match_reply
 
@@ -78,4 +124,33 @@ def match(
     elif as_json:
         print_json(result)
     else:
-        show("match", review=result)
+        show("match", review=result, page_path=_written(settings.report.out, address))
+
+
+@commands.command()
+def matches(
+    player: Annotated[str | None, typer.Option(metavar="NAME", help="Only this player's.")] = None,
+    vs: Annotated[str | None, typer.Option(metavar="NAME", help="Only against this one.")] = None,
+    since: Since = None,
+    until: Until = None,
+    as_json: Json = False,
+    db: Db = None,
+    config: Config = None,
+) -> None:
+    """List the stored matches, newest first."""
+    period = checked_period(None, day(since), day(until))
+    from pipeline.settings import load_settings
+    from pipeline.stats.match_list import list_matches
+    from pipeline.store.connection import reading
+    from pipeline.words.match import listed
+
+    settings = load_settings(config, db)
+    # Gathered as text, which is small, so that a pager does not keep the database open.
+    with reading(settings) as connection:
+        found = list_matches(connection, settings, period, player, vs)
+        lines = [json.dumps(plain(each)) if as_json else listed(each) for each in found]
+    if as_json:
+        print("[", ",\n".join(lines), "]", sep="\n")
+        return
+    for line in lines or ["No stored match fits."]:
+        say(line)

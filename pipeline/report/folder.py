@@ -12,13 +12,18 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from pipeline.content.addresses import MATCHES, PLAYERS
 from pipeline.errors import PipelineError
+from pipeline.ownership import give_to_owner_of
 from pipeline.stats.audit.results import Verdict
 
-_DRAFT_PREFIX = ".pipeline-draft-"
+INDEX = "index.html"
+DRAFT_PREFIX = ".pipeline-draft-"
 _DATED_PAGE = re.compile(r"report-\d{4}-\d\d-\d\d-[\w-]+\.html")
 _STAMP = re.compile(rb"<!-- pipeline (\{.*\}) -->\s*\Z")
 _STAMP_BYTES = 1000
+# Control characters, and those that turn the direction of the text that follows.
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class Stamp(BaseModel):
@@ -48,36 +53,40 @@ class Folder:
     """A folder that this process alone is writing reports to."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.path = path
 
     def earlier(self) -> list[Earlier]:
         """Newest first."""
-        pages = (path for path in self._path.iterdir() if _DATED_PAGE.fullmatch(path.name))
+        pages = (path for path in self.path.iterdir() if _DATED_PAGE.fullmatch(path.name))
         found = [Earlier(path.name, _read_stamp(path)) for path in pages]
         return sorted(found, key=_age, reverse=True)
 
     def live(self) -> Stamp | None:
         """What the current index.html says of itself."""
-        return _read_stamp(self._path / "index.html")
+        return _read_stamp(self.path / INDEX)
 
     def free_stem(self, made_at: datetime, period: str) -> str:
         """A name for the dated files that no earlier run has used."""
         stem = f"report-{made_at:%Y-%m-%d-%H%M%S}-{period}"
         stems = (stem if copy == 1 else f"{stem}_{copy}" for copy in count(1))
-        return next(each for each in stems if not (self._path / f"{each}.html").exists())
+        return next(each for each in stems if not (self.path / f"{each}.html").exists())
+
+    def read(self, name: str) -> str:
+        return (self.path / name).read_text(encoding="utf-8", errors="replace")
 
     def publish(self, files: Mapping[str, str]) -> None:
         """Write all to disk as drafts, and only then move them into place, in order."""
         for name in files:
-            if (self._path / name).is_dir():
-                raise PipelineError(f"cannot write the report: {self._path / name} is a folder")
+            if (self.path / name).is_dir():
+                raise PipelineError(f"cannot write the report: {self.path / name} is a folder")
         for name, text in files.items():
-            with (self._path / f"{_DRAFT_PREFIX}{name}").open("xb") as draft:
-                draft.write(text.encode(errors="replace"))
+            with (self.path / f"{DRAFT_PREFIX}{name}").open("xb") as draft:
+                draft.write(encoded(name, text))
                 draft.flush()
                 os.fsync(draft.fileno())
+        give_to_owner_of(self.path, *(self.path / f"{DRAFT_PREFIX}{name}" for name in files))
         for name in files:
-            (self._path / f"{_DRAFT_PREFIX}{name}").replace(self._path / name)
+            (self.path / f"{DRAFT_PREFIX}{name}").replace(self.path / name)
 
 
 @contextmanager
@@ -104,8 +113,16 @@ def report_folder(path: Path) -> Iterator[Folder]:
 
 
 def _discard_drafts(folder: Path) -> None:
-    for draft in folder.glob(f"{_DRAFT_PREFIX}*"):
-        draft.unlink(missing_ok=True)
+    for place in (folder, folder / PLAYERS, folder / MATCHES):
+        for draft in place.glob(f"{DRAFT_PREFIX}*"):
+            draft.unlink(missing_ok=True)
+
+
+def encoded(name: str, text: str) -> bytes:
+    """The bytes of a file. No control character from an export reaches a page."""
+    if name.endswith(".html"):
+        text = _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+    return text.encode(errors="replace")
 
 
 def _age(page: Earlier) -> tuple[str, datetime]:
@@ -113,13 +130,19 @@ def _age(page: Earlier) -> tuple[str, datetime]:
     return second, page.stamp.made_at if page.stamp else datetime.min
 
 
+def tail(path: Path) -> bytes:
+    """Enough of a file's end to hold a stamp. Empty if it cannot be read."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as page:
+                page.seek(max(0, path.stat().st_size - _STAMP_BYTES))
+                return page.read()
+    return b""
+
+
 def _read_stamp(path: Path) -> Stamp | None:
-    if not path.is_file():
-        return None
+    found = _STAMP.search(tail(path))
     try:
-        with path.open("rb") as page:
-            page.seek(max(0, path.stat().st_size - _STAMP_BYTES))
-            found = _STAMP.search(page.read())
         return Stamp.model_validate_json(found[1]) if found else None
-    except (OSError, ValidationError):
+    except ValidationError:
         return None

@@ -11,9 +11,11 @@ from urllib.parse import urljoin, urlsplit
 
 from jinja2 import TemplateError
 
+from pipeline.content.addresses import private_players
 from pipeline.errors import SettingsError
 from pipeline.settings import Settings
 from pipeline.stats.audit import Audit
+from pipeline.stats.audit.results import Question
 from pipeline.stats.match import MatchReview
 from pipeline.stats.player import PlayerReview
 from pipeline.templating import environment
@@ -49,19 +51,30 @@ def site_reply(audit: Audit, settings: Settings, style: Style = "markdown") -> s
     return render_reply("site", settings, style, audit=audit)
 
 
-def player_reply(review: PlayerReview, settings: Settings, style: Style = "markdown") -> str:
+def player_reply(
+    review: PlayerReview,
+    settings: Settings,
+    style: Style = "markdown",
+    question: Question | None = None,
+) -> str:
     """The answer to one player, who is named unless the settings anonymise."""
     name = None if settings.report.anonymise else review.name
-    return render_reply("player", settings, style, review=review, name=name)
+    public = [each for each in review.similar_names if each not in private_players(settings)]
+    review = review.model_copy(update={"similar_names": public})
+    page_url = report_link(settings, review.page or "")
+    return render_reply(
+        "player", settings, style, review=review, name=name, question=question, page_url=page_url
+    )
 
 
 def match_reply(review: MatchReview, settings: Settings, style: Style = "markdown") -> str:
     """The answer about one match. Either player may have asked, so it names neither."""
     first_won = review.players[0].won
-    sides = ["the player who moved first", "the player who moved second"]
+    sides = ["the first player", "the second player"]
     if first_won is not None:
         sides = ["the winner", "the loser"] if first_won else ["the loser", "the winner"]
-    return render_reply("match", settings, style, review=review, sides=sides)
+    page_url = report_link(settings, review.page or "")
+    return render_reply("match", settings, style, review=review, sides=sides, page_url=page_url)
 
 
 def report_link(settings: Settings, place: str = "") -> str | None:
@@ -116,6 +129,7 @@ def render_reply(template: str, settings: Settings, style: Style, **context: obj
     shared = {
         "site": settings.site,
         "style": style,
+        "notice": settings.audit.notice,
         "bullet": _Markup(forms["bullet"]),
         "page_url": report_link(settings),
     }

@@ -6,16 +6,18 @@ from pathlib import Path
 
 import pandas as pd
 
+from pipeline.content.addresses import writes_pages
 from pipeline.content.gather import Content
+from pipeline.content.pages import page_source
 from pipeline.report.charts.front_page import draw_charts
-from pipeline.report.folder import Stamp, report_folder
+from pipeline.report.folder import INDEX, Stamp, report_folder
+from pipeline.report.page_render import Links
+from pipeline.report.page_update import PageUpdate
 from pipeline.report.pages import blaming, load_templates, render_page, results_json
 from pipeline.report.replies import site_reply
 from pipeline.report.study_csv import study_csv
 from pipeline.settings import Settings
 from pipeline.words.formats import counted
-
-_INDEX = "index.html"
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class ReportResult:
     warnings: list[str]
     finding: str | None
     """The gravest one that is not acknowledged."""
+    pages_written: int
+    """Of players and matches. `files` leaves them out."""
 
 
 def write(
@@ -59,7 +63,7 @@ def write(
     if content.data.matches and not content.data.matches_in_period:
         warnings.append(f"No stored match is dated in {period.label}.")
 
-    with report_folder(out) as folder:
+    with report_folder(out) as folder, page_source(settings) as source:
         earlier, live = folder.earlier(), folder.live()
         if content.anonymised:
             # Their pages name players, so this one does not lead to them.
@@ -81,16 +85,34 @@ def write(
             anonymised=content.anonymised,
         )
         stem = "results" if interim else folder.free_stem(stamp.made_at, period.name)
-        with blaming(overrides):
-            page = render_page(templates, content, charts, stamp, stem, earlier)
-        results, dated = results_json(content, stamp), _INDEX if interim else f"{stem}.html"
-        copies = {f"{stem}.json": results, dated: page}
-        files = (
-            copies if keep_index else files | {"results.json": results} | copies | {_INDEX: page}
-        )
+
+        def front_page(links: Links, stem: str) -> str:
+            templates.globals |= {"player_page": links.player_page, "match_page": links.match_page}
+            with blaming(overrides):
+                return render_page(templates, content, charts, stamp, stem, earlier)
+
+        pages = PageUpdate(settings, folder, source)
+        has_pages = writes_pages(settings)
+        if not (interim or keep_index) or (has_pages and live and pages.holds_withdrawn_player()):
+            # A page is about the whole archive, whatever the period.
+            pages.plan(source.audit() if period.until and has_pages else audit)
+        links = Links(pages.addresses if has_pages else ())
+        page = front_page(links, stem)
+        results, dated = results_json(content, stamp), INDEX if interim else f"{stem}.html"
+        live_files = files | {"results.json": results}
+        if pages.addresses and not keep_index and not (out / INDEX).exists():
+            # The other pages link to the front page, so it comes first, without its links to them.
+            folder.publish(live_files | {INDEX: front_page(Links(()), "results")})
+        pages.write()
+        files = {f"{stem}.json": results, dated: page}
+        if not keep_index:
+            files = live_files | files | {INDEX: page}
+        pages.note_front_links(links.matches_linked)
         folder.publish(files)
+        pages.finish()
+        warnings += pages.warnings()
     return ReportResult(
-        index=out / _INDEX,
+        index=out / INDEX,
         report=out / dated,
         files=[out / name for name in files],
         period=period.name,
@@ -98,5 +120,6 @@ def write(
         previous_verdict=live.verdict if live else None,
         headline=audit.headline,
         warnings=warnings,
+        pages_written=pages.written,
         finding=next((each.text for each in audit.findings if each.status != "acknowledged"), None),
     )

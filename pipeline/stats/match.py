@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -14,9 +14,12 @@ from parsers.rules.dice import Roll
 from parsers.rules.ids import gnubg_id
 from parsers.rules.model import Match, MatchEnding, Turn
 from parsers.rules.position import Position, PositionError, turn_position
+from pipeline.seeds.results import Verification
+from pipeline.seeds.stored import seed_checks
 from pipeline.stats import Result
 from pipeline.stats.chosen import choose
 from pipeline.stats.ledger import BOTS_SCALE, Scale, luck_scale, tail_chance
+from pipeline.stats.match_runs import Run, long_runs
 from pipeline.stats.sides import Dice, Figure, matches_dice
 from pipeline.store import queries
 from pipeline.store.matches import load_matches, match_key
@@ -64,6 +67,25 @@ class CubeError(Moment):
     cube was dead."""
 
 
+class Balance(NamedTuple):
+    """Result = luck + skill + rest for the side that lost or is behind, in the unit of `luck_mwc`."""
+
+    seat: int
+    luck: float
+    own_errors: float
+    other_errors: float
+    result: float | None
+    """None unless that side lost."""
+
+    @property
+    def skill(self) -> float:
+        return self.other_errors - self.own_errors
+
+    @property
+    def rest(self) -> float | None:
+        return None if self.result is None else self.result - self.luck - self.skill
+
+
 class MatchReview(Result):
     match_id: str
     site_match_id: str | None
@@ -83,10 +105,27 @@ class MatchReview(Result):
     """Of a match this one-sided, in either direction."""
     swings: list[Swing]
     cube_errors: list[CubeError]
+    runs: list[Run]
+    seed_check: Verification | None
     uses_bots_scale: bool = Field(exclude=True)
     engine_problem: str | None = Field(default=None, exclude=True)
     page: str | None = None
     """Within the report's folder."""
+
+    @property
+    def balance(self) -> Balance | None:
+        """None unless the whole match is analysed."""
+        first, second = self.players
+        seat = int(first.score >= second.score if first.won is None else first.won)
+        own, other = self.players[seat], self.players[1 - seat]
+        if own.luck_mwc is None or other.luck_mwc is None:
+            return None
+        if own.error_mwc is None or other.error_mwc is None:
+            return None
+        result = None if own.won is None else -0.5
+        if not self.match_length and own.score < other.score:
+            result = own.score - other.score
+        return Balance(seat, own.luck_mwc - other.luck_mwc, own.error_mwc, other.error_mwc, result)
 
     @computed_field
     @property
@@ -117,12 +156,17 @@ def review_match(
     from GNU Backgammon's self-play.
     """
     key = match_key(connection, match_id)
-    (found,) = review_matches(connection, [key], scale or luck_scale(connection))
+    ((_, match_id),) = queries.rows(connection, "matches/key", match_id=match_id)
+    checks = seed_checks(connection, [match_id])
+    (found,) = review_matches(connection, [key], scale or luck_scale(connection), checks)
     return found.review
 
 
 def review_matches(
-    connection: DuckDBPyConnection, keys: Collection[int], scale: Scale
+    connection: DuckDBPyConnection,
+    keys: Collection[int],
+    scale: Scale,
+    checks: Mapping[str, Verification],
 ) -> Iterator[Reviewed]:
     """Describe stored matches, with one pass over the tables for all."""
     choose(connection, keys)
@@ -135,7 +179,7 @@ def review_matches(
         weights[key][game] = values
     dice = matches_dice(connection)
     for key, match in load_matches(connection, keys).items():
-        review = _review(match, seats[key], dice[key], weights[key], scale)
+        review = _review(match, seats[key], dice[key], weights[key], scale, checks)
         yield Reviewed(review, match, weights[key])
 
 
@@ -145,6 +189,7 @@ def _review(
     sides: tuple[Dice, Dice],
     weights: dict[int, list[float]],
     scale: Scale,
+    checks: Mapping[str, Verification],
 ) -> MatchReview:
     own_luck, net_luck, chance = _luck(match, sides, scale)
     first, second = (
@@ -178,6 +223,8 @@ def _review(
         chance=chance,
         swings=list(_swings(match, weights)),
         cube_errors=list(_cube_errors(match)),
+        runs=list(long_runs(match)),
+        seed_check=checks.get(seats[0]["match_id"]),
         uses_bots_scale=scale.is_rough,
     )
 

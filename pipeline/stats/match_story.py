@@ -1,19 +1,15 @@
-"""Why a match went as it did: its course, its turning points and its runs."""
+"""Why a match went as it did: its course and its turning points."""
 
-from collections.abc import Iterator
-from itertools import accumulate, groupby
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from parsers.rules.board import BAR, SIDE
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Game, Match, Turn
 from parsers.rules.position import Position
 from pipeline.stats.match import Reviewed, known_position
-from pipeline.stats.streaks import Kind
 
 _ROLLS, _PLAYS = 3, 2
 _LEAST_SWING = 0.01
-_POSTED_RUNS: dict[Kind, int] = {"doubles": 4, "dances": 5}
 
 
 class Step(NamedTuple):
@@ -38,16 +34,6 @@ class TurningPoint(NamedTuple):
     kind: Literal["roll", "play"]
     step: Step
     position: Position
-
-
-class Run(NamedTuple):
-    """Doubles or dances in a row, from that turn on."""
-
-    kind: Kind
-    length: int
-    seat: int
-    game: int
-    turn: int
 
 
 def steps_by_game(reviewed: Reviewed) -> list[list[Step]]:
@@ -102,35 +88,11 @@ def turning_points(match: Match, games: list[list[Step]]) -> list[TurningPoint]:
     plays = [step for step in steps if (step.move_error or 0) >= _LEAST_SWING]
     chosen: list[tuple[Literal["roll", "play"], Step]] = []
     chosen += [("roll", step) for step in sorted(rolls, key=lambda s: -abs(s.luck or 0))[:_ROLLS]]
-    chosen += [("play", step) for step in sorted(plays, key=lambda s: -(s.move_error or 0))[:_PLAYS]]
+    chosen += [
+        ("play", step) for step in sorted(plays, key=lambda s: -(s.move_error or 0))[:_PLAYS]
+    ]
     return [
         TurningPoint(kind, step, position)
         for kind, step in sorted(chosen, key=lambda pair: pair[1][:2])
         if (position := known_position(match, step.game, step.number))
     ]
-
-
-def posted_runs(games: list[list[Step]]) -> Iterator[Run]:
-    """The runs that a loser would post about, counted as in `sql/sums/streak_sums.sql`."""
-    for steps in games:
-        for seat in (0, 1):
-            own = (step for step in steps if step.turn.seat == seat and step.turn.kind == "roll")
-            rolls = [step for step in own if not step.turn.is_opening]
-            outcomes: dict[Kind, list[tuple[bool | None, Step]]] = {
-                "doubles": [(step.turn.high == step.turn.low, step) for step in rolls],
-                "dances": [(_dances(step.turn), step) for step in rolls],
-            }
-            for kind, pairs in outcomes.items():
-                tried = (pair for pair in pairs if pair[0] is not None)
-                for happened, group in groupby(tried, key=lambda pair: pair[0]):
-                    run = [step for _, step in group]
-                    if happened and len(run) >= _POSTED_RUNS[kind]:
-                        yield Run(kind, len(run), seat, run[0].game, run[0].number)
-
-
-def _dances(turn: Turn) -> bool | None:
-    """None unless the roll is from the bar against one to five closed points."""
-    if not turn.board or not turn.board[BAR]:
-        return None
-    closed = {die for die in range(1, 7) if turn.board[SIDE + die] > 1}
-    return {turn.high, turn.low} <= closed if 0 < len(closed) < 6 else None

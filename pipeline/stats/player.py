@@ -11,8 +11,8 @@ from parsers.errors import quote
 from pipeline.errors import PipelineError
 from pipeline.settings import Settings, as_stored
 from pipeline.stats import Result
-from pipeline.stats.audit import run_audit
 from pipeline.stats.audit.results import PlayerTest, Verdict
+from pipeline.stats.audit.standing import player_standing
 from pipeline.stats.chosen import choose
 from pipeline.stats.ledger import LedgerLine, Scale, ledger_lines, luck_scale
 from pipeline.stats.players import Summary, summarise
@@ -67,11 +67,11 @@ def review_player(
     """Describe the player's `last` matches, or all. Raises PipelineError for an unknown name."""
     player = resolve_player(connection, settings, name)
     keys = queries.column(connection, "players/match_keys", player=player)
-    audit = run_audit(connection, settings)
-    tests = {test.name: test for test in audit.players}
+    standing = player_standing(connection, settings, player)
+    tests = {player: standing.test} if standing.test else {}
     scale = luck_scale(connection)
     choose(connection, keys[:last], [player])
-    (review,) = review_chosen(connection, audit.verdict, tests, scale, _RECENT)
+    (review,) = review_chosen(connection, standing.verdict, tests, scale, _RECENT)
     names = set(queries.column(connection, "players/names")) - {player}
     similar = sorted(other for other in names if other.casefold() == player.casefold())
     return review.model_copy(update={"total_matches": len(keys), "similar_names": similar})

@@ -6,8 +6,8 @@ from pipeline.period import Period
 from pipeline.stats import Result
 from pipeline.stats.audit import Audit
 from pipeline.stats.audit.results import PlayerTest
-from pipeline.stats.ledger import Ledger, LedgerLine
 from pipeline.stats.chosen import choose
+from pipeline.stats.ledger import Ledger, LedgerLine
 from pipeline.stats.sides import Figure, players_dice
 from pipeline.store import queries
 

@@ -48,7 +48,8 @@ class LongestRun(Result):
 
     @property
     def is_usual(self) -> bool:
-        return self.usual_low <= self.longest <= self.usual_high
+        """A short run is no complaint."""
+        return self.longest <= self.usual_high
 
 
 class _Steps(NamedTuple):
@@ -101,7 +102,9 @@ class RunsByMatch:
         self.matches: int = queries.value(connection, "matches/count", **ALL_TIME.days)
 
     def share(self, kind: Kind, length: int) -> MatchShare:
-        counts = (count for each, longest, count in self._rows if each == kind and longest >= length)
+        counts = (
+            count for each, longest, count in self._rows if each == kind and longest >= length
+        )
         return MatchShare(sum(counts), self.matches)
 
 

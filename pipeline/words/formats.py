@@ -69,6 +69,11 @@ def long_date(day: date) -> str:
     return f"{day.day} {day:%B} {day.year}"
 
 
+def short_date(day: date | None) -> str:
+    """As in "5 Nov 2026"."""
+    return f"{day.day} {day:%b} {day.year}" if day else "Undated"
+
+
 def typeset(text: str) -> str:
     """With true minus signs, as on a page. A terminal keeps the hyphens, which scripts can read."""
     return re.sub(r"(?<![^\s(])-(?=\d)", "−", text)
@@ -81,6 +86,17 @@ def printable(text: object) -> str:
 
 FORMATS: dict[str, Callable[..., str]] = {
     each.__name__: each
-    for each in (counted, number, signed, percent, rate, interval, e_value, month, long_date)
+    for each in (
+        counted,
+        number,
+        signed,
+        percent,
+        rate,
+        interval,
+        e_value,
+        month,
+        long_date,
+        short_date,
+    )
 }
 """The templates' filters."""

@@ -23,6 +23,8 @@ class Line(NamedTuple):
     expected: str
     usual: str
     is_usual: bool
+    rarity: str
+    """How often chance strays that far."""
 
 
 def lines(dice: Dice) -> dict[str, Line]:
@@ -32,6 +34,8 @@ def lines(dice: Dice) -> dict[str, Line]:
         ("doubles", "Doubles"),
         ("entries", "Entries from the bar"),
         ("shots", "Direct shots rolled"),
+        ("race_doubles", "Doubles in races"),
+        ("cube_doubles", "Doubles after a take"),
         ("pips", "Pips a roll"),
         ("luck", "Luck"),
         ("openings_won", "Opening rolls won"),
@@ -48,8 +52,39 @@ def lines(dice: Dice) -> dict[str, Line]:
         else:
             observed, expected, low, high = map(number, values)
             observed, expected = f"{observed} of {figure.chances:,}", f"{figure.expected:,.1f}"
-        found[name] = Line(label, observed, expected, f"{low} to {high}", figure.is_usual)
+        usual, rarity = f"{low} to {high}", one_in(figure.chance, "time")
+        found[name] = Line(label, observed, expected, usual, figure.is_usual, rarity)
     return found
+
+
+def figures(review: PlayerReview) -> tuple[dict[str, Line], dict[str, Line]]:
+    """A player's lines and the opponents', with the longest runs."""
+    own, theirs = lines(review.own), lines(review.opponents)
+    for name, label, tries in (
+        ("longest_doubles", "Most doubles in a row", "doubles"),
+        ("longest_dances", "Most dances in a row", "entries"),
+    ):
+        for side, field in ((own, name), (theirs, f"opponents_{name}")):
+            found: LongestRun = getattr(review, field)
+            if tries in side:
+                usual = f"{found.usual_low} to {found.usual_high}"
+                rarity = one_in(found.chance, "time")
+                side[name] = Line(
+                    label, str(found.longest), str(found.usual), usual, found.is_usual, rarity
+                )
+    return own, theirs
+
+
+def unusual(side: dict[str, Line]) -> list[Line]:
+    return [line for line in side.values() if not line.is_usual]
+
+
+def depth(plies: Sequence[int], engines: Sequence[str]) -> str:
+    """As in "at 0-ply and 2-ply", with the versions if there are several."""
+    text = "at " + " and ".join(f"{each}-ply" for each in plies)
+    if len(engines) > 1:
+        text += f", by a mix of versions whose PRs do not quite compare ({', '.join(engines)})"
+    return text
 
 
 def run(found: LongestRun) -> str:
@@ -61,7 +96,7 @@ def run(found: LongestRun) -> str:
 
 
 def ledger(review: PlayerReview) -> list[str]:
-    """Net luck first, then the added bands. Empty without a ledger."""
+    """Net luck against its typical error. Empty without a ledger."""
     line = review.ledger
     if line is None:
         return []
@@ -71,12 +106,7 @@ def ledger(review: PlayerReview) -> list[str]:
     )
     if review.scale.is_rough:
         net += f" That is rough: what is typical rests on {counted(review.scale.matches, 'match')}."
-    side = "covers" if line.call == "no call" else "does not cover"
-    band = (
-        f"Adding each match's band gives own luck of {signed(line.luck)} ± {line.half_width:.2f}, "
-        f"which {side} zero: {line.call}."
-    )
-    return [net, band]
+    return [net]
 
 
 def largest_errors(errors: Sequence[CubeError], limit: int) -> list[CubeError]:

@@ -1,0 +1,152 @@
+"""Which pages of players and matches there are to be, and the content of those that changed.
+
+A page's state stands for all that it shows, and comes from the stored sums. Figures of the whole
+archive, such as how much luck is usual, are left out of it, or each night would rewrite every page.
+They are brought up to date with the page, and on all pages when the archive passes an `_ERAS` size.
+"""
+
+from bisect import bisect
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+
+from duckdb import DuckDBPyConnection
+
+from parsers.errors import ParseError
+from parsers.rules.met import MatchEquityTable, load_met
+from pipeline.content.addresses import player_page, private_players, writes_pages
+from pipeline.content.match_page import Adviser, MatchPage, match_page
+from pipeline.seeds.results import Verification
+from pipeline.seeds.stored import seed_checks
+from pipeline.settings import Settings
+from pipeline.stats.audit import Audit, run_audit
+from pipeline.stats.chosen import choose
+from pipeline.stats.history import History, read_histories
+from pipeline.stats.ledger import Scale, luck_scale
+from pipeline.stats.match import review_matches
+from pipeline.stats.player import PlayerReview, review_chosen
+from pipeline.stats.streaks import RunsByMatch
+from pipeline.store import queries
+from pipeline.store.connection import reading
+from pipeline.store.erased import ErasedNames
+from pipeline.words.player import alarm_details, dice_answer
+
+_ERAS = (30, 300, 3000)
+_AT_ONCE = 250
+_LISTED_MATCHES = 500
+_Item = TypeVar("_Item")
+
+
+class MatchState(NamedTuple):
+    key: int
+    players: list[str]
+    state: str
+
+
+class PlayerPage(NamedTuple):
+    review: PlayerReview
+    history: History
+
+
+class PageSource:
+    """The archive, as the pages need it."""
+
+    def __init__(self, connection: DuckDBPyConnection, settings: Settings) -> None:
+        self._connection = connection
+        self._settings = settings
+        self._private = private_players(settings)
+        self._seed_checks: dict[str, Verification] = {}
+        self.adviser = Adviser(settings, self._met)
+
+    @cached_property
+    def _met(self) -> MatchEquityTable:
+        try:
+            return load_met(self._settings.analysis.met)
+        except ParseError:  # The front page warns of it.
+            return load_met()
+
+    @cached_property
+    def _scale(self) -> Scale:
+        return luck_scale(self._connection)
+
+    @cached_property
+    def names(self) -> set[str]:
+        """Everyone who has played."""
+        return set(queries.column(self._connection, "players/names"))
+
+    def erased(self) -> ErasedNames:
+        return ErasedNames.load(self._connection)
+
+    def audit(self) -> Audit:
+        return run_audit(self._connection, self._settings)
+
+    def stored(self, match_ids: Collection[str]) -> set[str]:
+        return set(queries.column(self._connection, "pages/stored", ids=" ".join(match_ids)))
+
+    def match_keys(self, newest: int, match_ids: Collection[str] = ()) -> dict[str, int]:
+        """By id: that many of the newest matches and these, as far as they may have pages."""
+        if not writes_pages(self._settings):
+            return {}
+        values = {"most": newest, "ids": " ".join(match_ids), "private": self._private}
+        return dict(queries.rows(self._connection, "pages/matches", **values))
+
+    def match_states(self, keys: dict[str, int]) -> dict[str, MatchState]:
+        """By id."""
+        choose(self._connection, keys.values())
+        rows = {key: rest for key, *rest in queries.rows(self._connection, "pages/match_states")}
+        self._seed_checks = seed_checks(self._connection, keys)
+        common = bisect(_ERAS, self._scale.matches), self._met.name, bool(self.adviser.executable)
+        return {
+            match_id: MatchState(
+                key, rows[key][1], repr((common, rows[key][0], self._seed_checks.get(match_id)))
+            )
+            for match_id, key in keys.items()
+        }
+
+    def player_states(self, audit: Audit, paged: Collection[int]) -> dict[str, str]:
+        """By name, for those who get a page. `paged` are the keys of the matches that do."""
+        if not writes_pages(self._settings):
+            return {}
+        choose(self._connection)
+        values = {"paged": str(list(paged)), "private": self._private}
+        tests = {test.name: test for test in audit.players}
+        common = bisect(_ERAS, self._scale.matches), audit.verdict, self._settings.audit.notice
+        return {
+            name: repr((common, state, dice_answer(test, audit.verdict), alarm_details(test)))
+            for name, state in queries.rows(self._connection, "pages/player_states", **values)
+            if player_page(self._settings, name)
+            for test in [tests.get(name)]
+        }
+
+    def match_pages(self, keys: Collection[int]) -> Iterator[MatchPage]:
+        """Of matches whose states were asked for."""
+        if not keys:
+            return
+        runs = RunsByMatch(self._connection)
+        for part in _parts(sorted(keys)):
+            for found in review_matches(self._connection, part, self._scale, self._seed_checks):
+                yield match_page(found, self._met, runs, self.adviser)
+
+    def player_pages(self, names: Collection[str], audit: Audit) -> Iterator[PlayerPage]:
+        tests = {test.name: test for test in audit.players}
+        for part in _parts(sorted(names)):
+            choose(self._connection, players=part)
+            histories = read_histories(self._connection, self._scale)
+            for review in review_chosen(
+                self._connection, audit.verdict, tests, self._scale, _LISTED_MATCHES
+            ):
+                yield PlayerPage(review, histories[review.name])
+
+
+def _parts(items: Sequence[_Item]) -> Iterator[Sequence[_Item]]:
+    return (items[start : start + _AT_ONCE] for start in range(0, len(items), _AT_ONCE))
+
+
+@contextmanager
+def page_source(settings: Settings) -> Iterator[PageSource]:
+    """One view of the archive, so that pages agree with each other and with their states."""
+    with reading(settings) as connection:
+        source = PageSource(connection, settings)
+        with source.adviser:
+            yield source

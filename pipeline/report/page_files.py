@@ -1,0 +1,97 @@
+"""The pages of players and matches on disk, and what the folder remembers about them."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Container
+from contextlib import suppress
+from pathlib import Path
+
+from pipeline.content.addresses import ADDRESS, MATCHES, PLAYERS
+from pipeline.ownership import give_to_owner_of
+from pipeline.report.folder import DRAFT_PREFIX, encoded, tail
+
+NO_DIGEST = "0" * 32
+"""That of a page which the next report is to write again."""
+
+_MEMORY = ".pipeline-linked"
+_STAMP = re.compile(rb"<!-- pipeline page ([0-9a-f]{32}) -->\s*\Z")
+_LINK = re.compile(
+    rf'<a\b[^>]*\bhref="(?:\.\./)?({ADDRESS.pattern})[^"]*"[^>]*>(.*?)</a>', re.DOTALL
+)
+
+
+def unlinked(page: str, gone: Container[str]) -> str:
+    """The page with its links to those addresses turned into their text."""
+    return _LINK.sub(lambda link: link[2] if link[1] in gone else link[0], page)
+
+
+class PageFiles:
+    """Use it under the folder's lock. A page is ours if its last line is our stamp."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def digest(self, address: str) -> str | None:
+        """What the page was made from. None unless there is a page of ours."""
+        found = _STAMP.search(tail(self._folder / address))
+        return found[1].decode() if found else None
+
+    def digests(self) -> dict[str, str]:
+        """Of all our pages, by address."""
+        addresses = (
+            f"{part}/{name}"
+            for part in (PLAYERS, MATCHES)
+            if (self._folder / part).is_dir()
+            for name in os.listdir(self._folder / part)
+        )
+        found = ((each, self.digest(each)) for each in addresses if ADDRESS.fullmatch(each))
+        return {address: digest for address, digest in found if digest}
+
+    def write(self, address: str, page: str, digest: str) -> None:
+        """Whole or not at all."""
+        path = self._folder / address
+        if not path.parent.is_dir():
+            path.parent.mkdir()
+            give_to_owner_of(self._folder, path.parent)
+        self._replace(path, f"{page}\n<!-- pipeline page {digest} -->\n")
+
+    def _replace(self, path: Path, text: str) -> None:
+        draft = path.with_name(f"{DRAFT_PREFIX}{path.name}")
+        with draft.open("xb") as file:
+            file.write(encoded(path.name, text))
+        give_to_owner_of(self._folder, draft)
+        draft.replace(path)
+
+    def remove(self, addresses: set[str]) -> None:
+        """Players' pages and their matches' link to each other, so those links go first."""
+        for address in addresses:
+            if address.startswith(PLAYERS):
+                page = (self._folder / address).read_text(encoding="utf-8", errors="replace")
+                self.write(address, unlinked(page, addresses), NO_DIGEST)
+        for address in sorted(addresses, key=lambda each: each.startswith(PLAYERS)):
+            (self._folder / address).unlink(missing_ok=True)
+        for part in {address.partition("/")[0] for address in addresses}:
+            with suppress(OSError):
+                (self._folder / part).rmdir()
+
+    def recall(self, kind: str) -> set[str]:
+        """`reply`: the ids of matches whose pages were given out. `front`: the addresses of those
+        that a front page links to. `erased`: the erased names that no earlier report still holds.
+        """
+        return self._memory()[kind]
+
+    def remember(self, kind: str, values: set[str]) -> None:
+        memory = self._memory()
+        if memory[kind] != values:
+            memory[kind] = values
+            lines = sorted(f"{each} {value}\n" for each in memory for value in memory[each])
+            self._replace(self._folder / _MEMORY, "".join(lines))
+
+    def _memory(self) -> dict[str, set[str]]:
+        memory = defaultdict(set)
+        with suppress(FileNotFoundError):
+            text = (self._folder / _MEMORY).read_text(encoding="utf-8", errors="replace")
+            for kind, value in re.findall(r"^(\w+) (\S+)$", text, re.MULTILINE):
+                memory[kind].add(value)
+        return memory

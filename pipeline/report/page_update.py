@@ -1,0 +1,133 @@
+"""Bring the pages of players and matches up to date, in an order that leaves no dead link.
+
+A page is written only after those that it links to, and removed only after the links to it.
+"""
+
+import hashlib
+from collections.abc import Collection
+
+from parsers.errors import quote
+from pipeline.content.addresses import (
+    MATCHES,
+    PLAYERS,
+    match_address,
+    player_address,
+    player_page,
+    private_players,
+    writes_pages,
+)
+from pipeline.content.pages import MatchState, PageSource
+from pipeline.report.earlier import mend_front_pages
+from pipeline.report.folder import Folder
+from pipeline.report.page_files import NO_DIGEST, PageFiles
+from pipeline.report.page_render import PageRenderer
+from pipeline.settings import Settings
+from pipeline.stats.audit import Audit
+
+
+class PageUpdate:
+    """Call `plan`, `write` and, once the front page is published, `finish`.
+
+    Without `plan` the pages stay as they are.
+    """
+
+    def __init__(self, settings: Settings, folder: Folder, source: PageSource) -> None:
+        self._settings, self._folder, self._source = settings, folder, source
+        self._files = PageFiles(folder.path)
+        self._renderer = PageRenderer(settings, has_front=True)
+        self._existing = self._files.digests()
+        self._audit: Audit | None = None
+        self._matches: dict[str, MatchState] = {}
+        self._players: list[str] = []
+        self._moved: dict[str, str | None] = {}
+        self._wanted = dict(self._existing)
+        self.written = 0
+
+    @property
+    def addresses(self) -> Collection[str]:
+        """Those of the pages that there are after `write`, and that stay."""
+        return self._wanted.keys()
+
+    def holds_withdrawn_player(self) -> bool:
+        """Whether someone has a page who has since been erased or made private."""
+        allowed = {player_page(self._settings, name) for name in self._source.names}
+        return any(each.startswith(PLAYERS) and each not in allowed for each in self._existing)
+
+    def plan(self, audit: Audit) -> None:
+        """`audit` is that of the whole archive."""
+        needed: list[str] = []
+        settings, source, renderer = self._settings, self._source, self._renderer
+        given_out = self._files.recall("reply")
+        keys = source.match_keys(settings.report.match_pages, {*given_out, *needed})
+        players = source.player_states(audit, keys.values())
+        self._audit, self._players, self._matches = audit, list(players), source.match_states(keys)
+        wanted = {player_address(name): renderer.digest(state) for name, state in players.items()}
+        for match_id, state in self._matches.items():
+            wanted[match_address(match_id)] = match_digest(renderer, state, wanted)
+        if writes_pages(settings):
+            self._moved = dict.fromkeys(map(match_address, given_out - source.stored(given_out)))
+        for spelling, name in settings.players.by_spelling.items():
+            old = player_address(spelling)
+            if name in players and old in self._existing and old not in wanted:
+                self._moved[old] = player_address(name)
+        self._wanted = wanted | {old: renderer.digest(new) for old, new in self._moved.items()}
+
+    def _is_due(self, address: str) -> bool:
+        return self._existing.get(address) != self._wanted[address]
+
+    def write(self) -> None:
+        if self._audit is None:
+            return
+        source, renderer, files, wanted = self._source, self._renderer, self._files, self._wanted
+        names = [name for name in self._players if self._is_due(player_address(name))]
+        keys = [each.key for id_, each in self._matches.items() if self._is_due(match_address(id_))]
+        # A new player and their matches link to each other, so one has to begin without its links.
+        new = [name for name in names if player_address(name) not in self._existing]
+        for player in source.player_pages(new, self._audit):
+            files.write(player_address(player.review.name), renderer.player(player, ()), NO_DIGEST)
+        for match in source.match_pages(keys):
+            address = match_address(match.review.match_id)
+            digest = NO_DIGEST if source.adviser.problem else wanted[address]
+            files.write(address, renderer.match(match, wanted), digest)
+        for player in source.player_pages(names, self._audit):
+            address = player_address(player.review.name)
+            files.write(address, renderer.player(player, wanted), wanted[address])
+        for old, address_now in self._moved.items():
+            if self._is_due(old):
+                files.write(old, renderer.moved(address_now), wanted[old])
+        self.written = len(names) + len(keys)
+
+    def note_front_links(self, addresses: set[str]) -> None:
+        """Before a front page with links to these matches' pages is published."""
+        self._files.remember("front", self._files.recall("front") | addresses)
+
+    def finish(self) -> None:
+        """Prune, and take erased names out of the earlier reports."""
+        gone = self._existing.keys() - self._wanted.keys()
+        on_front, erased = self._files.recall("front"), self._source.erased()
+        known = sorted(erased.aliases.items())
+        done = {hashlib.sha256(repr(known).encode()).hexdigest()[:16]} if known else set()
+        names, has_new_erasure = self._source.names, done != self._files.recall("erased")
+
+        def erase(text: str) -> str:
+            return text if text in names else erased.scrub(erased.player(text))
+
+        if has_new_erasure or gone & on_front or any(MATCHES not in each for each in gone):
+            mend_front_pages(self._folder, gone, erase if has_new_erasure else None)
+        self._files.remove(gone)
+        self._files.remember("front", on_front - gone)
+        self._files.remember("erased", done)
+
+    def warnings(self) -> list[str]:
+        found = [
+            f"players.private lists {quote(name)}, but no player is called exactly that."
+            for name in private_players(self._settings)
+            if name not in self._source.names and writes_pages(self._settings)
+        ]
+        if problem := self._source.adviser.problem:
+            found.append(f"Some matches' pages lack the engine's plays until next time: {problem}.")
+        return found
+
+
+def match_digest(renderer: PageRenderer, match: MatchState, linked: Collection[str]) -> str:
+    return renderer.digest(match.state, [player_address(name) in linked for name in match.players])
