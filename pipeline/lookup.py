@@ -9,8 +9,8 @@ from parsers.rules.met import load_met
 from pipeline.engine.jobs import analyse_here
 from pipeline.engine.process import find_engine
 from pipeline.errors import PipelineError
-from pipeline.ingest.lookup import read_file, stored_ids
-from pipeline.ingest.summary import FileMessage
+from pipeline.ingest.lookup import stored_ids
+from pipeline.ingest.one_match import rows_of_one_match
 from pipeline.settings import Settings
 from pipeline.stats.ledger import Scale, luck_scale
 from pipeline.stats.match import MatchReview, review_match
@@ -42,7 +42,7 @@ def look_up_match(settings: Settings, target: str) -> MatchReview:
     if settings.db.exists():
         with reading(settings) as connection:
             scale = luck_scale(connection)
-    review = _analyse_and_review(settings, _rows_of(settings, path), scale)
+    review = _analyse_and_review(settings, rows_of_one_match(settings, path), scale)
     return review.model_copy(update={"is_stored": False})
 
 
@@ -65,20 +65,6 @@ def _stored(settings: Settings, match_id: str) -> MatchReview:
         rows = to_rows([load_match(connection, match_id)], load_met(settings.analysis.met))
     stored = {"match_id": match_id, "seed_check": review.seed_check}
     return _analyse_and_review(settings, rows, scale).model_copy(update=stored)
-
-
-def _rows_of(settings: Settings, path: Path) -> Rows:
-    """The one match that a file holds."""
-    batch = read_file(settings, path)
-    count = len({row["match_id"] for row in batch.rows.small.get("stored_matches", ())})
-    if count > 1:
-        raise PipelineError(
-            f"{path} holds {count} matches. Run `pipeline ingest` on it, then ask again for ids."
-        )
-    if not count:
-        refusals = (FileMessage(f.path, f.line, f.message) for f in batch.files if f.message)
-        raise PipelineError(str(next(refusals, f"{path}: the file holds no match with rolls")))
-    return batch.rows
 
 
 def _analyse_and_review(settings: Settings, rows: Rows, scale: Scale | None) -> MatchReview:

@@ -49,7 +49,7 @@ class Adviser:
         self._stack.close()
 
     def better_play(self, point: TurningPoint, plies: int) -> BetterPlay | None:
-        """At 0-ply. Only if that likes the play that was made, at the depth that found the error."""
+        """At 0-ply. If that likes the play made, then at the depth that found the error."""
         if self.executable is None or self.problem:
             return None
         position, turn = point.position, point.step.turn

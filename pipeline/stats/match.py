@@ -68,7 +68,7 @@ class CubeError(Moment):
 
 
 class Balance(NamedTuple):
-    """Result = luck + skill + rest for the side that lost or is behind, in the unit of `luck_mwc`."""
+    """Result = luck + skill + rest for the side that lost or is behind, as `luck_mwc` is."""
 
     seat: int
     luck: float

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 
 from duckdb import DuckDBPyConnection
+from pydantic import Field
 
 from parsers.errors import quote
 from pipeline.errors import PipelineError
@@ -55,7 +56,7 @@ class PlayerReview(Summary):
     ledger: LedgerLine | None
     scale: Scale
     recent: list[RecentMatch]
-    similar_names: list[str] = []
+    similar_names: list[str] = Field(default_factory=list)
     """Other players, whose names differ from this one only in case."""
     page: str | None = None
     """Within the report's folder."""

@@ -98,7 +98,8 @@ def run_share(share: MatchShare) -> str:
     count = f"{holding:,} of the archive's {counted(matches, 'match')} when this page was written"
     if holding < 2 or 2 * holding > matches:
         return f"A run at least this long stood in {count}."
-    return f"{one_in(holding / matches, 'match').capitalize()} holds a run at least this long: {count}."
+    rarity = one_in(holding / matches, "match").capitalize()
+    return f"{rarity} holds a run at least this long: {count}."
 
 
 def cube_error_title(error: CubeError) -> str:

@@ -18,7 +18,7 @@ _ALARMS = {
     "problem": "We found a problem with the dice in your matches.",
     "review": "The dice in your matches raised an alarm, which needs review.",
     "acknowledged": "The dice in your matches raised an alarm, which the site has acknowledged.",
-    "explained": "The rolls in your matches are uneven, but rolls that the log omits could explain it.",
+    "explained": "The rolls in your matches are uneven, but gaps in the log could explain it.",
 }
 _SITE_ALARMS = {
     "problem": "the audit found a problem with the site's dice",
@@ -42,7 +42,7 @@ def dice_answer(test: PlayerTest | None, site: Verdict) -> str:
     """One sentence on the player's two tests. It hides no alarm, the site's included."""
     if test and test.status in _ALARMS:
         if test.faded:
-            return "The dice in your matches once raised an alarm, which has faded but stays on record."
+            return "The dice in your matches raised an alarm that has faded, but stays on record."
         return _ALARMS[test.status]
     if test is None or not test.rolls:
         but = f", but {_SITE_ALARMS[site]}" if site in _SITE_ALARMS else ""
