@@ -45,7 +45,7 @@ def test_luck_and_swings_are_the_engines(cli, analysed):
     luck = dict(sql(db, "select player, sum(luck) from rolls where not is_opening group by all"))
     for side in review["players"]:
         assert side["luck"]["observed"] == pytest.approx(luck[side["name"]])
-        assert side["luck"]["usual_high"] == pytest.approx(1.96 * 0.71 * 5**0.5)
+        assert side["luck"]["usual_high"] == pytest.approx(1.96 * 0.85 * 5**0.5)
     largest = sql(db, "select game, turn from rolls order by abs(luck_mwc) desc limit 5")
     assert [(swing["game"], swing["turn"]) for swing in review["swings"]] == largest
 

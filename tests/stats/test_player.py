@@ -97,9 +97,10 @@ def test_a_players_figures(cli, db, matches, last):
     assert review["test"]["rolls"] == len(ordinary_rolls(matches, "bob"))  # Never narrowed.
 
 
-def test_the_text_leads_with_net_luck_and_lists_ids(cli, db):
+def test_the_text_gives_net_luck_without_the_band_and_lists_ids(cli, db):
     text = cli("player", "bob", "--db", db).out
-    assert text.index("player in") < text.index("no call")
+    assert "player in" in text
+    assert "no call" not in text
     query = "select match_id from matches join match_players using (match_id) where player = 'bob'"
     assert sql(db, f"{query} order by started_at desc")[0][0] in text
 
