@@ -20,6 +20,7 @@ class FirstLine(_Fields):
 
 
 class Move(_Fields):
+    type: str = "amove"
     player: Literal[-1, 1]
     red: int
     green: int

@@ -51,6 +51,8 @@ def read(export: Export, met: MatchEquityTable) -> Contents:
     if first_line.version != "1.0":
         notes.append(_unseen(f"the format has version {quote(first_line.version)}"))
     games = [_game(game, number, notes) for number, game in enumerate(fields.games, 1)]
+    for game in games if fields.matchlen <= 1 else ():
+        game.crawford = False
     match = Match(_header(fields, notes), games, "bgf", notes)
     if games:
         _fill_in_points(match, (fields.final_green, fields.final_red))
@@ -130,6 +132,8 @@ def _game(fields: GameFields, number: int, notes: list[Note]) -> Game:
     for move in fields.moves:
         place = f"game {number}, turn {len(game.turns) + 1}"
         seat, code = _SEATS[move.player], move.red if move.green == _NO_ROLL else None
+        if move.type != "amove":
+            raise _not_read(f"{place}: a move of the type {quote(move.type)}")
         if code in _PASSED_OVER:
             note = _unseen(f"{_PASSED_OVER[code]} was passed over", number)
             notes += [note] if note not in notes[-2:] else []

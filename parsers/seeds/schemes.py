@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from parsers.errors import ParseError, quote
-from parsers.seeds.written import read_dice, read_hex, read_offset, read_whole_number
+from parsers.seeds.written import read_dice, read_hex, read_offset, read_whole_number, unwrapped
 
 MAX_CONTRIBUTION_BYTES = 64
 _STATE_WORDS = 624
@@ -101,7 +101,7 @@ _OTHER_NAMES = {
 
 def scheme_name(written: str) -> str:
     """The scheme's name in the table. Raises ParseError."""
-    name = " ".join(written.lower().split())
+    name = " ".join(unwrapped(written).lower().rstrip(".").split())
     name = _OTHER_NAMES.get(name, name)
     if name not in SCHEMES:
         raise ParseError(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from parsers.errors import LimitError, ParseError
+from parsers.errors import LimitError, NotAMatchError, ParseError
 from parsers.export import Contents, Export, SeedRow
 from parsers.limits import MAX_NAME_CHARS, MAX_RESULT_ROWS
 from parsers.refusals import is_readme
@@ -51,7 +51,7 @@ def read(export: Export, met: MatchEquityTable) -> Contents:
         if (name in _NEEDED and not times) or (name != "match" and times > 1):
             fault = "more than one column" if times else "no column"
             raise ParseError(f"the table of seeds has {fault} {name}", header.line)
-    contents = Contents()
+    contents, line = Contents(), header.line
     for line, cells in _records(export.text, header):
         if len(contents.seeds) >= MAX_RESULT_ROWS:
             raise LimitError(f"the table is over the limit of {MAX_RESULT_ROWS:,} rows", line)
@@ -61,9 +61,10 @@ def read(export: Export, met: MatchEquityTable) -> Contents:
             contents.left_out.append(ParseError(error.cause, line))
             if len(contents.left_out) == _MOST_FAULTS and not contents.seeds:
                 break
+    if line == header.line:
+        raise ParseError("the table of seeds has a header but no rows", line)
     if not contents.seeds:
-        empty = ParseError("the table of seeds has a header but no seeds", header.line)
-        raise next(iter(contents.left_out), empty)
+        raise next(iter(contents.left_out), NotAMatchError("a table whose seeds are not yet shown"))
     return contents
 
 

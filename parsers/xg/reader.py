@@ -4,7 +4,7 @@ import struct
 from datetime import datetime, timedelta
 
 from parsers.dates import believable
-from parsers.errors import LimitError, ParseError, UnsupportedError
+from parsers.errors import LimitError, UnsupportedError
 from parsers.export import Contents, Export
 from parsers.inflate import damaged
 from parsers.limits import MAX_MATCH_LENGTH
@@ -171,7 +171,8 @@ class _Reader:
             raise _not_read(f"game {number}: an automatic double")
         if record[52]:
             self.match.notes.append(_unseen("the game is marked as still in progress", number))
-        self.game, self.board = Game(score, crawford=bool(record[20])), START
+        is_crawford = bool(record[20]) and self.match.header.length > 1
+        self.game, self.board = Game(score, crawford=is_crawford), START
         self.match.games.append(self.game)
 
     def _cube_action(self, game: Game, record: bytes) -> None:
@@ -232,7 +233,9 @@ class _Reader:
         winner, points, ending = (_int(record, at) for at in (24, 28, 32))
         number = len(self.match.games)
         if winner not in _SEATS or not 0 <= points <= _MAX_SCORE:
-            raise ParseError(f"game {number} has a result that names no winner or no points")
+            self.match.notes.append(_unseen("the result cannot be read, and was left out", number))
+            self.game = None
+            return
         if ending not in _KNOWN_ENDINGS:
             how = "was settled" if ending >= 1000 else f"has the unknown ending {ending}"
             self.match.notes.append(_unseen(f"the game {how}, and is read as resigned", number))

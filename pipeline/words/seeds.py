@@ -117,7 +117,7 @@ def notes(check: Verification) -> Iterator[str]:
         if check.scheme == "mersenne" and not check.offset:
             yield "If the seed served an earlier match first, this one needs an offset."
         if check.has_contributions:
-            yield "The order of the two contributions matters."
+            yield "The two contributions must be exactly as the site had them, and in its order."
         return
     if check.opening_ties:
         yield f"Rolled again at the start of a game: {counted(check.opening_ties, 'tie')}."

@@ -110,6 +110,11 @@ def test_a_bad_row_costs_only_itself():
     ]
 
 
+def test_a_table_of_commitments_alone_is_passed_over():
+    with pytest.raises(NotAMatchError, match="not yet shown"):
+        table(f"match,scheme,seed,commitment\n1,hmac,,{COMMITMENT}\n")
+
+
 def test_a_table_without_schemes_is_rejected_but_a_tournaments_draw_is_not_ours():
     with pytest.raises(ParseError, match="no column scheme"):
         table("match,seed\n1,5\n")
