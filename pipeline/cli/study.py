@@ -59,7 +59,11 @@ def stats(
     if style:
         from pipeline.report.replies import render_reply
 
-        say(render_reply("study", settings, style, study=main_study(found.studies)).rstrip())
+        study = main_study(found.studies)
+        is_narrowed = study.source == "logged" and bool(
+            player or without or any(span.days.values())
+        )
+        say(render_reply("study", settings, style, study=study, is_narrowed=is_narrowed).rstrip())
     elif as_json:
         print_json(span.days | found._asdict())
     else:

@@ -69,7 +69,12 @@ def _studies(
     candidates: pd.DataFrame, settings: Settings, audit: Audit, control: dict[str, object]
 ) -> list[Study]:
     test = next((each for each in audit.tests if each.name == "worse-so-far"), None)
-    quoted = test and DiceTest(status=test.status, e_value=test.e_value, verdict=audit.verdict)
+    quoted = test and DiceTest(
+        status=test.status,
+        e_value=test.e_value,
+        verdict=audit.verdict,
+        has_luck=test.unit == "luck",
+    )
     return [
         _renamed(study, lambda name: _shown(name, settings)).model_copy(
             update=control | {"dice_test": quoted}

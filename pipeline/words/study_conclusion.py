@@ -40,13 +40,12 @@ _CAUSES = {
 
 def conclusion(study: Study) -> str:
     found = study.headline
-    cause = found.cause if found and found.recurs else None
     sentences = [
         _CLAIM,
         _headline(found, study.n) if found else _untested(study),
         _whose(study),
         _lesser(study.lesser_findings),
-        _CAUSES[cause] if cause else _AFTERWARDS,
+        _why(study),
         NO_ROLLS if study.source == "results" else "",
         _dice(study.dice_test),
     ]
@@ -107,6 +106,15 @@ def _lesser(found: LesserFindings) -> str:
     return " ".join(filter(None, sentences))
 
 
+def _why(study: Study) -> str:
+    """Nothing here may explain away an alarm of the audit's test."""
+    cause = study.headline.cause if study.headline and study.headline.recurs else None
+    is_alarmed = study.dice_test and study.dice_test.status in ("problem", "review")
+    if is_alarmed and cause != "beforehand":
+        return ""
+    return _CAUSES[cause] if cause else _AFTERWARDS
+
+
 def _dice(test: DiceTest | None) -> str:
     if test is None:
         return ""
@@ -120,10 +128,17 @@ def _dice(test: DiceTest | None) -> str:
     }.get(test.status, "found no sign that they favour the worse player")
     if test.verdict == "problem":
         return f"{subject} {outcome}; other tests found a problem."
-    if test.status in ("ok", "explained") and test.verdict != "consistent":
-        doubt = "the audit needs review" if test.verdict == "review" else "rolls are still few"
-        return f"{subject} {outcome}, though {doubt}."
-    return f"{subject} {outcome}."
+    doubt = _doubt(test) if test.status in ("ok", "explained") else ""
+    return f"{subject} {outcome}{doubt}."
+
+
+def _doubt(test: DiceTest) -> str:
+    """What a clean answer may not leave unsaid."""
+    if test.verdict == "review":
+        return ", though the audit needs review"
+    if not test.has_luck:
+        return ", but is weak without analysis"
+    return ", though rolls are still few" if test.verdict == "insufficient" else ""
 
 
 def engine_note(study: Study) -> str:

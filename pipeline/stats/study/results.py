@@ -92,6 +92,8 @@ class DiceTest(Result):
     status: Status
     e_value: float
     verdict: Verdict
+    has_luck: bool = True
+    """False while it rests on the pips alone."""
 
 
 class Study(Result):

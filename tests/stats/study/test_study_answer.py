@@ -84,6 +84,7 @@ def test_the_audit_has_the_last_word(status, verdict, ending):
     conclusion = study_of([]).model_copy(update={"dice_test": test}).conclusion
     assert conclusion.endswith(ending)
     assert ("no sign" in conclusion) == (status == "ok")
+    assert ("Fair dice can" in conclusion) == (status in ("ok", "not run"))
 
 
 def test_no_reply_is_over_150_words():
@@ -109,7 +110,7 @@ def test_no_reply_is_over_150_words():
     ]
     longest = max(variants, key=lambda each: len(each.conclusion.split()))
     settings = Settings().override("site", report_url="https://example.org/dice/")
-    reply = render_reply("study", settings, "markdown", study=longest)
+    reply = render_reply("study", settings, "markdown", study=longest, is_narrowed=True)
     assert len(reply.split()) <= 150
     assert "<https://example.org/dice/#study>" in reply
     assert f"<{study.url}>" in reply
