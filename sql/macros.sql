@@ -12,3 +12,28 @@ create or replace macro in_period(started_at, since, until) as
 -- Whether an audit up to that day covers the match. Undated matches count in every audit.
 create or replace macro in_audit(started_at, until) as
     coalesce(started_at::date <= until::date, true);
+
+-- A day as Python's ordinal, or 0 for an undated match, which so comes before all others.
+create or replace macro day_number(started_at) as
+    coalesce(started_at::date - date '0001-01-01' + 1, 0)::integer;
+
+-- The sums by day are kept apart for each block of keys, so that rewriting a day costs little even
+-- where a great many matches have that day, or none.
+create or replace macro block_of(match_key) as (match_key // 2048)::integer;
+
+-- The ways out of 36 to enter against one to five closed points, and to roll a direct shot.
+create or replace macro ways_to_enter(on_bar, closed_points) as
+    case when on_bar and closed_points between 1 and 62
+         then 36 - bit_count(closed_points) * bit_count(closed_points) end;
+create or replace macro ways_to_hit(on_bar, shot_dice) as
+    case when not on_bar and shot_dice > 0
+         then 36 - (6 - bit_count(shot_dice)) * (6 - bit_count(shot_dice)) end;
+
+-- Whether either die is among the faces whose bits are set.
+create or replace macro shows(high_die, low_die, faces) as
+    ((1::tinyint << (high_die - 1)) | (1::tinyint << (low_die - 1))) & faces <> 0;
+
+-- Whether the audit that set_scope has set up covers the day with that number.
+create or replace macro is_covered(day) as
+    day = 0 or (day >= day_number(getvariable('audit_start'))
+                and day <= coalesce(nullif(day_number(getvariable('audit_until')), 0), day));

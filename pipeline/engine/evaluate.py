@@ -3,7 +3,6 @@
 import re
 import secrets
 from collections.abc import Iterator
-from dataclasses import replace
 
 from parsers.errors import ParseError
 from parsers.rules.board import START, flip
@@ -14,7 +13,7 @@ from parsers.sgf.reader import read_sgf
 from parsers.sgf.writer import write_sgf
 from pipeline.engine.process import Engine
 from pipeline.errors import EngineError
-from pipeline.store.rows import has_luck, needs_luck_range
+from pipeline.store.rows import has_luck, needs_luck_range, rolls_after_takes
 
 _DEEP_CACHE = 2**19  # Evaluations kept; the engine's default.
 _QUICK_CACHE = 2**16  # Ample at 0-ply, and some 4% faster.
@@ -30,7 +29,7 @@ def needs_errors(game: Game, plies: int) -> bool:
 def evaluate(
     engine: Engine, match: Match, plies: int, met: MatchEquityTable, timeout: float
 ) -> None:
-    """Add the errors, luck and hidden rolls' luck that the match lacks. Raises EngineError."""
+    """Add the errors and all the luck values that the match lacks. Raises EngineError."""
     games = [game for game in match.games if needs_errors(game, plies) or not has_luck(game)]
     stretches = [(game, turns) for game in games for turns in _stretches(game)]
     deepen = [game for game in games if needs_errors(game, plies)]
@@ -50,7 +49,7 @@ def evaluate(
         game.plies, game.engine, game.coarse = plies, engine.version, False
     if not all(map(has_luck, games)):
         raise EngineError("the engine's answer lacks the luck of some rolls")
-    _add_luck_ranges(engine, match, timeout)
+    _add_luck_of_all_rolls(engine, match, timeout)
 
 
 def _stretches(game: Game) -> Iterator[list[Turn]]:
@@ -106,25 +105,31 @@ def _copy(analysed: Game, turns: list[Turn], with_errors: bool) -> None:
             turn.take_errors(given)
 
 
-def _add_luck_ranges(engine: Engine, match: Match, timeout: float) -> None:
-    """Ask for the luck of all 21 rolls in each position where a roll may have been hidden."""
-    games = list(filter(needs_luck_range, match.games))
-    trees: list[Game] = []
-    for game in games:
-        assert game.next_turn is not None
-        turn = Turn("roll", game.next_turn.seat, setup=_setup(game.next_turn))
-        trees += (
-            Game(game.score, [replace(turn, high=high, low=low)], crawford=game.crawford)
-            for high, low in ROLLS
-        )
-    if not trees:
+def _add_luck_of_all_rolls(engine: Engine, match: Match, timeout: float) -> None:
+    """Ask for the luck of all 21 rolls where one may have been hidden, and after each take."""
+    places: list[tuple[Game, Turn, int | None]] = []
+    for game in match.games:
+        if game.next_turn and needs_luck_range(game):
+            places.append((game, game.next_turn, None))
+        after_takes = rolls_after_takes(game).items()
+        places += ((game, turn, at) for at, turn in after_takes if at not in game.lucky_rolls)
+    if not places:
         return
+    trees = [
+        Game(game.score, [Turn("roll", turn.seat, *roll, setup=setup)], crawford=game.crawford)
+        for game, turn, _ in places
+        for setup in [_setup(turn)]
+        for roll in ROLLS
+    ]
     found = _LUCK_OF_ROLL.findall(_analyse(engine, match.header, trees, None, True, timeout))
-    if [(int(high), int(low)) for high, low, _ in found] != list(ROLLS) * len(games):
-        raise EngineError("the engine's answer lacks the luck of a hidden roll")
-    for index, game in enumerate(games):
-        values = [float(luck) for _, _, luck in found[index * len(ROLLS) :][: len(ROLLS)]]
-        game.luck_range = min(values), max(values)
+    if [(int(high), int(low)) for high, low, _ in found] != list(ROLLS) * len(places):
+        raise EngineError("the engine's answer lacks the luck of some of a position's 21 rolls")
+    for number, (game, _, index) in enumerate(places):
+        values = [float(luck) for _, _, luck in found[number * len(ROLLS) :][: len(ROLLS)]]
+        if index is None:
+            game.luck_range = min(values), max(values)
+        else:
+            game.lucky_rolls[index] = sum((luck > 0) << bit for bit, luck in enumerate(values))
 
 
 def _analyse(

@@ -15,6 +15,10 @@ class Definition(NamedTuple):
     is_sum: bool
     uses: list[str]
 
+    @property
+    def is_by_day(self) -> bool:
+        return self.name.startswith("day_")
+
 
 @cache
 def definitions() -> list[Definition]:

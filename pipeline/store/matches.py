@@ -20,12 +20,18 @@ from pipeline.store.tables import key_list
 
 def match_key(connection: DuckDBPyConnection, match_id: str) -> int:
     """The key of a stored match. Raises PipelineError if there is none."""
-    found: list[int] = queries.column(connection, "matches/key", match_id=match_id)
+    found = queries.rows(connection, "matches/key", match_id=match_id)
     if not found:
         raise PipelineError(
-            f"no stored match has the id {quote(match_id)}. `pipeline player NAME` lists ids."
+            f"no stored match has the id or the site's number {quote(match_id)}. "
+            "`pipeline matches` lists them."
         )
-    return found[0]
+    if len(found) > 1:
+        ids = ", ".join(each for _, each in found[:10])
+        raise PipelineError(
+            f"{len(found)} matches have the number {quote(match_id)}. Name one by its id: {ids}"
+        )
+    return int(found[0][0])
 
 
 def load_match(connection: DuckDBPyConnection, match_id: str) -> Match:
@@ -95,8 +101,8 @@ def load_matches(connection: DuckDBPyConnection, keys: Collection[int]) -> dict[
     turns = _select(
         connection,
         "turns",
-        """game, luck_min, luck_max, kind, seat, high_die, low_die, steps, play, setup, luck,
-           move_error, cube_error, no_double, double_take, win_chance, rolled_out""",
+        """game, luck_min, luck_max, lucky_rolls, kind, seat, high_die, low_die, steps, play, setup,
+           luck, move_error, cube_error, no_double, double_take, win_chance, rolled_out""",
         "game, turn",
         keys,
     )
@@ -113,8 +119,10 @@ def load_matches(connection: DuckDBPyConnection, keys: Collection[int]) -> dict[
         match = Match(header, [_game(*row) for row in games[key]], format_name)
         for row in turns[key]:
             game = match.games[row[0] - 1]
-            if row[3] != "hidden":
-                game.turns.append(_turn(row[3:]))
+            if row[3] is not None:
+                game.lucky_rolls[len(game.turns)] = row[3]
+            if row[4] != "hidden":
+                game.turns.append(_turn(row[4:]))
             elif row[1] is not None:
                 game.luck_range = row[1:3]
         match.notes = [Note(*row) for row in notes[key]]

@@ -135,6 +135,17 @@ def needs_luck_range(game: Game) -> bool:
     return game.hides_a_roll and not (end.board is None or end.is_opening or game.luck_range)
 
 
+def rolls_after_takes(game: Game) -> dict[int, Turn]:
+    """The first roll after each take on a known board, a hidden one included, by its index."""
+    turns = game.turns
+    found = {}
+    for index in [index for index, turn in enumerate(turns, 1) if turn.kind == "take"]:
+        turn = turns[index] if index < len(turns) else game.next_turn if game.hides_a_roll else None
+        if turn and turn.kind == "roll" and turn.board is not None and not turn.is_opening:
+            found[index] = turn
+    return found
+
+
 def has_luck(game: Game) -> bool:
     """Whether every roll that could have a luck value has one."""
     return all(t.luck is not None for t in game.turns if t.kind == "roll" and t.board is not None)
@@ -152,6 +163,7 @@ def analysis_row(game: Game) -> Row:
         "is_coarse": game.coarse,
         "has_luck": has_luck(game),
         "has_luck_range": not needs_luck_range(game),
+        "has_lucky_rolls": rolls_after_takes(game).keys() <= game.lucky_rolls.keys(),
         "loser_chance": loser_chance,
     }
 
@@ -171,10 +183,14 @@ def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, C
     turns: list[Turn] = []
     games = []
     hidden = {}
+    masks = {}
     for key, match in enumerate(matches):
         for number, game in enumerate(match.games, 1):
             start = len(turns)
             turns += game.turns
+            if game.lucky_rolls:
+                known = rolls_after_takes(game).keys() & game.lucky_rolls.keys()
+                masks |= {start + index: game.lucky_rolls[index] for index in known}
             if game.hides_a_roll and game.next_turn is not None:
                 hidden[len(turns)] = game.luck_range or (None, None)
                 turns.append(game.next_turn)
@@ -189,6 +205,8 @@ def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, C
     kind[list(hidden)] = _KIND_CODES["hidden"]
     luck_range = np.full((2, len(turns)), np.nan)
     luck_range[:, list(hidden)] = np.array(list(hidden.values()), float).reshape(-1, 2).T
+    lucky_rolls = np.full(len(turns), np.nan)
+    lucky_rolls[list(masks)] = list(masks.values())
     own = np.where(seat == 0, scores[0][of_game], scores[1][of_game])
     other = np.where(seat == 0, scores[1][of_game], scores[0][of_game])
 
@@ -221,4 +239,5 @@ def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, C
         "rolled_out": facts[6] > 0,
         "luck_min": luck_range[0],
         "luck_max": luck_range[1],
+        "lucky_rolls": lucky_rolls,
     }

@@ -1,17 +1,23 @@
 """Keep the stored sums equal to the turns, at the cost of the matches that changed.
 
 Each file in `sql/sums` selects the rows of one table for the matches in `chosen_matches`. Whoever
-changes a match marks it stale, and its rows are rewritten before that transaction ends.
+changes a match marks it stale, and its rows are rewritten before that transaction ends. A table
+whose name begins with `day_` has its rows by day and block instead, and those that hold a stale
+match are rewritten.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from duckdb import DuckDBPyConnection
 
+from pipeline.progress import upgrade_progress
+from pipeline.store import queries
 from pipeline.store.definitions import definitions
 from pipeline.store.variables import set_variables
 
-_MATCHES_AT_ONCE = 2000  # Some sums sort their rolls, in memory.
+_MATCHES_AT_ONCE = 2048  # Some sums sort their rolls, in memory.
+_NEW_MARK = "update archive_state set mark = uuid()"
 
 
 def mark_stale(connection: DuckDBPyConnection, keys: Iterable[int]) -> None:
@@ -24,29 +30,73 @@ def refresh(connection: DuckDBPyConnection) -> None:
     """Rewrite the sums of all stale matches, within the caller's transaction."""
     for keys in _stale_parts(connection):
         _rewrite(connection, keys)
+    connection.execute(_NEW_MARK)
 
 
 def catch_up(connection: DuckDBPyConnection) -> None:
     """The same in a transaction for each part, so that a kill loses little."""
-    for keys in _stale_parts(connection):
+    parts = _stale_parts(connection)
+    total, done, progress = sum(map(len, parts)), 0, upgrade_progress.get()
+    for keys in parts:
+        progress("Upgrading the database", done, total)
         connection.begin()
         _rewrite(connection, keys)
+        connection.execute(_NEW_MARK)
         connection.commit()
+        done += len(keys)
+    if parts:
+        progress("Upgrading the database", total, total)
 
 
-def _stale_parts(connection: DuckDBPyConnection) -> Iterator[list[int]]:
+@contextmanager
+def rescanned(
+    connection: DuckDBPyConnection, tables: Sequence[str], keys: Sequence[int]
+) -> Iterator[None]:
+    """For this connection alone, replace those tables by a scan of these matches' turns."""
+    scans = {each.name: each.sql for each in definitions() if each.name in tables}
+    for name in scans:
+        connection.execute(f"create temp table {name} as from {name} limit 0")
+    try:
+        for part in _parts(keys):
+            set_variables(connection, chosen_matches=part)
+            for name, sql in scans.items():
+                connection.execute(f"insert into temp.{name}\n{sql}")
+        set_variables(connection, chosen_matches=None)
+        yield
+    finally:
+        for name in scans:
+            connection.execute(f"drop table temp.{name}")
+
+
+def _stale_parts(connection: DuckDBPyConnection) -> list[list[int]]:
+    queries.run(connection, "sums/note_failures")
     stale = connection.sql("select distinct match_key from stale_sums order by match_key")
-    keys = [key for (key,) in stale.fetchall()]
-    for start in range(0, len(keys), _MATCHES_AT_ONCE):
-        yield keys[start : start + _MATCHES_AT_ONCE]
+    return _parts([key for (key,) in stale.fetchall()])
+
+
+def _parts(keys: Sequence[int]) -> list[list[int]]:
+    starts = range(0, len(keys), _MATCHES_AT_ONCE)
+    return [list(keys[start : start + _MATCHES_AT_ONCE]) for start in starts]
 
 
 def _rewrite(connection: DuckDBPyConnection, keys: list[int]) -> None:
+    tables = [each for each in definitions() if each.is_sum]
     set_variables(connection, chosen_matches=keys)
+    queries.run(connection, "sums/chosen_days")
     chosen = f"match_key between {keys[0]} and {keys[-1]} and match_key in (from chosen_matches)"
-    for each in definitions():
-        if each.is_sum:
+    for each in tables:
+        if not each.is_by_day:
             connection.execute(f"delete from {each.name} where {chosen}")
             connection.execute(f"insert into {each.name}\n{each.sql}")
+    connection.execute(f"delete from replay_suspects where {chosen}")
+    queries.run(connection, "sums/note_suspects")
     connection.execute(f"delete from stale_sums where {chosen}")
+
+    by_day = [each for each in tables if each.is_by_day]
+    for each in by_day:
+        connection.execute(f"delete from {each.name} where (day, block) in (from chosen_days)")
+    for part in _parts(queries.column(connection, "sums/matches_of_days")):
+        set_variables(connection, chosen_matches=part)
+        for each in by_day:
+            connection.execute(f"insert into {each.name}\n{each.sql}")
     set_variables(connection, chosen_matches=None)

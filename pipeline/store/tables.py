@@ -117,7 +117,7 @@ def update_analysis(
     _update(connection, "stored_games", ("match_key", "game"), pd.DataFrame(games, dtype=object))
     place = ("match_key", "game", "turn")
     columns = turn_columns(list(matches.values()), met)
-    changed = (*place, *ANALYSIS_COLUMNS, "luck_min", "luck_max", "mwc_per_emg")
+    changed = (*place, *ANALYSIS_COLUMNS, "luck_min", "luck_max", "lucky_rolls", "mwc_per_emg")
     turns = pd.DataFrame({name: columns[name] for name in changed})
     turns["match_key"] = np.array(list(matches), np.int32)[turns["match_key"]]
     _update(connection, "turns", place, turns)

@@ -21,7 +21,7 @@ VARIABLES = {
     "audit_group_names": "varchar[]",
     "audit_group_from": "date[]",
     "audit_group_until": "date[]",
-    "audit_set_aside": "integer[]",  # The keys of matches whose rolls are not counted.
+    "audit_off_the_bar": "varchar",  # If set, a scan leaves out the rolls from the bar.
     # The search for replays.
     "audit_passes": "integer",
     "audit_pass": "integer",

@@ -6,6 +6,7 @@ with dated as (
     from seated_players join stored_matches using (match_key)
     where not is_shared and started_at is not null
       and coalesce(getvariable('audit_ratings'), 'earlier') = 'earlier'
+      and exists (from seats where rating is not null)
 ),
 history as (
     select player, started_at + interval 1 day as known_at, max(rating) as rating

@@ -6,15 +6,16 @@ with repeats as (
 ),
 chances as (
     select *,
-           (1::tinyint << (high_die - 1)) | (1::tinyint << (low_die - 1)) as faces,
-           case when on_bar and closed_points between 1 and 62
-                then bit_count(closed_points) end as closed,
-           case when not on_bar and shot_dice > 0 then bit_count(shot_dice) end as distances
+           ways_to_enter(on_bar, closed_points) as entry_ways,
+           ways_to_hit(on_bar, shot_dice) as shot_ways,
+           -- The mask has the bits of the six doubles, which come up one way and not two.
+           2 * bit_count(lucky_rolls) - bit_count(lucky_rolls & 1065509) as ways_to_be_lucky
     from turns
     where kind = 'roll' or kind = 'hidden'
 )
 select match_key, game, turn, seat, is_opening, phase, on_bar, cube_side, previous_roll,
        opening_roll, after_opponent_double, after_own_double, luck, luck_min, luck_max, mwc_per_emg,
+       pips, opponent_pips,
        is_repeat is not null as is_repeat,
        high_die is null as is_hidden,
        10 * high_die + low_die as roll,
@@ -23,8 +24,12 @@ select match_key, game, turn, seat, is_opening, phase, on_bar, cube_side, previo
            as roll_pips,
        sign(lead) as score_side,
        case when phase > 0 then sign(opponent_pips - pips) end as race_side,
-       36 - closed * closed as entry_ways,
-       case when closed is not null then faces & closed_points <> faces end as entered,
-       36 - (6 - distances) * (6 - distances) as shot_ways,
-       case when distances is not null then faces & shot_dice <> 0 end as hit
+       entry_ways,
+       if(entry_ways is null, null, shows(high_die, low_die, ~closed_points)) as entered,
+       shot_ways,
+       if(shot_ways is null, null, shows(high_die, low_die, shot_dice)) as hit,
+       case when ways_to_be_lucky between 1 and 35 then ways_to_be_lucky end as lucky_ways,
+       case when ways_to_be_lucky between 1 and 35
+            then (lucky_rolls >> (high_die * (high_die - 1) // 2 + low_die - 1)) & 1 = 1 end
+           as is_lucky
 from chances left join repeats using (match_key, game);

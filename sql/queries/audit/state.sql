@@ -1,0 +1,2 @@
+-- What changes whenever the archive does.
+select mark from archive_state;
