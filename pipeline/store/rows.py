@@ -184,7 +184,11 @@ def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, C
     games = []
     hidden = {}
     masks = {}
+    after_gaps = []
     for key, match in enumerate(matches):
+        gaps: dict[int | None, list[int]] = {}
+        for in_game, turn in match.gaps():
+            gaps.setdefault(in_game, []).extend([turn - 1] if turn else [])
         for number, game in enumerate(match.games, 1):
             start = len(turns)
             turns += game.turns
@@ -194,6 +198,7 @@ def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, C
             if game.hides_a_roll and game.next_turn is not None:
                 hidden[len(turns)] = game.luck_range or (None, None)
                 turns.append(game.next_turn)
+            after_gaps += [start + at for at in gaps.get(number, ()) if start + at < len(turns)]
             games.append((key, number, start, len(turns), match.header.length, *game.score))
 
     keys, numbers, starts, ends, lengths, *scores = np.array(games, np.int32).T
@@ -216,6 +221,8 @@ def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, C
     stages = np.array([lengths[of_game], own, other, cube])[:, firsts].T.tolist()
     halves = [met.scale(n - a, n - b, value)[1] if n else value for n, a, b, value in stages]
 
+    # A missing roll parts its neighbours as a new game does.
+    stretch = of_game + np.bincount(np.array(after_gaps, np.intp), minlength=len(turns)).cumsum()
     analysis = np.array(list(map(_analysis, turns)), float).reshape(-1, len(ANALYSIS_COLUMNS))
     return {
         "match_key": keys[of_game],
@@ -233,7 +240,7 @@ def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, C
         "cube_side": np.where(owner < 0, 0, np.where(owner == seat, 1, -1)).astype(np.int8),
         "lead": own - other,
         "mwc_per_emg": np.array(halves, float)[of_stage],
-        **dice_context(of_game, seat, high * 10 + low, kind <= _KIND_CODES["hidden"], is_opening),
+        **dice_context(stretch, seat, high * 10 + low, kind <= _KIND_CODES["hidden"], is_opening),
         **board_context([turn.board for turn in turns]),
         **dict(zip(ANALYSIS_COLUMNS, np.ascontiguousarray(analysis.T), strict=True)),
         "rolled_out": facts[6] > 0,

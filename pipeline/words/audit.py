@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from pipeline.words import audit_faults
 from pipeline.words.audit_titles import TITLES
 from pipeline.words.formats import counted, interval, rate
 
@@ -15,7 +16,6 @@ if TYPE_CHECKING:
     from pipeline.stats.audit.results import (
         Audit,
         Estimate,
-        Evidence,
         PlayerTest,
         Question,
         Replay,
@@ -34,6 +34,9 @@ HEADLINES: dict[Verdict, str] = {
 
 COPIES_ACKNOWLEDGED = "The repeated dice are acknowledged."
 
+WEAK = "Without the engine's luck values for every match, this is a weak test."
+
+_HABIT = "some transcripts write one stock roll, such as 66, for every dance"
 _CHANCES = {"share": "chance", "pips": "roll", "luck": "roll"}
 _UNITS = {"share": "", "pips": " pips a roll", "luck": " EMG a roll"}
 _REASONS: dict[str, Callable[[float], str]] = {
@@ -43,6 +46,16 @@ _REASONS: dict[str, Callable[[float], str]] = {
     "lacking": lambda n: f"luck values are missing for {counted(n, 'hidden or written roll')}",
     "hidden": lambda n: f"this test cannot allow for the {counted(n, 'hidden roll')}",
     "copies": lambda _: "it does not stand without the matches that repeat earlier dice",
+    "copies in part": lambda _: "it is weaker without the matches that repeat earlier dice",
+    "stock rolls": lambda _: f"it does not stand without the rolls from the bar, and {_HABIT}",
+    "stock rolls in part": lambda _: f"it is weaker without the rolls from the bar, and {_HABIT}",
+    "faded": lambda _: "it has faded",
+    "no dates": lambda _: "no match has a date",
+    "no errors": lambda _: "no match has had its plays analysed; `pipeline analyse` does that",
+    "without errors": lambda n: f"the plays of {counted(n, 'match')} are not analysed yet",
+    "without lucky rolls": lambda n: (
+        f"the engine has yet to rate the rolls after a double in {counted(n, 'match')}"
+    ),
     "ratings ignore": lambda _: 'audit.ratings is "ignore"',
     "ratings before": lambda _: "no match gives both players' ratings",
     "ratings earlier": lambda _: (
@@ -98,14 +111,22 @@ def near_miss(estimate: Estimate) -> str:
 
 def site_effect(test: SiteTest, name_month: _Months = str) -> str:
     """The size of an alarm's effect, and when it began."""
-    title = f"{test.title}, most of all {test.cell}" if test.cell else test.title
-    return _effect(title, test, test.began, test.since_began, name_month)
+    if test.faults[0].ended or test.faded:
+        return audit_faults.what(test.faults[0])
+    return _effect(figure_title(test), test, test.began, test.since_began, name_month)
+
+
+def figure_title(test: SiteTest) -> str:
+    """What a test's estimate is of."""
+    return f"{TITLES[test.measure]}{f', most of all {test.cell}' if test.cell else ''}"
 
 
 def player_effect(test: PlayerTest, name_month: _Months = str) -> str:
     """The same for a player, to follow "Your"."""
     assert test.strongest is not None
     assert test.overall is not None
+    if test.faults[0].ended or test.faded:
+        return player_fault(test)
     title = TITLES[test.strongest].lower()
     return _effect(title, test.overall, test.began, test.since_began, name_month)
 
@@ -127,13 +148,10 @@ def _effect(
     )
 
 
-def doubt(test: Evidence) -> str:
-    """What follows the effect of an alarm that cannot convict."""
-    return f" This alarm cannot convict: {test.reason}." if test.reason else ""
-
-
-def player_finding(test: PlayerTest) -> str:
-    return f"Player {test.number}'s {player_effect(test)}{doubt(test)}"
+doubt = audit_faults.doubt
+player_fault = audit_faults.player_fault
+faults = audit_faults
+"""For the templates, which have this module as `wording`."""
 
 
 def answer(question: Question, name_month: _Months = str) -> str:
@@ -148,18 +166,20 @@ def answer(question: Question, name_month: _Months = str) -> str:
     if not test.chances:
         return "No rolls to judge by yet."
     if test.status == "ok":
-        return f"No test found a problem. {test.title}: {measured(test)}.{near_miss(test)}"
+        opening = "No alarm here." if question.beside_alarms else "No test found a problem."
+        weak = f" {WEAK}" if test.is_weak else ""
+        return f"{opening} {figure_title(test)}: {measured(test)}.{near_miss(test)}{weak}"
     if test.status == "explained":
         return (
             "The log is uneven here, but rolls missing from it could explain that. "
-            f"{test.title}: {measured(test)}."
+            f"{figure_title(test)}: {measured(test)}."
         )
-    opening = {
+    openings = {
         "problem": "A test found a problem.",
         "review": "A test needs review.",
         "acknowledged": "A test needed review, and the site has given its reason.",
     }
-    return f"{opening[test.status]} {site_effect(test, name_month)}"
+    return f"{openings[test.status]} {site_effect(test, name_month)}{doubt(test)}"
 
 
 def verdict(audit: Audit) -> str:
@@ -168,23 +188,35 @@ def verdict(audit: Audit) -> str:
         return "There are no rolls to test yet."
     across = f"Across {counted(audit.rolls, 'roll')}"
     if audit.verdict == "problem":
-        tests = counted(sum(finding.status == "problem" for finding in audit.findings), "test")
-        return f"{across}, {tests} found dice that chance cannot reasonably explain."
+        return f"{across}, the tests found dice that chance cannot reasonably explain."
+    alarms = [each for each in audit.incidents if each.status == "review"]
+    if alarms and all(each.faded for each in alarms):
+        return f"{across}, a test alarmed for a time. That fault stays on record until reviewed."
+    if alarms:
+        return f"{across}, a test alarmed, but it cannot convict until the log has been checked."
     if audit.verdict == "review":
-        return (
-            f"{across}, no test found the dice at fault, but something in the log needs a person's "
-            "review."
-        )
-    aside = ", apart from what the site has acknowledged" if audit.findings else ""
+        return f"{across}, something in the log needs a person's review."
+    short = ""
     if audit.verdict == "insufficient":
-        aside += ", but the data cannot yet rule out a bias of one percentage point"
-    return f"{across} no test found a problem{aside}."
+        short = ", but the data cannot yet rule out a bias of one percentage point"
+    if audit.findings:
+        return f"{across} nothing stands beyond what the site has acknowledged{short}."
+    return f"{across} no test found a problem{short}."
 
 
 def verdict_detail(audit: Audit) -> str:
     """The rest of the summary, which may be nothing."""
     doubles = audit.test("doubles")
     if audit.verdict == "review":
+        if audit.seeds and any(
+            each.status == "review" and each.subject in audit.seeds.faults for each in audit.findings
+        ):
+            return (
+                "A match does not follow from its seed as it should; the dice, the log or the "
+                "table of seeds may be the cause."
+            )
+        if any(each.status == "review" and each.faded for each in audit.incidents):
+            return ""
         return "The log, rather than the dice, may be the cause."
     if audit.verdict == "problem" or doubles.low is None or audit.margin is None:
         return ""

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from pipeline.words.audit_faults import impossible_luck
 from pipeline.words.formats import counted
 
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 _LIMITS = (
     "The verdict assumes a complete archive, not hand-picked matches. No audit of a log can show "
-    "that nobody could predict the dice."
+    "that nobody could predict the dice; it can catch only someone who acts on knowing them."
 )
 
 
@@ -48,9 +49,12 @@ def _faults(audit: Audit) -> Iterator[str]:
     """What is wrong with the data or the settings."""
     coverage = audit.coverage
     if place := coverage.luck_fault:
+        yield impossible_luck(place)
+    if habitual := coverage.stock_roll_matches:
         yield (
-            f"Data fault: match {place.match_id}, game {place.game}, turn {place.turn} has a luck "
-            "value that no roll can have, so the luck tests are disabled."
+            f"In {counted(habitual, 'match')} the transcript seems to write one stock roll, such as "
+            "66, for every dance (the warning stock_roll). So an alarm convicts only if it also "
+            "stands without the rolls from the bar."
         )
     if unknown := coverage.unknown_members:
         yield f"The archive has no match by {counted(unknown, 'account')} in audit.group."
@@ -79,6 +83,17 @@ def _about_data(audit: Audit) -> Iterator[str]:
             f"Luck values are still missing for {counted(audit.waiting_matches, 'match')}. Until "
             "they come, a luck test can ask for a review but cannot convict."
         )
+    if audit.coverage.has_luck and (unrated := audit.coverage.without_lucky_rolls):
+        yield (
+            f"The roll after a double has yet to be rated in {counted(unrated, 'match')}. Until "
+            "`pipeline analyse` has done that, its test cannot convict."
+        )
+    if unsettled := audit.unsettled_matches:
+        days = counted(audit.coverage.settle_days, "day")
+        yield (
+            f"The audit leaves out {counted(unsettled, 'match')} that started in the last {days}, "
+            "since slower matches of those days may still be in play."
+        )
     if failed := audit.failed_matches:
         yield f"The luck tests leave out {counted(failed, 'match')} that the engine cannot analyse."
     if undated := audit.undated_matches:
@@ -88,8 +103,8 @@ def _about_data(audit: Audit) -> Iterator[str]:
         )
     if audit.coverage.outlasts_restarts:
         yield (
-            "The archive spans over 20 years, after which the monthly restarts end and a new fault "
-            "takes longer to find. If an early date is wrong, set audit.start."
+            "The archive has matches in over 240 months, after which the monthly restarts end and a new fault "
+            "takes longer to find."
         )
     if odd := audit.coverage.doubled_openings:
         yield (

@@ -6,10 +6,14 @@ QUESTIONS = {
     "entry": "Do I dance while they enter?",
     "shots": "Do my blots always get hit?",
     "races": "Are races stolen?",
+    "openings": "Does one side win the opening roll too often?",
     "trailer": "Is the trailer helped?",
+    "comeback": "Do the dice help whoever is losing the game?",
     "cube": "Do the dice turn after a cube?",
+    "foresight": "Does the doubler know the next roll?",
     "group": "Do the bots or paying members get the rolls?",
     "ratings": "Do the dice favour weaker or stronger players?",
+    "newcomers": "Are new or losing players helped, to keep them playing?",
     "repeats": "Do rolls repeat?",
     "numbers": "Do some numbers come up too often?",
     "luck": "Do the dice know the position?",
@@ -29,6 +33,17 @@ _CONTEXTS = {
     "group": "of the listed accounts",
     "race-ahead": "when ahead without contact",
     "race-behind": "when behind without contact",
+    "open-race": "in an open race",
+    "open-behind": "when behind in an open race",
+    "open-ahead": "when ahead in an open race",
+}
+_FAVOURED = {
+    "losing": "whoever is losing the game",
+    "behind": "whoever is behind in the race",
+    "newcomer": "newcomers",
+    "returning": "players back after a month away",
+    "lost-two": "players who lost their last two",
+    "worse": "whoever has played worse so far",
 }
 _MEASURES = {"doubles": "Doubles", "pips": "Pips", "luck": "Luck"}
 
@@ -44,6 +59,29 @@ TITLES = {
     "rolls": "The 21 rolls",
     "openings": "The 15 opening rolls",
     "roll-after-roll": "Each roll after each roll",
+    "opening-won": "Who wins the opening roll",
+    "comeback": "Help for whoever is losing",
+    "retention": "Help for new, returning and losing players",
+    "worse-so-far": "Help for whoever has played worse so far",
+    "after-double": "A good roll for the doubler, just after a take",
+    # The parts of those tests, and of a player's second test.
+    "opening-group": "The listed accounts win the opening roll",
+    "opening-trailing": "The trailer wins the opening roll",
+    "opening-lower-rated": "The lower rated wins the opening roll",
+    "opening-newcomer": "A newcomer wins the opening roll",
+    "opening-after-loss": "The last game's loser wins the opening roll",
+    "after-group-double": "A good roll for a listed account, just after its double is taken",
+    **{
+        f"{measure}-for-{side}": f"{_MEASURES[measure]} in favour of {words}"
+        for measure in ("luck", "pips")
+        for side, words in _FAVOURED.items()
+    },
+    **{f"opponents-{key}": f"Opponents' {title.lower()}" for key, title in _MEASURES.items()},
+    "opponents-entry": "Opponents' entries from the bar",
+    "net-luck": "Luck against the opponents'",
+    "net-pips": "Pips against the opponents'",
+    "openings-won": "Opening rolls won",
+    "after-own-double": "Good rolls just after doubling",
     **{
         f"{measure}-{context}": f"{title} {words}"
         for measure, title in _MEASURES.items()

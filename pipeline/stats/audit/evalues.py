@@ -81,17 +81,26 @@ def luck_bets(luck: ArrayLike) -> Floats:
     return np.asarray(np.log1p(_per_bet(luck) * _LAMBDA))
 
 
-def with_restarts(monthly: Floats) -> Floats:
-    """The log of E*: half the stake on all data, the rest on fresh starts in 240 later months.
+def opposite(bets: Floats) -> Floats:
+    """The same bets with their signs reversed: what these rolls add where their side is −1."""
+    return np.roll(bets, bets.shape[-1] // 2, axis=-1)
 
-    The last two axes are consecutive calendar months and bets. A month to come holds wealth 1.
+
+def with_restarts(daily: Floats, months: ArrayLike) -> Floats:
+    """The log of E* at the end of each day, from the bets' gains along the last two axes.
+
+    Half the stake is on all data. The rest starts afresh on each of the first 240 days whose month
+    differs from the day before's, and holds wealth 1 until then.
     """
-    since = mix(np.flip(np.cumsum(np.flip(monthly, -2), axis=-2), -2))[..., : RESTARTS + 1]
-    months = since.shape[-1]
-    shares = np.array([1 / 2] + [1 / (2 * RESTARTS)] * (months - 1))
-    started = _log_sum(since + np.log(shares))
-    unused = (RESTARTS + 1 - months) / (2 * RESTARTS)
-    return np.asarray(np.logaddexp(started, math.log(unused))) if unused else started
+    total = daily.cumsum(axis=-2)
+    starts = np.flatnonzero(np.diff(months))[:RESTARTS] + 1
+    whole = np.full_like(total[..., :1, :], math.log(1 / 2))
+    fresh = -total[..., starts - 1, :] - math.log(2 * RESTARTS)
+    stakes = np.logaddexp.accumulate(np.concatenate([whole, fresh], axis=-2), axis=-2)
+    begun = np.searchsorted(starts, np.arange(total.shape[-2]), side="right")
+    with np.errstate(divide="ignore"):
+        unused = np.log((RESTARTS - begun) / (2 * RESTARTS))
+    return np.asarray(np.logaddexp(mix(total + stakes[..., begun, :]), unused))
 
 
 def rate_interval(successes: float, chances: float, level: float = 100) -> tuple[float, float]:
@@ -106,19 +115,22 @@ def rate_interval(successes: float, chances: float, level: float = 100) -> tuple
     )
 
 
-def pips_interval(pips: float, pips_squared: float, rolls: float) -> tuple[float, float]:
-    """The 99% interval for the mean pips of a roll, whatever shape a bias might have.
+def pips_interval(
+    excess: float, squares: float, rolls: float, *, sided: bool = False
+) -> tuple[float, float]:
+    """The 99% interval for the mean of y = pips − 49/6, from its sum and its sum of squares.
 
-    A bet of λ on y = pips − 49/6 is worth at least λy − ψy² (Fan, Grama and Liu's inequality).
+    It holds whatever shape a bias might have: a bet of λ on y is worth at least λy − ψy² (Fan, Grama
+    and Liu's inequality). Where y is `sided`, it may have either sign.
     """
+    most = _MOST_PIPS - MEAN_PIPS
+    least = -most if sided else _FEWEST_PIPS - MEAN_PIPS
     stakes = _THETA[np.abs(_THETA) < 0.5] / 10
-    worst = np.where(stakes > 0, MEAN_PIPS - _FEWEST_PIPS, _MOST_PIPS - MEAN_PIPS)
+    worst = np.where(stakes > 0, -least, most)
     risk = np.abs(stakes) * worst
-    squares = pips_squared - 2 * MEAN_PIPS * pips + rolls * MEAN_PIPS**2
     cost = squares * (-np.log1p(-risk) - risk) / worst**2
     return _interval(
-        lambda mean: stakes * (pips - rolls * mean) - cost,
-        (_FEWEST_PIPS, pips / rolls, _MOST_PIPS),
+        lambda mean: stakes * (excess - rolls * mean) - cost, (least, excess / rolls, most)
     )
 
 

@@ -1,15 +1,18 @@
-"""Weigh the site's tests, the players' tests and the replays into a verdict."""
+"""Weigh the site's tests, the players' tests and all other findings into a verdict."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
+from datetime import date
 from typing import TypeVar
 
 from pipeline.settings import AuditSettings
+from pipeline.stats.audit.incidents import Alarm, alarm_name, gather, gravity
 from pipeline.stats.audit.players import judge_players
-from pipeline.stats.audit.replays import Count, Replays, acknowledgement
+from pipeline.stats.audit.replays import Count, acknowledgement
 from pipeline.stats.audit.results import (
     Cell,
     Estimate,
     Finding,
+    Incident,
     PlayerTest,
     SiteTest,
     Snapshot,
@@ -19,30 +22,39 @@ from pipeline.stats.audit.results import (
 )
 from pipeline.stats.audit.site import Site
 from pipeline.stats.audit.sums import Sums
-from pipeline.stats.audit.verdict import decide, widest_bias
+from pipeline.stats.audit.verdict import GRAVEST_FIRST, decide, widest_bias
 from pipeline.words.audit import COPIES_ACKNOWLEDGED
 
 _Test = TypeVar("_Test", SiteTest, PlayerTest)
-
-
-def _name(test: SiteTest | PlayerTest) -> str:
-    return test.name if isinstance(test, SiteTest) else f"player-{test.number}"
 
 
 def _estimate(test: SiteTest) -> Estimate:
     return Estimate(**{name: getattr(test, name) for name in Estimate.model_fields})
 
 
+def _changed(test: _Test, status: Status, why: Why | None) -> _Test:
+    update: dict[str, object] = {"status": status, "why": why}
+    if isinstance(test, PlayerTest) and test.opponents.alarm:
+        second = test.opponents
+        if GRAVEST_FIRST.index(second.status) < GRAVEST_FIRST.index(status):
+            update["opponents"] = second.model_copy(update=dict(update))
+    return test.model_copy(update=update)
+
+
 class Judgement:
-    """The verdict on one set of sums. It is complete after `add_replays`."""
+    """The verdict on one set of sums. It is complete after `settle`."""
 
     def __init__(self, sums: Sums, settings: AuditSettings) -> None:
-        self._sums, self._settings = sums, settings
-        self._last_day = sums.dates[1]
-        self._replays = Count()
+        self.sums, self._settings = sums, settings
         self.site = Site(sums, settings)
         self.tests = self.site.tests()
         self.players = judge_players(sums)
+        self.replays = Count()
+        self.has_luck_fault = bool(sums.rolls["luck_faults"].any())
+        self.has_seed_fault = False
+        self.incidents: list[Incident] = []
+        self._explained_by: dict[str, str] = {}
+        self._reasons: dict[str, str] = {}
 
         named = {test.name: _estimate(test) for test in self.tests}
         self.doubles = named["doubles"]
@@ -55,71 +67,87 @@ class Judgement:
         self.margin = widest_bias(intervals) if intervals else None
 
     @property
-    def _alarms(self) -> list[SiteTest | PlayerTest]:
-        every: list[SiteTest | PlayerTest] = [*self.tests, *self.players]
-        return [test for test in every if test.alarm]
-
-    @property
-    def convicts(self) -> bool:
-        return any(test.status == "problem" for test in self._alarms)
+    def alarms(self) -> dict[str, Alarm]:
+        every: list[Alarm] = [*self.tests, *self.players]
+        return {alarm_name(test): test for test in every if test.alarm}
 
     @property
     def verdict(self) -> Verdict:
-        statuses: list[Status] = [test.status for test in self._alarms]
-        return decide([*statuses, "review"] if self._replays.open else statuses, self.margin)
+        statuses: list[Status] = [test.status for test in self.alarms.values()]
+        is_open = self.replays.open or self.has_luck_fault or self.has_seed_fault
+        return decide([*statuses, "review"] if is_open else statuses, self.margin)
 
-    def add_replays(self, replays: Count, originals: Sums | None) -> None:
-        """Take in the replays and the acknowledgements.
+    def _change(self, changes: Mapping[str, tuple[Status, Why | None]]) -> None:
+        def apply(test: _Test) -> _Test:
+            change = changes.get(alarm_name(test)) if test.alarm else None
+            return _changed(test, *change) if change else test
 
-        Dice that stand many times skew every count, and a duplicate-dice event is no fault. So an
-        alarm convicts only if it also does on `originals`, the sums without the later copies.
+        self.tests = [apply(test) for test in self.tests]
+        self.players = [apply(test) for test in self.players]
+
+    def doubt(self, fewer: Sums, why: Why, exempt: Collection[str] = ()) -> None:
+        """Let an alarm convict only if it also does on `fewer`: the sums without suspect rolls."""
+        standing = Judgement(fewer, self._settings).alarms
+        changes: dict[str, tuple[Status, Why | None]] = {}
+        for name, test in self.alarms.items():
+            if test.faults[0].measure in exempt or test.why == Why("copies"):
+                continue
+            if name not in standing:
+                changes[name] = "review", why
+            elif test.status == "problem" and standing[name].status != "problem":
+                changes[name] = "review", Why(f"{why.code} in part")
+        self._change(changes)
+
+    def settle(self, accounts: Callable[[str], list[str]]) -> None:
+        """Gather the incidents and apply the acknowledgements. `accounts` gives a player's names.
+
+        Acknowledging an alarm covers those that it explains, and acknowledging the replays covers
+        the alarms that only their copies raise.
         """
-        self._replays = replays
-        doubted: set[str] = set()
-        if originals is not None:
-            standing = Judgement(originals, self._settings)._alarms
-            doubted = {_name(test) for test in self._alarms if test.status == "problem"}
-            doubted -= {_name(test) for test in standing if test.status == "problem"}
-        self.tests = [self._settle(test, doubted) for test in self.tests]
-        self.players = [self._settle(test, doubted) for test in self.players]
+        alarms = self.alarms
+        incidents, self._explained_by = gather(alarms.values())
+        for name, test in sorted(alarms.items(), key=lambda item: gravity(item[1])):
+            names = [name, *(accounts(test.name) if isinstance(test, PlayerTest) else ())]
+            reason = acknowledgement(self._settings.acknowledged, names, self._last_day(test))
+            reason = reason or self._reasons.get(self._explained_by.get(name, ""))
+            if test.why == Why("copies") and not self.replays.open:
+                reason = reason or COPIES_ACKNOWLEDGED
+            if reason and test.status == "review":
+                self._reasons[name] = reason
+        self._change({name: ("acknowledged", alarms[name].why) for name in self._reasons})
+        alarms = self.alarms
+        for each in incidents:
+            test, reason = alarms[each.test], self._reasons.get(each.test)
+            update = {"subject": test, "status": test.status, "reason": reason}
+            self.incidents.append(each.model_copy(update=update))
+        self.incidents.sort(key=lambda each: GRAVEST_FIRST.index(each.status))
 
-    def _settle(self, test: _Test, doubted: set[str]) -> _Test:
-        if _name(test) in doubted:
-            status = "review" if self._replays.open else "acknowledged"
-            test = test.model_copy(update={"status": status, "why": Why("copies")})
-        if test.status == "review" and self._reason(test):
-            return test.model_copy(update={"status": "acknowledged"})
-        return test
+    def _last_day(self, test: Alarm) -> date | None:
+        """The last day that an alarm is sure to take in."""
+        ends = [fault.ended_range[0] for fault in test.faults if fault.ended_range]
+        return max(ends) if test.faded and ends else self.sums.dates[1]
 
-    def _reason(self, test: SiteTest | PlayerTest) -> str | None:
-        return acknowledgement(self._settings.acknowledged, (_name(test),), self._last_day)
-
-    def findings(self, replays: Replays) -> Iterator[Finding]:
-        """The listed replays, which may explain the rest, then the alarms by their evidence."""
-        for replay, reason in replays.listed:
-            yield Finding(
-                name=replay.name,
-                status="acknowledged" if replay.acknowledged else "review",
-                subject=replay,
-                reason=reason,
-            )
-        for test in sorted(self._alarms, key=lambda test: -round(test.log_e, 6)):
+    def findings(self) -> Iterator[Finding]:
+        """The alarms, gravest first."""
+        for test in sorted(self.alarms.values(), key=gravity):
             assert test.status in ("problem", "review", "acknowledged")
-            player = test.number if isinstance(test, PlayerTest) else None
-            reason = None
-            if test.status == "acknowledged":
-                reason = self._reason(test) or COPIES_ACKNOWLEDGED
+            name = alarm_name(test)
             yield Finding(
-                name=_name(test), status=test.status, subject=test, player=player, reason=reason
+                name=name,
+                status=test.status,
+                subject=test,
+                player=test.number if isinstance(test, PlayerTest) else None,
+                reason=self._reasons.get(name),
+                explained_by=self._explained_by.get(name),
             )
 
     def snapshot(self) -> Snapshot:
         return Snapshot(
             verdict=self.verdict,
-            matches=int(self._sums.matches["matches"].sum()),
+            matches=self.sums.count("matches"),
             rolls=self.site.rolls,
             doubles=self.doubles,
             margin=self.margin,
-            alarms=[_name(test) for test in self._alarms],
-            replay_count=self._replays.total,
+            alarms=list(self.alarms),
+            replay_count=self.replays.total,
         )

@@ -1,73 +1,135 @@
-"""Each player's test: the mean of four e-values on that player's own rolls."""
+"""Each player's two tests: of their own rolls, and of their opponents'."""
 
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pipeline.stats.audit.evalues import Floats, mix
-from pipeline.stats.audit.results import PlayerTest
-from pipeline.stats.audit.site import Gaps, evidence
-from pipeline.stats.audit.sums import Sums, month_name
-from pipeline.stats.audit.tally import Rows, Tally, onset, since_each
-from pipeline.stats.audit.verdict import player_threshold
+from pipeline.stats.audit.evidence import PlayerEvidence, PlayerTest
+from pipeline.stats.audit.sums import Columns, Sums, select
+from pipeline.stats.audit.tally import Ints, Rows, Tally
+from pipeline.stats.audit.verdict import GRAVEST_FIRST, opponents_threshold, player_threshold
+from pipeline.stats.audit.weighing import Gaps, Part, combine, evidence, explain, strongest
 
-
-def combine(doubles: Floats, pips: Floats, entry: Floats, luck: Floats | None) -> Floats:
-    """A player's log e-value from the bets of its four parts. A missing part counts as 1."""
-    parts = [mix(doubles), mix(pips), mix(entry)]
-    parts.append(np.zeros_like(parts[0]) if luck is None else mix(luck))
-    return mix(np.stack(parts, axis=-1))
+_DAYS = 2**22  # More than any day's number.
+_OF_THE_ALARM = (
+    *("alarm", "status", "why", "faded", "alarmed_on", "faults"),
+    *("strongest", "began", "overall", "since_began"),
+)
 
 
 def judge_players(sums: Sums) -> list[PlayerTest]:
-    """One test for each player who is not a shared name, in order of first appearance."""
+    """Both tests for each player who is not a shared name, in order of first appearance."""
     gaps = Gaps.of(sums)
-    doubles, pips, entry, luck = _parts(Rows(sums.players, by="player_number")).values()
-    assert luck.lacking is not None
-    raw = combine(doubles.raw, pips.raw, entry.raw, None if gaps.no_luck else luck.raw)
-    without_luck = combine(doubles.padded, pips.padded, entry.padded, None)
-    padded = combine(
-        doubles.padded, pips.padded, entry.padded, None if gaps.no_luck else luck.padded
-    )
+    return [test for numbers in sums.batches for test in _Batch(sums, numbers).tests(gaps)]
 
-    rows = {int(number): row for row, number in enumerate(doubles.keys)}
-    tests = []
-    for number, name in sorted(sums.names.items()):
-        threshold = player_threshold(number)
-        fields: dict[str, Any] = {"threshold": threshold, "rolls": 0}
-        if (row := rows.get(number)) is not None:
-            doubt = gaps.doubt(luck.lacking[row])
-            convicting = without_luck[row] if doubt else padded[row]
-            fields = evidence(threshold, raw[row], padded[row], convicting, doubt)
-            fields |= {"rolls": int(doubles.chances[row]), "hidden": int(doubles.hidden[row])}
+
+class _Batch:
+    """Some players. A tally has a row for each of their days, and one for the undated matches."""
+
+    def __init__(self, sums: Sums, numbers: range) -> None:
+        self._numbers, self._names = numbers, sums.names
+        rolls, chances = sums.read_players(numbers)
+
+        def of(columns: Columns, player: str) -> tuple[Columns, Ints]:
+            number = columns[player].astype(np.int64)
+            wanted = (number >= numbers.start) & (number < numbers.stop)
+            wanted &= columns["day"] <= sums.last_day
+            return select(columns, wanted), (number * _DAYS + columns["day"])[wanted]
+
+        found = [of(rolls, "number"), of(rolls, "opponent_number"), of(chances, "number")]
+        firsts = np.array(numbers, np.int64) * _DAYS
+        keys = np.unique(np.concatenate([firsts, *(keys for _, keys in found)]))
+        self._own, self._others, self._chances = (
+            Rows(columns, np.searchsorted(keys, each), len(keys)) for columns, each in found
+        )
+        self._days = keys % _DAYS
+        self._firsts = np.searchsorted(keys, firsts)
+        self._sizes = np.diff(self._firsts, append=len(keys))
+
+    def tests(self, gaps: Gaps) -> Iterator[PlayerTest]:
+        own, others = _tallies(self._own), _tallies(self._others)
+        is_opening = self._chances["is_opening"]
+        after_double = self._chances.where(~is_opening).outcomes()
+
+        def parts(tallies: dict[str, Tally], prefix: str = "") -> list[Part]:
+            return [
+                (gaps.luck if tally.form == "luck" else Part)(prefix + name, tally)
+                for name, tally in tallies.items()
+            ]
+
+        sided = {name: own[name].against(others[name]) for name in ("luck", "pips")}
+        second = [
+            *parts(others, "opponents-"),
+            *parts(sided, "net-"),
+            Part("openings-won", self._chances.where(is_opening).outcomes()),
+            Part("after-own-double", after_double, gaps.partial_lucky_rolls),
+        ]
+        both = zip(
+            self._weigh(parts(own), player_threshold),
+            self._weigh(second, opponents_threshold),
+            strict=True,
+        )
+        for number, (first, other) in zip(self._numbers, both, strict=True):
+            opponents = PlayerEvidence(**other)
+            if _gravity(other) < _gravity(first):
+                first |= {name: getattr(opponents, name) for name in _OF_THE_ALARM}
+            yield PlayerTest(name=self._names[number], number=number, opponents=opponents, **first)
+
+    def _totals(self, values: Floats) -> Floats:
+        return np.add.reduceat(values, self._firsts)
+
+    def _path(self, gains: Floats) -> Floats:
+        """The log e-value of each player at the end of each of their days."""
+        restarting = gains.copy()
+        restarting[self._firsts[1:]] -= self._totals(gains)[:-1]
+        return mix(restarting.cumsum(axis=0, out=restarting))
+
+    def _weigh(
+        self, parts: list[Part], threshold: Callable[[int], float]
+    ) -> Iterator[dict[str, Any]]:
+        """The fields of each player's test, which is the mean of these parts."""
+        one, lasts = np.zeros(len(self._days)), self._firsts + self._sizes - 1
+        paths = [self._path(part.tally.padded) if part.tally else one for part in parts]
+        path = combine(paths)
+        raw = combine([mix(self._totals(p.tally.raw)) if p.tally else one[lasts] for p in parts])
+        convicting = combine(
+            [
+                each[lasts] * (self._totals(tally.lacking) == 0) if tally and not doubt else one[lasts]
+                for (_, tally, doubt), each in zip(parts, paths, strict=True)
+            ]
+        )
+        doubles = parts[0].tally
+        assert doubles is not None
+        rolls, hidden = self._totals(doubles.chances), self._totals(doubles.hidden)
+        for at, number in enumerate(self._numbers):
+            rows = slice(self._firsts[at], lasts[at] + 1)
+            days, line = self._days[rows], threshold(number)
+            fields = evidence(line, raw[at], path[rows], days, convicting[at], None)
             if fields["alarm"]:
-                own = sums.players[sums.players["player_number"] == number]
-                uses_luck = not gaps.no_luck and (not doubt or fields["status"] == "review")
-                fields |= _explain(own, uses_luck)
-        tests.append(PlayerTest(name=name, number=number, **fields))
-    return tests
+                own = [part._replace(tally=part.tally and part.tally[rows]) for part in parts]
+                peaks = [each[rows].max() for each in paths]
+                part = strongest(own, peaks, fields["status"] == "problem")
+                assert part.tally is not None
+                if fields["status"] == "review" and not fields["faded"]:
+                    doubts = (each.cannot_convict for each in (part, *own))
+                    fields["why"] = next(filter(None, doubts), None)
+                fields |= explain(part.name, part.tally, days)
+                fields |= {"strongest": part.name, "overall": part.tally.estimate()}
+            yield fields | {"rolls": int(rolls[at]), "hidden": int(hidden[at])}
 
 
-def _parts(rows: Rows) -> dict[str, Tally]:
+def _tallies(rows: Rows) -> dict[str, Tally]:
     attempts = [(36 - closed**2, rows[f"entries_{closed}"]) for closed in range(1, 6)]
     return {
-        "doubles": rows.doubles(rows.all),
-        "pips": rows.pips(rows.all),
-        "entry": rows.events(rows.all, rows["entered"], attempts),
-        "luck": rows.luck(rows.all),
+        "doubles": rows.doubles(),
+        "pips": rows.pips(),
+        "entry": rows.events(rows["entered"], attempts),
+        "luck": rows.luck(),
     }
 
 
-def _explain(own: pd.DataFrame, uses_luck: bool) -> dict[str, Any]:
-    """Which part raised a player's alarm, by how much, and since when."""
-    parts = {
-        name: tally for name, tally in _parts(Rows(own)).items() if uses_luck or name != "luck"
-    }
-    strongest = max(parts, key=lambda name: float(mix(parts[name].padded.sum(axis=0))))
-    tally = parts[strongest]
-    row = onset(tally.keys, tally.chances, mix(since_each(tally.padded)))
-    began = None if row is None else month_name(tally.keys[row])
-    since = None if row is None else tally.estimate(slice(row, None))
-    overall = tally.estimate()
-    return {"strongest": strongest, "began": began, "overall": overall, "since_began": since}
+def _gravity(fields: dict[str, Any]) -> tuple[int, float]:
+    """Lower is graver."""
+    return GRAVEST_FIRST.index(fields["status"]), -fields["peak_log_e"] * fields["alarm"]

@@ -3,45 +3,49 @@
 from collections.abc import Iterator, Sequence
 
 from pipeline.stats.audit.replays import Count
-from pipeline.stats.audit.results import Question, SiteTest, Status
+from pipeline.stats.audit.results import Question, SiteTest
+from pipeline.stats.audit.verdict import GRAVEST_FIRST
 
-# Each question's name, and the test to quote when none has more to say.
+# Each question's name, and the tests to quote when none has more to say: the first that has rolls.
 _USUAL_TESTS = {
-    "doubles": "doubles",
-    "runs": "double-after-own",
-    "entry": "entry",
-    "shots": "shots",
-    "races": "doubles-race-behind",
-    "trailer": "doubles-trailing",
-    "cube": "doubles-own-cube",
-    "group": "doubles-group",
-    "ratings": "doubles-lower-rated",
-    "repeats": "repeats",
-    "numbers": "pips",
-    "luck": "luck",
+    "doubles": ["doubles"],
+    "runs": ["double-after-own"],
+    "entry": ["entry"],
+    "shots": ["shots"],
+    "races": ["doubles-race-behind"],
+    "openings": ["opening-won"],
+    "trailer": ["luck-trailing", "pips-trailing"],
+    "comeback": ["comeback"],
+    "cube": ["luck-own-cube", "pips-own-cube"],
+    "foresight": ["after-double"],
+    "group": ["luck-group", "doubles-group"],
+    "ratings": ["worse-so-far", "luck-lower-rated", "pips-lower-rated"],
+    "newcomers": ["retention"],
+    "repeats": ["repeats"],
+    "numbers": ["pips"],
+    "luck": ["luck"],
 }
-_GRAVEST_FIRST: tuple[Status, ...] = (
-    "problem",
-    "review",
-    "acknowledged",
-    "explained",
-    "ok",
-    "not run",
-)
 
 
-def questions(tests: Sequence[SiteTest], replays: Count) -> Iterator[Question]:
+def questions(tests: Sequence[SiteTest], replays: Count, any_alarm: bool) -> Iterator[Question]:
     """Each accusation, with its gravest test first."""
     for name, usual in _USUAL_TESTS.items():
         own = sorted(
             (test for test in tests if test.question == name),
             key=lambda test: (
-                _GRAVEST_FIRST.index(test.status),
-                -test.log_e if test.alarm else test.name != usual,
+                GRAVEST_FIRST.index(test.status),
+                -round(test.peak_log_e, 6) if test.alarm else not test.chances,
+                [*usual, test.name].index(test.name),
             ),
         )
         status, shown = own[0].status, 0
         if name == "repeats" and replays.total and status not in ("problem", "review"):
             status, shown = "review" if replays.open else "acknowledged", replays.total
-        names = [test.name for test in own]
-        yield Question(name=name, status=status, tests=names, gravest=own[0], replays=shown)
+        yield Question(
+            name=name,
+            status=status,
+            tests=[test.name for test in own],
+            gravest=own[0],
+            replays=shown,
+            beside_alarms=any_alarm,
+        )

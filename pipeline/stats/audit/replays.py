@@ -1,4 +1,7 @@
-"""Find runs of 20 rolls that stand in more than one place."""
+"""Find runs of 20 rolls that stand in more than one place.
+
+Only the matches in `replay_suspects` can hold one: the store compares new dice with the old.
+"""
 
 import hashlib
 import heapq
@@ -44,7 +47,7 @@ class Replays:
     listed: list[tuple[Replay, str | None]] = field(default_factory=list)
     """Each with the reason for which it is acknowledged."""
     copying: set[int] = field(default_factory=set)
-    """If asked for, the keys of the matches that repeat a run of an earlier match."""
+    """The keys of the matches that repeat a run of an earlier match."""
 
 
 def acknowledgement(
@@ -58,13 +61,13 @@ def acknowledgement(
 
 
 def find_replays(
-    connection: DuckDBPyConnection, acknowledged: Sequence[Acknowledgement], *, with_keys: bool
+    connection: DuckDBPyConnection, acknowledged: Sequence[Acknowledgement]
 ) -> Replays:
     """Count all replays and describe the first few. Call `set_scope` first."""
     replays = Replays()
 
     def counted() -> Iterator[_Found]:
-        rows = _search(connection, replays.copying if with_keys else None)
+        rows = _search(connection, replays.copying)
         for run, copies, first, last, day, earlier_copies, earlier_day in rows:
             name = "replay-" + hashlib.sha256(run.encode()).hexdigest()[:10]
             reason = acknowledgement(acknowledged, (name, "replays"), day)
@@ -98,7 +101,7 @@ def find_replays(
     return replays
 
 
-def _search(connection: DuckDBPyConnection, copying: set[int] | None) -> Iterator[tuple[Any, ...]]:
+def _search(connection: DuckDBPyConnection, copying: set[int]) -> Iterator[tuple[Any, ...]]:
     """Each replay's row, in as many passes as keep the hashes within the memory limit."""
     passes = math.ceil(queries.value(connection, "audit/run_count") / _RUNS_PER_PASS)
     for number in range(passes):
@@ -107,8 +110,7 @@ def _search(connection: DuckDBPyConnection, copying: set[int] | None) -> Iterato
         if not repeated:
             continue
         set_variables(connection, audit_repeated_runs=repeated)
-        if copying is not None:
-            copying.update(queries.column(connection, "audit/copying_matches"))
+        copying.update(queries.column(connection, "audit/copying_matches"))
         result = queries.run(connection, "audit/replays")
         while rows := result.fetchmany(10_000):
             yield from rows

@@ -1,130 +1,29 @@
-"""What the audit returns. Only `PlayerTest.name` holds a player's name."""
+"""What the audit returns. Only `PlayerTest.name` and the admin's text hold a player's name."""
 
 from datetime import date
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from pydantic import Field, computed_field
 
+from pipeline.seeds.results import SeedCount, SeedFault
 from pipeline.stats import Result
+from pipeline.stats.audit.evidence import (
+    Cell,
+    Estimate,
+    Evidence,
+    Fault,
+    PlayerTest,
+    SiteTest,
+    Status,
+    Why,
+)
 from pipeline.words import audit as words
-from pipeline.words import audit_notes
-from pipeline.words.audit_titles import QUESTIONS, TITLES
+from pipeline.words import audit_faults, audit_notes
+from pipeline.words.audit_titles import QUESTIONS
 
 Verdict = Literal["problem", "review", "consistent", "insufficient"]
 
-Status = Literal["ok", "problem", "review", "acknowledged", "explained", "not run"]
-"""`review`: an alarm that cannot convict. `acknowledged`: one that the settings answer.
-`explained`: no alarm, but there would be one if hidden rolls were ignored."""
-
-Unit = Literal["share", "pips", "luck"]
-"""What a rate is: a share of the chances from 0 to 1, pips a roll, or EMG a roll."""
-
-
-class Estimate(Result):
-    """Totals, then the same per chance. The rates are None when there was no chance."""
-
-    unit: Unit = "share"
-    chances: int = 0
-    observed: float = 0
-    expected: float = 0
-    rate: float | None = None
-    expected_rate: float | None = None
-    low: float | None = None
-    """With `high`, the 99% interval for the true rate. It holds on all nights at once."""
-    high: float | None = None
-    worst_low: float | None = None
-    """With `worst_high`, the interval whatever the hidden rolls were. For shares only."""
-    worst_high: float | None = None
-
-
-class Cell(Estimate):
-    """One row of a descriptive table, such as the roll "6-5" or the face "3"."""
-
-    label: str
-
-
-class Why(NamedTuple):
-    """A reason, by its key in `words.audit`, with the number that its sentence gives."""
-
-    code: str
-    number: float = 0
-
-
-class Evidence(Result):
-    """A gambler's wealth against the dice, with every hidden roll counted as a lost bet."""
-
-    e_value: float = 1.0
-    """Capped at 1e300; `log_e` is its natural logarithm, uncapped."""
-    log_e: float = 0.0
-    raw_log_e: float = 0.0
-    """The same with hidden rolls ignored."""
-    threshold: float
-    alarm: bool = False
-    status: Status = "ok"
-    why: Why | None = Field(default=None, exclude=True)
-    """Why the test was not run, or why its alarm cannot convict."""
-    hidden: int = 0
-    began: str | None = None
-    """For an alarm, the month in which the fault most likely began, as in "2026-03"."""
-    peak_log_e: float = 0.0
-    """The largest that `log_e` has been at the end of any day."""
-    alarmed_on: date | None = None
-    """The first day at whose end the evidence reached the threshold."""
-    faded: bool = False
-    """Whether it did so once, and does not now."""
-
-    @computed_field
-    @property
-    def reason(self) -> str | None:
-        return words.reason(self.why) if self.why else None
-
-
-class SiteTest(Evidence, Estimate):
-    """One of the 51. A test of a whole table gives the estimate of its furthest `cell`."""
-
-    name: str
-    question: str
-    """The `name` of the question that it answers."""
-    form: Literal["events", "pips", "table", "luck"]
-    cell: str | None = None
-    since_began: Estimate | None = None
-
-    @computed_field
-    @property
-    def title(self) -> str:
-        return TITLES[self.name]
-
-    @computed_field
-    @property
-    def effect(self) -> str | None:
-        return words.site_effect(self) if self.alarm else None
-
-
-class PlayerEvidence(Evidence):
-    """One of a player's two tests."""
-
-    rolls: int
-    strongest: str | None = None
-    """For an alarm, the part with the most evidence."""
-    overall: Estimate | None = Field(default=None, exclude=True)
-    """With `since_began`, that part's figures."""
-    since_began: Estimate | None = Field(default=None, exclude=True)
-
-
-class PlayerTest(PlayerEvidence):
-    """The test of a player's own rolls, but with the alarm and status of the graver of the two.
-
-    `number` is the place in the order of first appearance.
-    """
-
-    name: str
-    number: int
-    opponents: PlayerEvidence = PlayerEvidence(threshold=1, rolls=0)
-
-    @computed_field
-    @property
-    def effect(self) -> str | None:
-        return words.player_effect(self) if self.alarm else None
+__all__ = ["Cell", "Estimate", "Evidence", "PlayerTest", "SiteTest", "Status", "Why"]
 
 
 class Question(Result):
@@ -136,6 +35,8 @@ class Question(Result):
     gravest: SiteTest = Field(exclude=True)
     replays: int = Field(default=0, exclude=True)
     """How many, where they and not a test give the answer."""
+    beside_alarms: bool = Field(default=False, exclude=True)
+    """Whether any test has alarmed, on this question or another."""
 
     @computed_field
     @property
@@ -165,25 +66,58 @@ class Replay(Result):
     acknowledged: bool
 
 
+Open = Literal["problem", "review", "acknowledged"]
+
+
 class Finding(Result):
-    """An alarm or a replay in a sentence. A player is "player 17", and `player` has that number."""
+    """One thing found, in a sentence. A player is "player 17", and `player` has that number.
+
+    Its subject is an alarm, a replay, a seeded match, or the place of an impossible luck value.
+    """
 
     name: str
     """What `audit.acknowledged` calls it."""
-    status: Literal["problem", "review", "acknowledged"]
-    subject: SiteTest | PlayerTest | Replay = Field(exclude=True)
+    status: Open
+    subject: SiteTest | PlayerTest | Replay | SeedFault | Place = Field(exclude=True)
     player: int | None = None
     reason: str | None = None
     """The admin's, if it is acknowledged."""
+    explained_by: str | None = None
+    """The name of a stronger finding whose fault would raise this alarm too."""
 
     @computed_field
     @property
     def text(self) -> str:
-        if isinstance(self.subject, Replay):
-            return words.replay(self.subject)
-        if isinstance(self.subject, PlayerTest):
-            return words.player_finding(self.subject)
-        return words.site_effect(self.subject) + words.doubt(self.subject)
+        match self.subject:
+            case Replay():
+                return words.replay(self.subject)
+            case SeedFault():
+                return self.subject.text
+            case Place():
+                return audit_faults.impossible_luck(self.subject)
+        return audit_faults.finding(self.subject, self.subject.faults[0])
+
+
+class Incident(Fault):
+    """One fault, standing or faded, as the test with the most evidence shows it."""
+
+    test: str
+    status: Open
+    subject: SiteTest | PlayerTest = Field(exclude=True)
+    player: int | None = None
+    reason: str | None = None
+    also: list[str] = []
+    """The names of the other alarms that it explains."""
+
+    @computed_field
+    @property
+    def faded(self) -> bool:
+        return self.subject.faded
+
+    @computed_field
+    @property
+    def text(self) -> str:
+        return audit_faults.finding(self.subject, self)
 
 
 class Month(Result):
@@ -219,6 +153,10 @@ class Coverage(Result):
     acknowledged: frozenset[str]
     outlasts_restarts: bool
     doubled_openings: int
+    stock_roll_matches: int
+    without_lucky_rolls: int
+    """Matches that wait for the 21 luck values of the roll after a take."""
+    settle_days: int
 
 
 class Audit(Result):
@@ -235,12 +173,16 @@ class Audit(Result):
     """For their luck values."""
     failed_matches: int
     """That the engine could not analyse, and the luck tests leave out."""
+    unsettled_matches: int
+    """Left out because they started within `audit.settle_days`."""
     first_date: date | None
     last_date: date | None
     margin: float | None
     """The largest bias in doubles or in a face that could have gone unseen: 0.01 is a point."""
     findings: list[Finding]
     """Gravest first. Lists no more replays than `replays`."""
+    incidents: list[Incident]
+    """The faults behind the alarms: the gravest first, then the strongest."""
     coverage: Coverage = Field(exclude=True)
     questions: list[Question]
     tests: list[SiteTest]
@@ -256,6 +198,13 @@ class Audit(Result):
     previous: Snapshot | None = None
     notice: str | None = None
     """The admin's sentence, to be shown beside the verdict."""
+    seeds: SeedCount | None = None
+
+    @computed_field
+    @property
+    def lead(self) -> str | None:
+        """The strongest finding that is not acknowledged."""
+        return next((each.text for each in self.findings if each.status != "acknowledged"), None)
 
     @computed_field
     @property

@@ -1,24 +1,31 @@
 """Put the site's tests, the players' tests and the replays together into a verdict."""
 
-from datetime import datetime, timedelta
+import re
+from collections.abc import Callable, Iterator
+from datetime import date, datetime, timedelta
 
 from duckdb import DuckDBPyConnection
 
 from pipeline.period import ALL_TIME, Period, before
-from pipeline.settings import AuditSettings, Settings
+from pipeline.settings import AuditSettings, Settings, as_stored
 from pipeline.stats.audit.evalues import RESTARTS
 from pipeline.stats.audit.judgement import Judgement
 from pipeline.stats.audit.questions import questions
-from pipeline.stats.audit.replays import find_replays
-from pipeline.stats.audit.results import Audit, Coverage, Place
-from pipeline.stats.audit.site import Site
+from pipeline.stats.audit.replays import Replays, find_replays
+from pipeline.stats.audit.results import Audit, Coverage, Finding, Place, Why
+from pipeline.stats.audit.seeds import SeedEvidence, weigh_seeds
+from pipeline.stats.audit.standing_file import keep_standing
 from pipeline.stats.audit.sums import (
     UNDATED,
-    Sums,
+    last_settled_day,
     read_sums,
+    scanned_sums,
     set_scope,
 )
+from pipeline.stats.audit.verdict import GRAVEST_FIRST
 from pipeline.store import queries
+from pipeline.store.erased import ErasedNames
+from pipeline.words.audit_titles import TITLES
 
 
 def run_audit(
@@ -42,38 +49,44 @@ def audit_up_to(
 ) -> Audit:
     """Audit the matches up to the period's end, whatever its start, and all undated ones.
 
-    The same scans also give the audit as of the end of `previous`.
+    The same sums also give the audit as of the end of `previous`.
     """
+    today = date.today()
     set_scope(connection, settings, period, previous)
     sums = read_sums(connection)
+    replays = find_replays(connection, settings.audit.acknowledged)
+    seeds = weigh_seeds(connection, settings.audit, period)
     now = Judgement(sums, settings.audit)
-    earlier = None if previous is None else Judgement(sums.earlier(), settings.audit)
-    convicts = now.convicts or bool(earlier and earlier.convicts)
-    replays = find_replays(connection, settings.audit.acknowledged, with_keys=convicts)
-    coverage = _coverage(connection, sums, now.site, settings.audit)
-    originals = read_sums(connection, without=replays.copying) if replays.copying else None
-    now.add_replays(replays.now, originals)
-    if earlier:
-        earlier.add_replays(replays.earlier, originals and originals.earlier())
-    findings = sorted(
-        now.findings(replays), key=lambda f: ("problem", "review", "acknowledged").index(f.status)
-    )
+    now.replays, now.has_seed_fault = replays.now, seeds.needs_review(period)
+    earlier = None
+    if previous:
+        earlier = Judgement(sums.up_to(previous.until), settings.audit)
+        earlier.replays, earlier.has_seed_fault = replays.earlier, seeds.needs_review(previous)
+    judgements = [now, earlier] if earlier else [now]
+    _doubt_alarms(connection, judgements, replays)
+    for each in judgements:
+        each.settle(_accounts(connection, settings))
+
+    coverage = _coverage(connection, now, settings.audit)
+    findings = [*_other_findings(seeds, replays, coverage), *now.findings()]
     site, matches = now.site, sums.matches
-    return Audit(
+    audit = Audit(
         verdict=now.verdict,
         rolls=site.rolls,
         opening_rolls=site.openings,
         hidden_rolls=site.hidden,
-        matches=int(matches["matches"].sum()),
-        undated_matches=int(matches["matches"][matches["month"] == UNDATED].sum()),
-        waiting_matches=int(matches["waiting"].sum()),
-        failed_matches=int(matches["failed"].sum()),
+        matches=sums.count("matches"),
+        undated_matches=int(matches["matches"][matches["day"] == UNDATED].sum()),
+        waiting_matches=sums.count("waiting"),
+        failed_matches=sums.count("failed"),
+        unsettled_matches=_unsettled(connection, settings.audit, period),
         first_date=sums.dates[0],
         last_date=sums.dates[1],
         margin=now.margin,
-        findings=findings,
+        findings=sorted(findings, key=lambda finding: GRAVEST_FIRST.index(finding.status)),
+        incidents=now.incidents,
         coverage=coverage,
-        questions=list(questions(now.tests, replays.now)),
+        questions=list(questions(now.tests, replays.now, bool(now.incidents))),
         tests=now.tests,
         players=now.players,
         replay_count=replays.now.total,
@@ -83,23 +96,81 @@ def audit_up_to(
         entries=site.entries(),
         months=site.months(),
         previous=earlier.snapshot() if earlier else None,
+        notice=settings.audit.notice,
+        seeds=seeds.count,
     )
+    if period.until is None:
+        keep_standing(connection, settings, today, audit)
+    return audit
 
 
-def _coverage(
-    connection: DuckDBPyConnection, sums: Sums, site: Site, settings: AuditSettings
-) -> Coverage:
-    counts = sums.counts
-    is_doubled = (counts["is_opening"] == 1) & (counts["roll"] % 11 == 0)
-    has_fault = sums.site["luck_faults"].sum()
+def _doubt_alarms(
+    connection: DuckDBPyConnection, judgements: list[Judgement], replays: Replays
+) -> None:
+    """Try the alarms again without the rolls by which a log can accuse fair dice.
+
+    Dice that stand many times skew every count, and a duplicate-dice event is no fault. Nor is a
+    transcriber's stock roll for every dance, though a dance is a dance whatever is written.
+    """
+    if not any(each.alarms for each in judgements):
+        return
+    if replays.copying:
+        with scanned_sums(connection, replays.copying) as originals:
+            for each in judgements:
+                each.doubt(originals.up_to(date.fromordinal(each.sums.last_day)), Why("copies"))
+    if habitual := [each for each in judgements if each.sums.count("with_stock_rolls")]:
+        with scanned_sums(connection, replays.copying, off_the_bar=True) as fewer:
+            for each in habitual:
+                part = fewer.up_to(date.fromordinal(each.sums.last_day))
+                each.doubt(part, Why("stock rolls"), exempt=("entry", "opponents-entry"))
+
+
+def _accounts(connection: DuckDBPyConnection, settings: Settings) -> Callable[[str], list[str]]:
+    """For a player, the values of `review` that name their account: "player:NAME", or the name."""
+    named: dict[str, list[str]] = {}
+    erased = ErasedNames.load(connection)
+    for entry in settings.audit.acknowledged:
+        if entry.review not in TITLES and not re.fullmatch(r"player-\d+|replays", entry.review):
+            for spelling in {entry.review, re.sub("^player[:-]", "", entry.review)}:
+                account = erased.player(as_stored(spelling))
+                player = settings.players.by_spelling.get(account, account)
+                named.setdefault(player, []).append(entry.review)
+    return lambda player: named.get(player, [])
+
+
+def _other_findings(seeds: SeedEvidence, replays: Replays, coverage: Coverage) -> Iterator[Finding]:
+    """What is wrong in the log itself. It comes first, since it may explain the alarms."""
+    for subject, reason in (*seeds.faults, *replays.listed):
+        yield Finding(
+            name=subject.name,
+            status="acknowledged" if reason else "review",
+            subject=subject,
+            reason=reason,
+        )
+    if coverage.luck_fault:
+        yield Finding(name="luck-value", status="review", subject=coverage.luck_fault)
+
+
+def _unsettled(connection: DuckDBPyConnection, settings: AuditSettings, period: Period) -> int:
+    if (settled := last_settled_day(settings)) is None:
+        return 0
+    days = {"settled": settled, "since": settings.start, "until": period.until}
+    return int(queries.value(connection, "audit/unsettled", **days))
+
+
+def _coverage(connection: DuckDBPyConnection, now: Judgement, settings: AuditSettings) -> Coverage:
+    sums, counts = now.sums, now.sums.counts
+    is_doubled = counts["is_opening"] & (counts["roll"] % 11 == 0) & (counts["roll"] > 0)
+    faults = queries.records(connection, "audit/luck_fault") if now.has_luck_fault else []
     return Coverage(
         start=settings.start,
-        has_luck=bool(sums.site["luck_rolls"].any()),
-        luck_fault=Place(**queries.records(connection, "audit/luck_fault")[0])
-        if has_fault
-        else None,
+        has_luck=bool(sums.rolls["luck_rolls"].any()),
+        luck_fault=Place(**faults[0]) if faults else None,
         unknown_members=queries.value(connection, "audit/unknown_members") if settings.group else 0,
         acknowledged=frozenset(entry.review for entry in settings.acknowledged),
-        outlasts_restarts=bool((sums.matches["month"] > site.first_month + RESTARTS).any()),
+        outlasts_restarts=len(set(sums.months)) > RESTARTS + 1,
         doubled_openings=int(counts["rolls"][is_doubled].sum()),
+        stock_roll_matches=sums.count("with_stock_rolls"),
+        without_lucky_rolls=sums.count("without_lucky_rolls"),
+        settle_days=settings.settle_days,
     )

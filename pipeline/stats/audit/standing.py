@@ -3,20 +3,16 @@
 from duckdb import DuckDBPyConnection
 
 from pipeline.settings import Settings
-from pipeline.stats import Result
-from pipeline.stats.audit.results import PlayerTest, Verdict
 from pipeline.stats.audit.run import run_audit
+from pipeline.stats.audit.standing_file import Standing, kept_standing
 
-
-class Standing(Result):
-    verdict: Verdict
-    has_faults: bool
-    """Whether any test has ever alarmed."""
-    test: PlayerTest | None
+__all__ = ["Standing", "player_standing"]
 
 
 def player_standing(connection: DuckDBPyConnection, settings: Settings, player: str) -> Standing:
-    """The site's verdict and this player's tests."""
+    """The site's verdict and this player's tests. Quick if the archive has been audited as it is."""
+    if kept := kept_standing(connection, settings, player):
+        return kept
     audit = run_audit(connection, settings)
     test = next((test for test in audit.players if test.name == player), None)
     return Standing(verdict=audit.verdict, has_faults=bool(audit.findings), test=test)

@@ -1,46 +1,84 @@
-"""Ask the audit's views for their sums: three scans of the rolls, shared by all the tests."""
+"""Read the stored sums, with the settings and each player's history applied."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
-from datetime import date
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
-import pandas as pd
 from duckdb import DuckDBPyConnection
+from numpy.typing import NDArray
 
 from pipeline.period import Period
-from pipeline.settings import Settings
+from pipeline.settings import AuditSettings, Settings
+from pipeline.stats.audit.tally import Ints, Rows
 from pipeline.store import queries
 from pipeline.store.erased import ErasedNames
+from pipeline.store.sums import rescanned
 from pipeline.store.variables import set_variables
 
-UNDATED = -1
-"""The month of matches without a date. Other months are 12 * year + month - 1."""
+UNDATED = 0
+"""The day of matches without a date. Other days are Python's ordinals."""
+
+SUM_TABLES = ("day_rolls", "day_chances", "day_counts", "seat_rolls", "seat_chances")
+_SEATS_AT_ONCE = 40_000
+
+Columns = dict[str, NDArray[Any]]
 
 
 @dataclass(frozen=True)
 class Sums:
-    """The views' rows. A context that is unknown is NaN, so that it equals nothing."""
+    """The rows of the queries with these names, up to `last_day`."""
 
-    matches: pd.DataFrame
-    site: pd.DataFrame
-    counts: pd.DataFrame
-    players: pd.DataFrame
+    matches: Columns
+    rolls: Columns
+    chances: Columns
+    counts: Columns
     names: dict[int, str]
+    batches: list[range]
+    """The players' numbers, in as many parts as keep their rows small."""
+    read_players: Callable[[range], tuple[Columns, Columns]]
+    """The rows of `player_rolls` and `player_chances`, whatever their day."""
+    last_day: int = date.max.toordinal()
 
-    def earlier(self) -> "Sums":
-        """The part that the previous period's audit covered."""
-        frames = (self.matches, self.site, self.counts, self.players)
-        matches, site, counts, players = (frame[frame["is_earlier"] == 1] for frame in frames)
-        return Sums(matches, site, counts, players, self.names)
+    def up_to(self, day: date | None) -> "Sums":
+        last = (day or date.max).toordinal()
+        kept: dict[str, Any] = {
+            name: select(getattr(self, name), getattr(self, name)["day"] <= last)
+            for name in ("matches", "rolls", "chances", "counts")
+        }
+        return replace(self, last_day=last, **kept)
+
+    @cached_property
+    def days(self) -> Ints:
+        """UNDATED, then each day that has matches."""
+        return np.union1d(self.matches["day"], [UNDATED]).astype(np.int64)
+
+    @cached_property
+    def months(self) -> Ints:
+        """A number for each of `days`. The undated matches join the first month."""
+        dated = [12 * day.year + day.month - 1 for day in map(date.fromordinal, self.days[1:])]
+        return np.array([*(dated[:1] or [0]), *dated], np.int64)
 
     @property
     def dates(self) -> tuple[date, date] | tuple[None, None]:
         """When the first and the last dated match started."""
-        dated = self.matches[self.matches["month"] != UNDATED]
-        if dated.empty:
+        if len(self.days) == 1:
             return None, None
-        return dated["first_start"].min().date(), dated["last_start"].max().date()
+        return date.fromordinal(self.days[1]), date.fromordinal(self.days[-1])
+
+    def by_day(self, columns: Columns) -> Rows:
+        return Rows(columns, np.searchsorted(self.days, columns["day"]), len(self.days))
+
+    def count(self, column: str) -> int:
+        """The total of a column of `matches`."""
+        return int(self.matches[column].sum())
+
+
+def select(columns: Columns, mask: NDArray[np.bool_]) -> Columns:
+    return columns if mask.all() else {name: values[mask] for name, values in columns.items()}
 
 
 def month_name(month: int) -> str:
@@ -48,42 +86,67 @@ def month_name(month: int) -> str:
     return f"{month // 12:04}-{month % 12 + 1:02}"
 
 
+def last_settled_day(settings: AuditSettings) -> date | None:
+    """Later matches are left out, since the slower ones of their days may still be in play."""
+    return date.today() - timedelta(days=settings.settle_days) if settings.settle_days else None
+
+
 def set_scope(
     connection: DuckDBPyConnection, settings: Settings, period: Period, previous: Period | None
 ) -> None:
-    """Tell the audit's views what to cover."""
+    """Tell the audit's views what to cover, and make the table `covered_seats`."""
     players = settings.players.by_spelling
     group = settings.audit.group
     erased = ErasedNames.load(connection)  # Forgetting a member must not change the verdict.
     accounts = [erased.player(member.name) for member in group]
     set_variables(
         connection,
+        chosen_matches=None,
         audit_start=settings.audit.start,
-        audit_until=period.until,
+        audit_until=min(filter(None, (period.until, last_settled_day(settings.audit))), default=None),
         audit_previous_until=previous and previous.until,
         audit_ratings=settings.audit.ratings,
         audit_group_names=[players.get(account, account) for account in accounts],
         audit_group_from=[member.since for member in group],
         audit_group_until=[member.until for member in group],
     )
+    queries.run(connection, "audit/cover_seats")
 
 
-def read_sums(connection: DuckDBPyConnection, without: Collection[int] = ()) -> Sums:
-    """Run the scans, without the rolls of the matches with those keys. Call `set_scope` first."""
-    set_variables(connection, audit_set_aside=without)
+def read_sums(connection: DuckDBPyConnection) -> Sums:
+    """Call `set_scope` first. The players' rows are read when they are asked for."""
 
-    def read(query: str) -> pd.DataFrame:
-        columns = {}
-        for name, values in queries.run(connection, query).fetchnumpy().items():
-            is_time, unknown = name.endswith("_start"), UNDATED if name == "month" else np.nan
-            column = np.ma.masked_array(values if is_time else values.astype(float))
-            columns[name] = column.filled(np.datetime64("NaT", "us") if is_time else unknown)
-        return pd.DataFrame(columns)
+    def read(query: str, **values: object) -> Columns:
+        found = queries.run(connection, f"audit/{query}", **values).fetchnumpy()
+        return {name: np.ma.filled(np.asanyarray(values), 0) for name, values in found.items()}
 
+    @lru_cache(maxsize=1)
+    def read_players(numbers: range) -> tuple[Columns, Columns]:
+        ends = {"first": numbers[0], "last": numbers[-1]}
+        return read("player_rolls", **ends), read("player_chances", **ends)
+
+    seats = np.cumsum(queries.column(connection, "audit/player_sizes"))
+    firsts = [*(np.flatnonzero(np.diff(seats // _SEATS_AT_ONCE, prepend=-1)) + 1), len(seats) + 1]
     return Sums(
-        matches=read("audit/matches"),
-        site=read("audit/site_sums"),
-        counts=read("audit/roll_counts"),
-        players=read("audit/player_sums"),
+        matches=read("matches"),
+        rolls=read("rolls"),
+        chances=read("chances"),
+        counts=read("counts"),
         names=dict(queries.rows(connection, "audit/player_numbers")),
+        batches=[range(first, end) for first, end in zip(firsts, firsts[1:], strict=False)],
+        read_players=read_players,
     )
+
+
+@contextmanager
+def scanned_sums(
+    connection: DuckDBPyConnection, without: Collection[int] = (), *, off_the_bar: bool = False
+) -> Iterator[Sums]:
+    """The sums from a scan of the turns, without those matches or the rolls from the bar."""
+    keys = [key for key in queries.column(connection, "audit/covered_keys") if key not in without]
+    set_variables(connection, audit_off_the_bar="yes" if off_the_bar else None)
+    try:
+        with rescanned(connection, SUM_TABLES, keys):
+            yield read_sums(connection)
+    finally:
+        set_variables(connection, audit_off_the_bar=None)

@@ -1,65 +1,102 @@
-"""Turn rows of sums into each bet's wealth, month by month or player by player."""
+"""Turn rows of sums into what each bet gained, day by day."""
 
-import math
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from pipeline.stats.audit import evalues
-from pipeline.stats.audit.evalues import Floats
-from pipeline.stats.audit.results import Estimate
-from pipeline.stats.audit.sums import UNDATED
+from pipeline.stats.audit.evalues import MEAN_PIPS, Floats
+from pipeline.stats.audit.evidence import Estimate
 
 Mask = NDArray[np.bool_]
+Ints = NDArray[np.int64]
 
-_WAYS = np.arange(37)
 _LUCK_BETS = 12
 
 
 @dataclass(frozen=True)
 class Tally:
-    """One test's sums. Each array has a row for each of `keys`, which are months or players."""
+    """One test's sums. Each array has a row for each day, or for each day of each player."""
 
     form: Literal["events", "pips", "luck"]
-    keys: NDArray[np.int64]
     raw: Floats
     padded: Floats
     chances: Floats
     observed: Floats
     expected: Floats
     hidden: Floats
-    pips_squared: Floats | None = None
-    lacking: Floats | None = None
+    squares: Floats
+    """Of pips, about their mean."""
+    lacking: Floats
     """Written or hidden rolls that should have a luck value and have none."""
+    is_sided: bool = False
 
-    def estimate(self, rows: slice = slice(None)) -> Estimate:
-        """Observed against expected over those rows, with the interval."""
+    def __getitem__(self, rows: slice) -> "Tally":
+        arrays = {key: each for key, each in vars(self).items() if isinstance(each, np.ndarray)}
+        sliced: dict[str, Any] = {key: each[rows] for key, each in arrays.items()}
+        return replace(self, **sliced)
+
+    def against(self, other: "Tally") -> "Tally":
+        """The sided bets, with side +1 on these rolls and −1 on the other's."""
+        return Tally(
+            self.form,
+            raw=self.raw + evalues.opposite(other.raw),
+            padded=self.padded + evalues.opposite(other.padded),
+            chances=self.chances + other.chances,
+            observed=self.observed - self.expected - (other.observed - other.expected),
+            expected=np.zeros_like(self.expected),
+            hidden=self.hidden + other.hidden,
+            squares=self.squares + other.squares,
+            lacking=self.lacking + other.lacking,
+            is_sided=True,
+        )
+
+    def estimate(self) -> Estimate:
+        """Observed against expected, with the interval."""
         chances, observed, expected, hidden = (
-            float(values[rows].sum())
+            float(values.sum())
             for values in (self.chances, self.observed, self.expected, self.hidden)
         )
         if self.form == "events":
             return share_estimate(observed, chances, expected, hidden)
         if not chances:
             return Estimate(unit=self.form)
-        if self.pips_squared is not None:
-            low, high = evalues.pips_interval(observed, self.pips_squared[rows].sum(), chances)
+        if self.form == "pips":
+            excess, squares = observed - expected, self.squares.sum()
+            low, high = evalues.pips_interval(excess, squares, chances, sided=self.is_sided)
         else:
-            low, high = evalues.luck_interval(self.raw[rows].sum(axis=0), observed, chances)
+            low, high = evalues.luck_interval(self.raw.sum(axis=0), observed, chances)
+        fair = expected / chances
         return Estimate(
             unit=self.form,
             chances=int(chances),
             observed=observed,
             expected=expected,
             rate=observed / chances,
-            expected_rate=expected / chances,
-            low=low,
-            high=high,
+            expected_rate=fair,
+            low=fair + low,
+            high=fair + high,
         )
+
+
+def event_tally(successes: Floats, chances: Floats, hidden: Floats, ways: Floats) -> Tally:
+    """`chances` and `hidden` have a column for each of `ways`."""
+    nothing = np.zeros(len(successes))
+    raw = evalues.event_bets(successes, chances, ways)
+    return Tally(
+        "events",
+        raw=raw,
+        padded=evalues.event_bets(successes, chances, ways, hidden) if hidden.any() else raw,
+        chances=chances.sum(axis=1),
+        observed=successes,
+        expected=chances @ ways / 36,
+        hidden=hidden.sum(axis=1),
+        squares=nothing,
+        lacking=nothing,
+    )
 
 
 def share_estimate(
@@ -86,104 +123,69 @@ def share_estimate(
 
 
 class Rows:
-    """A view's rows, to be added up by one of its columns. `where` selects among them."""
+    """A query's rows, of which each adds to the row `index` of a tally with `size` rows."""
 
-    def __init__(self, frame: pd.DataFrame, by: str = "month") -> None:
-        self._columns = {name: values.to_numpy(dtype=float) for name, values in frame.items()}
-        self.keys, self.index = np.unique(self[by].astype(np.int64), return_inverse=True)
-        self.is_hidden: Mask = self["is_hidden"] == 1
-        self.all: Mask = np.ones(len(frame), dtype=bool)
+    def __init__(self, columns: Mapping[str, NDArray[Any]], index: Ints, size: int) -> None:
+        self._columns, self.index, self.size = columns, index, size
 
-    def __getitem__(self, column: str) -> Floats:
+    def __getitem__(self, column: str) -> NDArray[Any]:
         return self._columns[column]
 
-    def total(self, values: Floats, where: Mask) -> Floats:
-        """The sum for each key. What is unknown adds nothing."""
-        where = where & ~np.isnan(values)
-        return np.bincount(self.index[where], values[where], len(self.keys)).astype(float)
+    def where(self, mask: Mask) -> "Rows":
+        rows = np.flatnonzero(mask)
+        columns = {name: values[rows] for name, values in self._columns.items()}
+        return Rows(columns, self.index[rows], self.size)
 
-    def events(
-        self, where: Mask, successes: Floats, chances: Iterable[tuple[ArrayLike, Floats]]
-    ) -> Tally:
-        """`chances` pairs the ways out of 36, for all rows or for each, with each row's count."""
-        seen, hidden = np.zeros((2, len(self.keys), len(_WAYS)))
-        for ways, counts in chances:
-            each = np.broadcast_to(ways, where.shape)
-            for table, rows in ((seen, where & ~self.is_hidden), (hidden, where & self.is_hidden)):
-                cells = self.index[rows], each[rows].astype(np.int64)
-                np.add.at(table, cells, np.nan_to_num(counts[rows]))
-        observed = self.total(successes, where & ~self.is_hidden)
-        return Tally(
-            "events",
-            self.keys,
-            raw=evalues.event_bets(observed, seen, _WAYS),
-            padded=evalues.event_bets(observed, seen, _WAYS, hidden),
-            chances=seen.sum(axis=1),
-            observed=observed,
-            expected=seen @ _WAYS / 36,
-            hidden=hidden.sum(axis=1),
-        )
+    def total(self, values: ArrayLike) -> Floats:
+        return np.bincount(self.index, np.asarray(values, float), self.size).astype(float)
 
-    def doubles(self, where: Mask) -> Tally:
-        return self.events(where, self["doubles"], [(6, self["rolls"])])
+    def _split(self, values: NDArray[Any]) -> tuple[Floats, Floats]:
+        """The totals of the written rolls and of the hidden ones."""
+        hidden = self.total(values * self["is_hidden"])
+        return self.total(values) - hidden, hidden
 
-    def pips(self, where: Mask) -> Tally:
-        rolls = self.total(self["rolls"], where & ~self.is_hidden)
-        hidden = self.total(self["rolls"], where & self.is_hidden)
-        pips = self.total(self["pips"], where)
+    def events(self, successes: Floats, chances: Iterable[tuple[int, Floats]]) -> Tally:
+        """`chances` pairs each number of ways out of 36 with each row's count."""
+        totals = {ways: self._split(counts) for ways, counts in chances}
+        seen, hidden = np.array(list(totals.values())).reshape(len(totals), 2, self.size).swapaxes(0, 1)
+        return event_tally(self.total(successes), seen.T, hidden.T, np.array(list(totals), float))
+
+    def outcomes(self) -> Tally:
+        """From rows with the columns `ways`, `chances` and `successes`."""
+        ways = self["ways"]
+        each = ((int(n), self["chances"] * (ways == n)) for n in np.unique(ways))
+        return self.events(self["successes"], each)
+
+    def doubles(self) -> Tally:
+        return self.events(self["doubles"], [(6, self["rolls"])])
+
+    def pips(self) -> Tally:
+        rolls, hidden = self._split(self["rolls"])
+        pips = self.total(self["pips"])
         return Tally(
             "pips",
-            self.keys,
             raw=evalues.pip_bets(pips, rolls),
             padded=evalues.pip_bets(pips, rolls, hidden),
             chances=rolls,
             observed=pips,
-            expected=rolls * evalues.MEAN_PIPS,
+            expected=rolls * MEAN_PIPS,
             hidden=hidden,
-            pips_squared=self.total(self["pips_squared"], where),
+            squares=self.total(self["pips_squared"]) - 2 * MEAN_PIPS * pips + rolls * MEAN_PIPS**2,
+            lacking=np.zeros(self.size),
         )
 
-    def luck(self, where: Mask) -> Tally:
-        seen = where & ~self.is_hidden
-        raw, padded = (
-            np.stack([self.total(self[f"luck_bet_{n}"], rows) for n in range(_LUCK_BETS)], axis=1)
-            for rows in (seen, where)
-        )
+    def luck(self) -> Tally:
+        bets = [self._split(self[f"luck_bet_{number}"]) for number in range(_LUCK_BETS)]
+        raw, padding = np.array(bets).transpose(1, 2, 0)
+        nothing = np.zeros(self.size)
         return Tally(
             "luck",
-            self.keys,
             raw=raw,
-            padded=padded,
-            chances=self.total(self["luck_rolls"], seen),
-            observed=self.total(self["luck"], seen),
-            expected=np.zeros(len(self.keys)),
-            hidden=self.total(self["luck_needed"], where & self.is_hidden),
-            lacking=self.total(self["luck_needed"] - self["luck_rolls"], where),
+            padded=raw + padding,
+            chances=self._split(self["luck_rolls"])[0],
+            observed=self._split(self["luck"])[0],
+            expected=nothing,
+            hidden=self._split(self["luck_needed"])[1],
+            squares=nothing,
+            lacking=self.total(self["luck_needed"] - self["luck_rolls"]),
         )
-
-
-def restarted(months: NDArray[np.int64], bets: Floats, first_month: int) -> float:
-    """The log of E*. Undated matches join the first month, so they count in no restart."""
-    offsets = np.clip(months - first_month, 0, evalues.RESTARTS)
-    calendar = np.zeros((offsets.max(initial=0) + 1, bets.shape[1]))
-    np.add.at(calendar, offsets, bets)
-    return float(evalues.with_restarts(calendar))
-
-
-def since_each(monthly: Floats) -> Floats:
-    """Each month's sums with those of all later months."""
-    return np.cumsum(monthly[::-1], axis=0)[::-1]
-
-
-def onset(months: NDArray[np.int64], chances: Floats, log_e_since: Floats) -> int | None:
-    """The row of the month in which a fault most likely began, given the evidence since each.
-
-    Beforehand, it is as likely to have been there from the start as to have come later. None if
-    the dated matches do not show the fault.
-    """
-    rows = np.flatnonzero((months != UNDATED) & (chances > 0))
-    if not len(rows) or log_e_since[rows].max() < math.log(100):
-        return None
-    odds = log_e_since[rows].copy()
-    odds[1:] -= math.log(max(len(rows) - 1, 1))
-    return int(rows[odds.argmax()])

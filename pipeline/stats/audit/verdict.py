@@ -10,6 +10,15 @@ SITE_SLOTS = 60
 
 SITE_THRESHOLD = 200 * SITE_SLOTS
 
+GRAVEST_FIRST: tuple[Status, ...] = (
+    "problem",
+    "review",
+    "acknowledged",
+    "explained",
+    "ok",
+    "not run",
+)
+
 MARGIN = 0.01
 """How near to 1/6 the intervals for doubles and the faces must lie to be called consistent."""
 
@@ -19,16 +28,24 @@ def player_threshold(number: int) -> float:
     return (999 + number) * (1000 + number) / 4
 
 
-def judge(threshold: float, *, raw: float, padded: float, convicting: float) -> Status:
+def opponents_threshold(number: int) -> float:
+    """For a player's second test. The reciprocals add up to 0.09%."""
+    return (999 + number) * (1000 + number) / 0.9
+
+
+def judge(
+    threshold: float, *, raw: float, padded: float, convicting: float, peak: float = -math.inf
+) -> Status:
     """One test's status from its log e-values.
 
     `padded` counts the hidden rolls against the bets as far as it can. `convicting` does too, and
-    leaves out whatever could not be padded or is incomplete.
+    leaves out whatever could not be padded or is incomplete. Late matches reorder the days, so the
+    `peak` of `padded` can ask for a review but cannot convict.
     """
     line = math.log(threshold)
     if min(convicting, padded) >= line:
         return "problem"
-    if padded >= line:
+    if max(padded, peak) >= line:
         return "review"
     return "explained" if raw >= line else "ok"
 

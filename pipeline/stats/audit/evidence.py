@@ -1,0 +1,159 @@
+"""What one test returns."""
+
+from datetime import date
+from typing import Literal, NamedTuple
+
+from pydantic import Field, computed_field
+
+from pipeline.stats import Result
+from pipeline.words import audit as words
+from pipeline.words.audit_titles import TITLES
+
+Status = Literal["ok", "problem", "review", "acknowledged", "explained", "not run"]
+"""`review`: an alarm that has faded or cannot convict. `acknowledged`: one that the settings answer.
+`explained`: no alarm, but there would be one if hidden rolls were ignored."""
+
+Unit = Literal["share", "pips", "luck"]
+"""What a rate is: a share of the chances from 0 to 1, pips a roll, or EMG a roll."""
+
+
+class Estimate(Result):
+    """Totals, then the same per chance. The rates are None when there was no chance."""
+
+    unit: Unit = "share"
+    chances: int = 0
+    observed: float = 0
+    expected: float = 0
+    rate: float | None = None
+    expected_rate: float | None = None
+    low: float | None = None
+    """With `high`, the 99% interval for the true rate. It holds on all nights at once."""
+    high: float | None = None
+    worst_low: float | None = None
+    """With `worst_high`, the interval whatever the hidden rolls were. For shares only."""
+    worst_high: float | None = None
+
+
+class Cell(Estimate):
+    """One row of a descriptive table, such as the roll "6-5" or the face "3"."""
+
+    label: str
+
+
+class Why(NamedTuple):
+    """A reason, by its key in `words.audit`, with the number that its sentence gives."""
+
+    code: str
+    number: float = 0
+
+
+class Day(Result):
+    """A test's figure on one day."""
+
+    day: date
+    chances: int
+    rate: float
+    expected_rate: float
+
+
+class Fault(Result):
+    """The run of days in which a test's best bet gained most. It is an estimate, not a test."""
+
+    measure: str
+    """The test, or the part of it, that the figures are of."""
+    cell: str | None = None
+    began: date | None = None
+    """None if the undated matches hold the fault."""
+    began_range: tuple[date, date] | None = None
+    ended: date | None = None
+    """None while it may still go on."""
+    ended_range: tuple[date, date] | None = None
+    last_day: date | None = Field(default=None, exclude=True)
+    """The last day that the figures cover."""
+    log_gain: float
+    figure: Estimate
+    days: list[Day] = []
+    """Those of the fault, and some before and after."""
+
+
+class Evidence(Result):
+    """A gambler's wealth against the dice, with every hidden roll counted as a lost bet."""
+
+    e_value: float = 1.0
+    """Capped at 1e300; `log_e` is its natural logarithm, uncapped."""
+    log_e: float = 0.0
+    raw_log_e: float = 0.0
+    """The same with hidden rolls ignored."""
+    threshold: float
+    alarm: bool = False
+    status: Status = "ok"
+    why: Why | None = Field(default=None, exclude=True)
+    """Why the test was not run, or why its alarm cannot convict."""
+    hidden: int = 0
+    began: str | None = None
+    """For an alarm, the month in which the fault most likely began, as in "2026-03"."""
+    peak_log_e: float = 0.0
+    """The largest that `log_e` has been at the end of any day."""
+    alarmed_on: date | None = None
+    """The first day at whose end the evidence reached the threshold."""
+    faded: bool = False
+    """Whether it did so once, and does not now."""
+    faults: list[Fault] = Field(default=[], exclude=True)
+    """For an alarm, one or more, the strongest first."""
+
+    @computed_field
+    @property
+    def reason(self) -> str | None:
+        return words.reason(self.why) if self.why else None
+
+
+class SiteTest(Evidence, Estimate):
+    """A table gives the estimate of its furthest `cell`, and a mean of tests that of one part."""
+
+    name: str
+    question: str
+    """The `name` of the question that it answers."""
+    form: Literal["events", "pips", "table", "luck", "sided"]
+    measure: str
+    """The test, or the part of it, that the estimate is of."""
+    is_weak: bool = False
+    """Whether a sided test has only its pips to convict with."""
+    cell: str | None = None
+    since_began: Estimate | None = None
+
+    @computed_field
+    @property
+    def title(self) -> str:
+        return TITLES[self.name]
+
+    @computed_field
+    @property
+    def effect(self) -> str | None:
+        return words.site_effect(self) if self.alarm else None
+
+
+class PlayerEvidence(Evidence):
+    """One of a player's two tests."""
+
+    rolls: int
+    strongest: str | None = None
+    """For an alarm, the part with the most evidence."""
+    overall: Estimate | None = Field(default=None, exclude=True)
+    """With `since_began`, that part's figures."""
+    since_began: Estimate | None = Field(default=None, exclude=True)
+
+
+class PlayerTest(PlayerEvidence):
+    """The test of a player's own rolls, but with the alarm and status of the graver of the two.
+
+    `number` is the place in the order of first appearance.
+    """
+
+    name: str
+    number: int
+    opponents: PlayerEvidence
+
+    @computed_field
+    @property
+    def effect(self) -> str | None:
+        return words.player_effect(self) if self.alarm else None

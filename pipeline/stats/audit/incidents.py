@@ -1,0 +1,89 @@
+"""Gather the alarms into faults: one fault sets off every test that shares its rolls."""
+
+import math
+from collections.abc import Iterable
+from datetime import date
+
+from pipeline.stats.audit.evidence import Fault, PlayerTest, SiteTest
+from pipeline.stats.audit.results import Incident
+from pipeline.stats.audit.verdict import GRAVEST_FIRST
+
+Alarm = SiteTest | PlayerTest
+
+_BY_CHANCE = 2.5
+"""How far chance may raise the square root of a gain: 3.5 standard deviations."""
+
+_NARROW = ("entry", "shots", "repeats", "opening-repeated", "face")
+
+
+def alarm_name(test: Alarm) -> str:
+    """What `audit.acknowledged` calls it."""
+    return test.name if isinstance(test, SiteTest) else f"player-{test.number}"
+
+
+def gravity(test: Alarm) -> tuple[int, float]:
+    """Lower is graver. Alarms that a review holds back come after those that convict."""
+    peak = test.peak_log_e
+    if isinstance(test, PlayerTest) and test.opponents.alarm:
+        peak = max(peak, test.opponents.peak_log_e)
+    return GRAVEST_FIRST.index(test.status), -round(peak, 6)
+
+
+def gather(alarms: Iterable[Alarm]) -> tuple[list[Incident], dict[str, str]]:
+    """The incidents, gravest first, and the name of the alarm that explains each other one."""
+    incidents: list[Incident] = []
+    explained_by = {}
+    for test in sorted(alarms, key=gravity):
+        name, causes = alarm_name(test), []
+        for fault in test.faults:
+            cause = next((each for each in incidents if _explains(each, test, fault)), None)
+            causes.append(cause)
+            if cause is None:
+                assert test.status in ("problem", "review", "acknowledged")
+                player = test.number if isinstance(test, PlayerTest) else None
+                fields = {"test": name, "status": test.status, "subject": test, "player": player}
+                incidents.append(Incident.model_validate(dict(fault) | fields))
+            elif name not in cause.also:
+                cause.also.append(name)
+        if causes[0] is not None and None not in causes:
+            explained_by[name] = causes[0].test
+    return incidents, explained_by
+
+
+def _explains(incident: Incident, test: Alarm, fault: Fault) -> bool:
+    """Whether the incident covers some of the same days, and could give that much evidence."""
+    if incident.test == alarm_name(test):
+        return False
+    (start, end), (other_start, other_end) = _widest(incident), _widest(fault)
+    share = _shared_evidence(incident, test, fault)
+    if start > other_end or other_start > end or not share:
+        return False
+    most = math.sqrt(share * max(incident.log_gain, 0)) + _BY_CHANCE
+    return share == 1 or fault.log_gain <= most**2
+
+
+def _widest(fault: Fault) -> tuple[date, date]:
+    if fault.began_range is None or fault.ended_range is None:
+        return date.min, date.max
+    return fault.began_range[0], fault.ended_range[1]
+
+
+def _shared_evidence(incident: Incident, test: Alarm, fault: Fault) -> float:
+    """Roughly the most of a fault's evidence that shows in another test, from 0 to 1."""
+    kinds = _kind(incident.measure), _kind(fault.measure)
+    if kinds[0] != kinds[1] and {"who opens", "openings"} & set(kinds):
+        return 0
+    if incident.player and isinstance(test, PlayerTest):
+        own_rolls = ("doubles", "pips", "entry", "luck")
+        if incident.measure in own_rolls and fault.measure in own_rolls:
+            return 0  # Two players' own rolls are different rolls.
+    if "doubles" in kinds and set(kinds) & set(_NARROW):
+        return 0.2
+    return 1
+
+
+def _kind(measure: str) -> str:
+    measure = measure.removeprefix("opponents-")
+    if measure.startswith("opening") and measure not in ("openings", "opening-repeated"):
+        return "who opens"
+    return next((kind for kind in ("doubles", "face") if measure.startswith(kind)), measure)
