@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from itertools import count
+from typing import TypeVar
 
 from duckdb import DuckDBPyConnection
 
 from pipeline.settings import Settings
 from pipeline.stats.audit import Audit
-from pipeline.stats.audit.results import Finding, PlayerTest
+from pipeline.stats.audit.results import Finding, Incident, PlayerTest
 from pipeline.stats.ledger import Ledger, LedgerLine
 from pipeline.stats.players import PlayerRow
 from pipeline.store import queries
@@ -16,6 +17,7 @@ from pipeline.store import queries
 _WITHHELD = "(withheld)"
 _FILE_NAME = r"\S+\.(?:sgf|mat|txt|csv|zip|gz|tar|toml|xml)\b"
 _SHORTEST_INSIDE_A_WORD = 5
+_Found = TypeVar("_Found", Finding, Incident)
 
 
 class Anonymiser:
@@ -34,13 +36,18 @@ class Anonymiser:
             if row.name not in self._numbers:
                 self._numbers[row.name] = next(unused)
         self._secrets: set[str] = set()
-        if any(finding.reason for finding in audit.findings):
+        if audit.notice or any(finding.reason for finding in audit.findings):
             self._secrets = _names(connection, settings)
 
     def audit(self, audit: Audit) -> Audit:
-        players = [self._test(test) for test in audit.players]
-        findings = [self._finding(finding) for finding in audit.findings]
-        return audit.model_copy(update={"players": players, "findings": findings})
+        return audit.model_copy(
+            update={
+                "players": [self._test(test) for test in audit.players],
+                "findings": [self._found(finding) for finding in audit.findings],
+                "incidents": [self._found(incident) for incident in audit.incidents],
+                "notice": self._text(audit.notice),
+            }
+        )
 
     def ledger(self, ledger: Ledger) -> Ledger:
         lines = sorted(ledger.players, key=lambda line: self._numbers[line.player])
@@ -59,13 +66,16 @@ class Anonymiser:
     def _line(self, line: LedgerLine) -> LedgerLine:
         return line.model_copy(update={"player": self._alias(line.player)})
 
-    def _finding(self, finding: Finding) -> Finding:
-        """The admin's reason for an acknowledgement is free text."""
-        if isinstance(finding.subject, PlayerTest):
-            finding = finding.model_copy(update={"subject": self._test(finding.subject)})
-        if not finding.reason:
-            return finding
-        folded = finding.reason.casefold()
+    def _found(self, found: _Found) -> _Found:
+        if isinstance(found.subject, PlayerTest):
+            found = found.model_copy(update={"subject": self._test(found.subject)})
+        return found.model_copy(update={"reason": self._text(found.reason)})
+
+    def _text(self, text: str | None) -> str | None:
+        """The admin's notice and reasons are free text."""
+        if not text:
+            return text
+        folded = text.casefold()
         present = sorted((name for name in self._secrets if name.casefold() in folded), key=len)
         patterns = [
             re.escape(name)
@@ -74,8 +84,7 @@ class Anonymiser:
             for name in reversed(present)
         ]
         pattern = "|".join([_FILE_NAME, *patterns])
-        reason = re.sub(pattern, _WITHHELD, finding.reason, flags=re.IGNORECASE)
-        return finding.model_copy(update={"reason": reason})
+        return re.sub(pattern, _WITHHELD, text, flags=re.IGNORECASE)
 
 
 def _names(connection: DuckDBPyConnection, settings: Settings) -> set[str]:

@@ -209,7 +209,8 @@ def verdict_detail(audit: Audit) -> str:
     doubles = audit.test("doubles")
     if audit.verdict == "review":
         if audit.seeds and any(
-            each.status == "review" and each.subject in audit.seeds.faults for each in audit.findings
+            each.status == "review" and each.subject in audit.seeds.faults
+            for each in audit.findings
         ):
             return (
                 "A match does not follow from its seed as it should; the dice, the log or the "

@@ -1,4 +1,4 @@
-"""A fault in a player's words: what was wrong, by how much, and when. No sentence names a player."""
+"""A fault in a player's words: what was wrong, by how much, and when. None names a player."""
 
 from __future__ import annotations
 
@@ -49,7 +49,9 @@ def when(fault: Fault) -> str:
         return "in matches without a date"
     if fault.ended is None:
         return f"since about {long_date(fault.began)}"
-    return f"{'on' if fault.began == fault.ended else 'from'} about {dates(fault.began, fault.ended)}"
+    return (
+        f"{'on' if fault.began == fault.ended else 'from'} about {dates(fault.began, fault.ended)}"
+    )
 
 
 def title(fault: Fault) -> str:

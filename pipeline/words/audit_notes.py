@@ -52,8 +52,8 @@ def _faults(audit: Audit) -> Iterator[str]:
         yield impossible_luck(place)
     if habitual := coverage.stock_roll_matches:
         yield (
-            f"In {counted(habitual, 'match')} the transcript seems to write one stock roll, such as "
-            "66, for every dance (the warning stock_roll). So an alarm convicts only if it also "
+            f"In {counted(habitual, 'match')} the transcript seems to write one stock roll, such "
+            "as 66, for every dance (the warning stock_roll). So an alarm convicts only if it also "
             "stands without the rolls from the bar."
         )
     if unknown := coverage.unknown_members:
@@ -103,8 +103,8 @@ def _about_data(audit: Audit) -> Iterator[str]:
         )
     if audit.coverage.outlasts_restarts:
         yield (
-            "The archive has matches in over 240 months, after which the monthly restarts end and a new fault "
-            "takes longer to find."
+            "The archive has matches in over 240 months, after which the monthly restarts end "
+            "and a new fault takes longer to find."
         )
     if odd := audit.coverage.doubled_openings:
         yield (

@@ -109,7 +109,9 @@ class Battery:
         dice, hidden = 2 * every.chances[:, np.newaxis], 2 * every.hidden[:, np.newaxis]
         for face in range(1, 7):
             shown = self.roll_table[:, 0] @ [tuple(roll).count(face) for roll in ROLLS]
-            yield _single(f"face-{face}", "numbers", event_tally(shown, dice, hidden, np.array([6])))
+            yield _single(
+                f"face-{face}", "numbers", event_tally(shown, dice, hidden, np.array([6]))
+            )
 
     def _count(self, where: Mask, *, by_previous: bool = False) -> Floats:
         counts = self._counts.where(where & (self._counts["roll"] > 0))

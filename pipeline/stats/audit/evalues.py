@@ -120,8 +120,8 @@ def pips_interval(
 ) -> tuple[float, float]:
     """The 99% interval for the mean of y = pips − 49/6, from its sum and its sum of squares.
 
-    It holds whatever shape a bias might have: a bet of λ on y is worth at least λy − ψy² (Fan, Grama
-    and Liu's inequality). Where y is `sided`, it may have either sign.
+    It holds whatever shape a bias might have: a bet of λ on y is worth at least λy − ψy² (Fan,
+    Grama and Liu's inequality). Where y is `sided`, it may have either sign.
     """
     most = _MOST_PIPS - MEAN_PIPS
     least = -most if sided else _FEWEST_PIPS - MEAN_PIPS

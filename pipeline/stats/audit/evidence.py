@@ -10,7 +10,7 @@ from pipeline.words import audit as words
 from pipeline.words.audit_titles import TITLES
 
 Status = Literal["ok", "problem", "review", "acknowledged", "explained", "not run"]
-"""`review`: an alarm that has faded or cannot convict. `acknowledged`: one that the settings answer.
+"""`review`: an alarm that has faded or cannot convict. `acknowledged`: the settings answer it.
 `explained`: no alarm, but there would be one if hidden rolls were ignored."""
 
 Unit = Literal["share", "pips", "luck"]
@@ -72,7 +72,7 @@ class Fault(Result):
     """The last day that the figures cover."""
     log_gain: float
     figure: Estimate
-    days: list[Day] = []
+    days: list[Day] = Field(default=[])
     """Those of the fault, and some before and after."""
 
 

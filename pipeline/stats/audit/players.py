@@ -96,7 +96,9 @@ class _Batch:
         raw = combine([mix(self._totals(p.tally.raw)) if p.tally else one[lasts] for p in parts])
         convicting = combine(
             [
-                each[lasts] * (self._totals(tally.lacking) == 0) if tally and not doubt else one[lasts]
+                each[lasts] * (self._totals(tally.lacking) == 0)
+                if tally and not doubt
+                else one[lasts]
                 for (_, tally, doubt), each in zip(parts, paths, strict=True)
             ]
         )

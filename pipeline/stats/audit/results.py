@@ -106,7 +106,7 @@ class Incident(Fault):
     subject: SiteTest | PlayerTest = Field(exclude=True)
     player: int | None = None
     reason: str | None = None
-    also: list[str] = []
+    also: list[str] = Field(default=[])
     """The names of the other alarms that it explains."""
 
     @computed_field

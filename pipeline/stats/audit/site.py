@@ -88,7 +88,9 @@ class Site:
 
         # The cell was picked for being furthest out, so its interval allows for all of them.
         seen, chances = so_far[-1, row, cell], so_far[-1, row].sum()
-        estimate = share_estimate(seen, chances, chances * table.chances[cell], 0, 100 * counts.size)
+        estimate = share_estimate(
+            seen, chances, chances * table.chances[cell], 0, 100 * counts.size
+        )
         fields |= dict(estimate, cell=label)
         if fields["alarm"]:
             daily = table.counts[:, row].sum(axis=1, keepdims=True)

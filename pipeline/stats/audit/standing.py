@@ -10,7 +10,7 @@ __all__ = ["Standing", "player_standing"]
 
 
 def player_standing(connection: DuckDBPyConnection, settings: Settings, player: str) -> Standing:
-    """The site's verdict and this player's tests. Quick if the archive has been audited as it is."""
+    """The site's verdict and this player's tests. Quick if nothing changed since an audit."""
     if kept := kept_standing(connection, settings, player):
         return kept
     audit = run_audit(connection, settings)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -103,7 +104,9 @@ def set_scope(
         connection,
         chosen_matches=None,
         audit_start=settings.audit.start,
-        audit_until=min(filter(None, (period.until, last_settled_day(settings.audit))), default=None),
+        audit_until=min(
+            filter(None, (period.until, last_settled_day(settings.audit))), default=None
+        ),
         audit_previous_until=previous and previous.until,
         audit_ratings=settings.audit.ratings,
         audit_group_names=[players.get(account, account) for account in accounts],
@@ -133,7 +136,7 @@ def read_sums(connection: DuckDBPyConnection) -> Sums:
         chances=read("chances"),
         counts=read("counts"),
         names=dict(queries.rows(connection, "audit/player_numbers")),
-        batches=[range(first, end) for first, end in zip(firsts, firsts[1:], strict=False)],
+        batches=[range(first, end) for first, end in pairwise(firsts)],
         read_players=read_players,
     )
 

@@ -147,7 +147,9 @@ class Rows:
     def events(self, successes: Floats, chances: Iterable[tuple[int, Floats]]) -> Tally:
         """`chances` pairs each number of ways out of 36 with each row's count."""
         totals = {ways: self._split(counts) for ways, counts in chances}
-        seen, hidden = np.array(list(totals.values())).reshape(len(totals), 2, self.size).swapaxes(0, 1)
+        seen, hidden = (
+            np.array(list(totals.values())).reshape(len(totals), 2, self.size).swapaxes(0, 1)
+        )
         return event_tally(self.total(successes), seen.T, hidden.T, np.array(list(totals), float))
 
     def outcomes(self) -> Tally:

@@ -37,14 +37,14 @@ def test_fair_dice_are_consistent(cli, fair_db):
     audit = cli("audit", "--db", fair_db, "--json", "--fail-on-alarm").json
     assert audit["verdict"] == "consistent"
     assert [(audit["rolls"],)] == sql(fair_db, "select count(*) from rolls")
-    assert len({test["name"] for test in audit["tests"]}) == 51
+    assert len({test["name"] for test in audit["tests"]}) == 57
     assert sorted(player["name"] for player in audit["players"]) == list(g.PLAYERS)
     assert not any(test["alarm"] for test in audit["tests"] + audit["players"])
 
 
 def test_what_cannot_run_is_listed_with_the_reason(cli, fair_db, no_engine):
     skipped = {t.name: t.reason for t in audit_of(fair_db).tests if t.status == "not run"}
-    assert len(skipped) == 11 + 4 + 2
+    assert len(skipped) == 11 + 4 + 2 + 2
     assert "luck values" in skipped["luck"]
     assert "ratings" in skipped["doubles-higher-rated"]
     assert "audit.group" in skipped["pips-group"]
@@ -64,7 +64,7 @@ def test_an_empty_archive_is_not_enough(cli, tmp_path):
     store(tmp_path, [])
     audit = cli("audit", "--json").json
     assert (audit["verdict"], audit["rolls"], audit["margin"]) == ("insufficient", 0, None)
-    assert [test["e_value"] for test in audit["tests"]] == pytest.approx([1] * 51)
+    assert [test["e_value"] for test in audit["tests"]] == pytest.approx([1] * 57)
     assert "no rolls" in cli("audit").out
     assert "no rolls" in cli("audit", "--reply").out
 
@@ -225,9 +225,9 @@ class TestLuck:
         assert self.statuses(db)[1:] == ("review", "review")
 
     @pytest.mark.parametrize("value", ["6.25", "-7", "'nan'::double"])
-    def test_a_value_out_of_bounds_disables_the_test(self, db, value):
+    def test_a_value_out_of_bounds_disables_the_test_and_asks_for_a_review(self, db, value):
         sql(db, f"update turns set luck = {value} where game = 2 and turn = 2 and kind = 'roll'")
-        assert self.statuses(db) == ("insufficient", "not run", "ok")
+        assert self.statuses(db) == ("review", "not run", "ok")
         assert any("Data fault" in note and "game 2, turn 2" in note for note in audit_of(db).notes)
 
 

@@ -1,14 +1,13 @@
 """The gamblers' arithmetic. The unit values were computed independently of this code."""
 
-import math
-
 import numpy as np
 import pytest
 
 from pipeline.stats.audit import evalues
-from pipeline.stats.audit.evalues import ROLL_CHANCES, ROLL_PIPS, event_bets, mix
-from pipeline.stats.audit.tally import restarted
-from pipeline.stats.audit.verdict import decide, judge, player_threshold
+from pipeline.stats.audit.evalues import ROLL_CHANCES, ROLL_PIPS, event_bets, mix, opposite
+from pipeline.stats.audit.spans import best_span
+from pipeline.stats.audit.verdict import decide, judge, opponents_threshold, player_threshold
+from pipeline.stats.audit.weighing import combine
 
 
 def six_decimals(value):
@@ -22,6 +21,9 @@ def six_decimals(value):
         (event_bets(1200, [6000], [6]), 19.589719),
         (event_bets(1200, [6000], [6], hidden=[30]), 18.503452),
         (event_bets(270 + 90, [400, 200], [27, 20]), 7.171136),
+        (event_bets(600, [1000], [18]), 17.142144),
+        (event_bets(30, [20, 10], [15, 12]), 17.129752),
+        (event_bets(980, [7000], [6], hidden=[6]), 14.742849),
         (evalues.pip_bets(50_000, 6000), 1.846372),
         (evalues.table_bets([np.where(ROLL_CHANCES < 0.03, 200, 320)], ROLL_CHANCES), 2.689833),
         (evalues.luck_bets([0.5, -0.2, -0.2] * 100).sum(axis=0), 0.152209),
@@ -31,9 +33,18 @@ def test_unit_values(bets, log_e):
     assert mix(bets) == six_decimals(log_e)
 
 
-def test_unit_value_with_restarts():
-    monthly = event_bets([1000, 1200], [[6000], [6000]], [6])
-    assert evalues.with_restarts(monthly) == six_decimals(13.419645)
+def test_unit_values_with_restarts_and_the_peak():
+    daily = event_bets([1000, 1200, 10_000], [[6000], [6000], [60_000]], [6])
+    path = evalues.with_restarts(daily, months=[0, 1, 2])
+    assert (path[-1], path[1], path.max()) == six_decimals((-0.066814, 13.419645, 13.419645))
+
+
+def test_unit_values_of_the_sided_bets():
+    luck = 100 * (evalues.luck_bets([0.5, -0.2]).sum(axis=0) + opposite(evalues.luck_bets(-0.2)))
+    hidden = opposite(evalues.luck_bets([-0.4, 0.9]).min(axis=0))
+    pips = evalues.pip_bets(25_000, 3000) + opposite(evalues.pip_bets(24_000, 3000))
+    assert (mix(luck), mix(luck + hidden)) == six_decimals((5.140447, 4.987994))
+    assert (mix(pips), combine([mix(luck), mix(pips)])) == six_decimals((1.944788, 4.487424))
 
 
 def test_unit_interval():
@@ -70,16 +81,25 @@ def test_a_hidden_roll_costs_each_bet_as_much_as_its_worst_outcome():
 
 @pytest.mark.parametrize("months", [1, 2, 241, 300])
 def test_no_data_is_no_evidence(months):
-    assert evalues.with_restarts(np.zeros((months, 20))) == pytest.approx(0, abs=1e-12)
+    path = evalues.with_restarts(np.zeros((months, 20)), range(months))
+    assert path == pytest.approx(0, abs=1e-12)
 
 
-def test_restarts_follow_the_calendar_and_leave_out_undated_matches():
-    bets = event_bets([1000, 1200], [[6000], [6000]], [6])
-    # Three empty months lie between: four restarts see only the loaded month.
-    gap = restarted(np.array([100, 104]), bets, first_month=100)
-    assert gap == pytest.approx(19.589719 + math.log(4 / 480), abs=0.002)
-    undated = restarted(np.array([-1, 100]), bets[::-1], first_month=100)
-    assert undated == pytest.approx(math.log(math.exp(mix(bets.sum(axis=0))) / 2 + 1 / 2))
+def test_the_recursion_over_days_equals_the_sum_over_restarts():
+    rng = np.random.default_rng(2)
+    daily = event_bets(rng.binomial(500, 0.18, 600), np.full((600, 1), 500), [6])
+    months = 7 * (np.arange(600) // 2)  # Months without matches have no restart.
+    path = evalues.with_restarts(daily, months)
+    for day in (0, 1, 2, 77, 481, 599):
+        since = [mix(daily[first : day + 1].sum(axis=0)) for first in range(0, 482, 2)]
+        shares = np.log([1 / 2] + [1 / 480] * 240)
+        assert path[day] == pytest.approx(np.logaddexp.reduce(shares + since))
+
+
+def test_a_span_is_the_best_run_and_its_ends_may_give_up_three():
+    gains = np.array([-9, 1, -2, 5, 6, -1, 4, -2, -2, 1.0])
+    span, bet = best_span(np.stack([-gains, gains], axis=1))
+    assert (bet, span) == (1, (14, 3, 6, (1, 3), (4, 9)))
 
 
 def test_the_intervals_for_means_cover_a_biased_mean_on_every_look():
@@ -89,10 +109,11 @@ def test_the_intervals_for_means_cover_a_biased_mean_on_every_look():
     truth = chances @ ROLL_PIPS
     pips = rng.choice(ROLL_PIPS, 40_000, p=chances)
     for part in (pips[:size] for size in range(1000, 40_001, 1000)):
-        low, high = evalues.pips_interval(part.sum(), part @ part, len(part))
-        luck = (part - 49 / 6) / 20
+        excess = part - 49 / 6
+        low, high = evalues.pips_interval(excess.sum(), excess @ excess, len(part))
+        luck = excess / 20
         bounds = evalues.luck_interval(evalues.luck_bets(luck).sum(axis=0), luck.sum(), len(part))
-        assert low < truth < high
+        assert low < truth - 49 / 6 < high
         assert bounds[0] < (truth - 49 / 6) / 20 < bounds[1]
     assert high - low < 0.25
     assert bounds[0] > 0
@@ -102,11 +123,13 @@ def test_the_players_share_four_thousandths_however_many_come():
     assert player_threshold(1) == 250_250
     shares = sum(1 / player_threshold(number) for number in range(1, 999_001))
     assert shares == pytest.approx(0.004 - 4 / 1_000_000)
+    assert opponents_threshold(7) / player_threshold(7) == pytest.approx(0.4 / 0.09)
 
 
 def test_the_first_verdict_that_applies():
     assert judge(100, raw=9, padded=8, convicting=8) == "problem"
     assert judge(100, raw=9, padded=8, convicting=0) == "review"
+    assert judge(100, raw=9, padded=4, convicting=4, peak=8) == "review"
     assert judge(100, raw=9, padded=4, convicting=4) == "explained"
     assert decide(["review", "problem"], 0.001) == "problem"
     assert decide(["review", "ok"], 0.001) == "review"
