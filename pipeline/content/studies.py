@@ -12,9 +12,9 @@ from parsers.errors import quote
 from pipeline.errors import PipelineError, StoreError
 from pipeline.period import Period
 from pipeline.settings import Settings
-from pipeline.stats import player as answers
 from pipeline.stats.audit import Audit
 from pipeline.stats.audit.run import audit_up_to
+from pipeline.stats.player import resolve_player
 from pipeline.stats.study import Study, read_candidates, run_studies
 from pipeline.stats.study.results import DiceTest
 from pipeline.store.connection import reading
@@ -48,10 +48,9 @@ def answer_study(
 ) -> Answer:
     """Raises PipelineError for an unknown player, and for a needed control that cannot be read."""
     control = _control(settings, is_needed=needs_control)
-    resolve = vars(answers).get("resolve_player") or vars(answers)["_resolve"]
     with reading(settings) as connection:
         wanted, unwanted = (
-            list(dict.fromkeys(resolve(connection, settings, name) for name in names))
+            list(dict.fromkeys(resolve_player(connection, settings, name) for name in names))
             for names in (players, without)
         )
         if both := set(wanted) & set(unwanted):
