@@ -57,7 +57,7 @@ def write(
         files["reply.bbcode"] = site_reply(audit, settings, "bbcode")
         files["reply.txt"] = site_reply(audit, settings, "plain")
 
-    warnings = list(content.props.warnings)
+    warnings = [*content.props.warnings, *content.studies[0].warnings]
     if overrides and not replaced:
         warnings.append(f"{overrides} replaces none of our templates, such as report/page.html.")
     if content.data.matches and not content.data.matches_in_period:

@@ -6,7 +6,7 @@ with flags as (
            match_key in (
                select match_key from seated_players where list_contains($private::varchar[], player)
            ) as is_private
-    from match_states
+    from page_states
 )
 select player, sum(hash(state, has_page, is_private))
 from seated_players join flags using (match_key)

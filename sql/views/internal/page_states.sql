@@ -1,6 +1,6 @@
 -- One row per chosen match. `state` changes with whatever a page shows of it, and reads no turn:
 -- the fingerprint stands for the dice and plays, and the stored sums for the analysis.
-create or replace view match_states as
+create or replace view page_states as
 with parts as (
     select match_key, hash(m) as part from stored_matches as m
     union all
