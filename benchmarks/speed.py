@@ -4,7 +4,7 @@
 
 Without a row it runs all but `analyse` and `files`. It makes its own data, some 35 GB, and keeps
 it in the work folder; delete `current-*` there to have the archives migrated anew. Run it on an
-idle machine; `taskset -c 0,1` holds a larger one to two cores. It exits with 1 if a target is missed.
+idle machine; `taskset -c 0,1` holds a larger one to two cores. A missed target exits with 1.
 """
 
 import argparse
