@@ -101,7 +101,7 @@ def _records(
     lines = [
         (line, written + "\n")
         for line, written in numbered_lines(text)
-        if line == first_line or (line > first_line and not written.startswith("#"))
+        if line == first_line or (line > first_line and not written.startswith(("#", "```")))
     ]
     at = 0
     while at < len(lines):
@@ -151,6 +151,8 @@ def _read_number(name: str, written: str, marks: set[str]) -> float:
     number = unicodedata.normalize("NFKC", written[:100]).translate(_SIGNS).lstrip("'")
     if number.startswith("(") and number.endswith(")"):  # An accountant's minus sign.
         number = f"-{number[1:-1]}"
+    elif number.endswith("-"):
+        number = f"-{number[:-1]}"
     if not _NUMBER.fullmatch(number):
         raise ParseError(f"{name} is {quote(written)}, which is not a number")
     marks.update(mark for mark in ".," if mark in number)

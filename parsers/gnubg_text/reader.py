@@ -76,7 +76,7 @@ def read_part(text: str, left_out: list[ParseError]) -> Part:
 
     Raises ParseError if none can.
     """
-    text = text.replace("\ufeff", "").lstrip(" ")
+    text = text.replace("\ufeff", "").replace("\xa0", " ").lstrip(" ")
     if text.count("\nThe score (after ") >= MAX_GAMES:
         raise LimitError(f"the file is over the limit of {MAX_GAMES:,} games")
     starts = [found.start() for found in HEADING.finditer(text)]
@@ -223,7 +223,7 @@ class _TurnReader:
             seat = players.index(name)
             if position is None or position.seat == seat:
                 return seat
-        elif name in players and position is not None:
+        elif position is not None:
             return position.seat
         raise ParseError("it is not clear whose turn it is")
 

@@ -64,6 +64,8 @@ class GameReader:
                 turns.append(Turn("roll", 1 - self.left, *_DICE[right], right_steps, line=line))
                 self._row, self._last_rolls = number, text
                 return
+        if len(self.match.notes) + len(self._unread.cells) > MAX_TURNS:
+            raise LimitError(f"the match is over the limit of {MAX_TURNS:,} faults", line)
         try:
             cells = read_cells(text if turns else self._without_score(text))
             if any(cell.kind == "roll" for cell in cells):

@@ -213,7 +213,8 @@ class _Reader:
         header = self.match.header
         is_same_pair = sorted(scores.players) == sorted(header.players)
         if is_same_pair and self.preamble.length in (None, header.length):
-            if self.numbers == list(range(self.numbers[0], number, -1)) and self._precedes(scores):
+            is_descending = number + 1 == self.number == self.numbers[0] + 1 - len(self.numbers)
+            if is_descending and self._precedes(scores):
                 return False  # Some sites write the newest game first.
             if len(self.numbers) > 1 and self.numbers[0] > self.number == 1:
                 return True
@@ -236,6 +237,7 @@ class _Reader:
         match, rows, self.match, self.rows = self.match, self.rows, None, None
         if match is None or rows is None:
             return
+        self.size += len(match.notes)
         is_reversed = len(match.games) > 1 and self.numbers == sorted(set(self.numbers))[::-1]
         if is_reversed:
             match.games.reverse()

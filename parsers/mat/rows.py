@@ -34,6 +34,8 @@ _TWO_ROLLS = re.compile(
     r" *([0-9]{1,5})\) +([1-6]{2}):([^:]{0,99}) ([1-6]{2}):([^:]{0,99})",
 )
 _PIECE = re.compile(r"\S+(?: \S+)*")
+_WORD = re.compile(r"\S+")
+_MOST_STEPS = 4
 _LIKE_A_TURN = re.compile(
     r"[0-9] ?/ ?[0-9]|[0-9]-[0-9]|bar/|/off|^\S{0,3}:(?! *[0-9]+$)|^[0-9]{2}$|can.{1,4}t move", re.I
 )
@@ -98,10 +100,12 @@ def _is_within_a_word(token: re.Match[str]) -> bool:
 def _end_of_play(line: str, roll: re.Match[str], end: int, margin: int) -> int:
     """Where a roll's cell ends: before the next cell, even if that has lost its dice."""
     if roll.start() - margin < RIGHT_COLUMN and end == len(line):
-        for piece in _PIECE.finditer(line, roll.end(), end):
-            is_apart = line.startswith("  ", piece.start() - 2)
-            if is_apart and piece.start() - margin >= RIGHT_COLUMN + _CELL_SLACK:
-                return piece.start()
+        right = margin + RIGHT_COLUMN + _CELL_SLACK
+        pieces = list(_PIECE.finditer(line, roll.end()))[:2]
+        steps = [word for word in _WORD.finditer(line, roll.end()) if "/" in word[0]]
+        for found in (*pieces, *steps[_MOST_STEPS:][:1]):
+            if found.start() >= right:
+                return found.start()
     damaged = _DAMAGED_DICE.search(line, roll.end(), end)
     return damaged.start() if damaged else end
 

@@ -36,7 +36,7 @@ def settle_results(match: Match) -> None:
         following = match.games[number].score if is_followed else None
         if game.winner is None:
             _settle_open_game(game, following, length)
-        if match.header.jacoby and _is_unpaid_gammon(game, following):
+        if match.header.jacoby and not length and _is_unpaid_gammon(game, following):
             game.points = 1
             continue
         problem = _contradiction(game, following, length)

@@ -15,7 +15,6 @@ from parsers.rules.board import (
     legal_plays,
     win_multiplier,
 )
-from parsers.rules.dice import ROLLS
 from parsers.rules.model import Game, Match, Note, Setup, Turn
 from parsers.rules.notation import format_steps
 from parsers.rules.outcome import mark_crawford, settle_results
@@ -123,7 +122,7 @@ class _Playthrough:
             self.owner = setup.owner
 
     def _cross_unknown_roll(self, turn: Turn) -> None:
-        """Go on from the play of the unknown roll, if some roll allows it."""
+        """Go on from the play of the unknown roll, if the board allows it."""
         board, steps, turn.play_before = self.board, turn.play_before, None
         is_in_turn = self.roller != turn.seat or self.index == 1
         if self.doubler is not None and turn.kind != "roll":
@@ -133,11 +132,10 @@ class _Playthrough:
         self.board, self.roller, self.has_rolled = None, turn.seat, True
         if board is None or (turn.setup is not None and turn.setup.board is not None):
             return
-        if steps is not None and is_in_turn:
-            afters = {found[0] for roll in ROLLS if (found := find_play(board, *roll, steps))}
-            written = force_play(board, steps)
-            if written in afters and written is not None and written[OFF] < CHECKERS:
-                seen = written if turn.seat else flip(written)
+        if steps is not None and is_in_turn and all(source > target for source, target in steps):
+            after = force_play(board, steps)
+            if after is not None and after[OFF] < CHECKERS:
+                seen = after if turn.seat else flip(after)
                 turn.setup = (turn.setup or Setup())._replace(board=seen)
                 return
         self._note("lost_board", _LOST)

@@ -194,7 +194,7 @@ class GameReader:
         letters: list[str] = []
         for value in filter(None, map(str.strip, split_values(node.get(key, "")))):
             found = _POINTS.fullmatch(value)
-            if found is None:
+            if found is None or len(letters) > 2 * SIDE:
                 raise self._error("a position that is set has a side on no known point")
             first, last = sorted((found[1], found[2] or found[1]))
             letters += map(chr, range(ord(first), ord(last) + 1))

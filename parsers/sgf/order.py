@@ -31,7 +31,9 @@ class Placed:
         if self.place == later.place or 0 < self.length <= max(after):
             return False
         if self.claim is not None and later.index == self.index + 1:
-            return tuple(after) == later.score
+            winner = self.claim.winner  # Written points are less sure than who won them.
+            gains = [later.score[seat] - self.score[seat] for seat in (winner, 1 - winner)]
+            return gains[0] > 0 == gains[1]
         return all(map(int.__le__, after, later.score))
 
 

@@ -258,6 +258,12 @@ def test_the_footer_of_version_1_08_is_one_line(folder, end):
     assert {game.engine for game in match.games} == {"GNU Backgammon 1.08.003"}
 
 
+def test_no_break_spaces_are_spaces(folder):
+    texts = files(folder, "money")
+    pasted = {name: text.replace(" to play ", "\xa0to\xa0play\xa0") for name, text in texts.items()}
+    assert turns(one(pasted)) == turns(one(texts))
+
+
 def test_an_empty_name_that_the_engine_garbled_is_empty(folder):
     texts = files(folder, "money")
     match = one({name: text.replace("ann", ": 0          bbob") for name, text in texts.items()})

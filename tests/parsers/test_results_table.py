@@ -31,6 +31,7 @@ def read(text):
         "sep=;\n" + PLAIN.replace(",", ";"),
         PLAIN.replace("TRUE", "yes").replace("FALSE", "No"),
         PLAIN.replace("-0.02", "(0.02)").replace("11", "１１"),
+        f"```csv\n{PLAIN}```\n".replace("-0.02", "0.02-"),
         PLAIN.replace("TRUE", "1").replace("FALSE", "0"),
         PLAIN.replace("TRUE", "WAHR").replace("FALSE", "FALSCH"),
         PLAIN.replace("11,5.93", '11.0,"5,93"').replace("-", "−"),

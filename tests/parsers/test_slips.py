@@ -103,6 +103,12 @@ def test_a_roll_is_kept_when_its_play_cannot_be_read(text, old, new):
     assert (rolls(match), codes(match)) == (rolls(WHOLE), ["text", "missing_play"])
 
 
+def test_a_cell_without_dice_may_touch_the_four_steps_before_it():
+    match = altered(MAT, "61: 13/7 8/7                53:", "66: 24/18 24/18 13/7 13/7")
+    assert (codes(match)[0], match.gaps(), len(rolls(match))) == ("unknown_roll", {(1, 4)}, 6)
+    assert match.games[0].turns[2].play == "legal"
+
+
 ROW = "  2) 61: 13/7 8/7                53: 8/3 6/3\n"
 
 
