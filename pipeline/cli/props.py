@@ -1,76 +1,70 @@
 """`prop` and `settle`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from pipeline.cli.common import Config, Db, Json, print_json, show, warn
+from pipeline.cli import prop_options as shared
+from pipeline.cli.common import Config, Db, Json, Style, print_json, say, show, warn
+from pipeline.cli.progress_bar import progress_bar
 
 if TYPE_CHECKING:
+    from parsers.rules.position import Position
     from pipeline.props.settlement import Settlement
+    from pipeline.settings import Settings
 
 commands = typer.Typer()
 
-_Length = Annotated[
-    int | None, typer.Option(min=0, metavar="N", help="The match length; 0 is money play.")
-]
-_Met = Annotated[
-    str | None,
-    typer.Option(
-        metavar="NAME|FILE",
-        help="A built-in match equity table or a GNU Backgammon XML file (default analysis.met).",
-    ),
-]
-_Stake = Annotated[
-    float, typer.Option(metavar="X", help="What a point is worth or, at a score, the match.")
-]
+_XGIDS = {"ignore_unknown_options": True}  # An XGID without its label starts with a dash.
+_NEED_A_POSITION = ("dice", "game", "turn", "owner", "jacoby", "plies", "rollout", "seed", "sides")
+_REPLACE_A_POSITION = ("rolls", "chance", "gammon_rate", "can_double", "table")
 
 
-# An XGID without its label starts with a dash.
-@commands.command(context_settings={"ignore_unknown_options": True})
+@commands.command(context_settings=_XGIDS)
 def prop(
-    position: Annotated[
-        str,
-        typer.Argument(
-            metavar="POSITION",
-            help="A position ID, POSITION_ID:MATCH_ID or an XGID. With --game and --turn, "
-            "a stored match's ID or file.",
-        ),
-    ],
+    position: Annotated[str, shared.POSITION],
     dispute: Annotated[
         Literal["play", "double", "beaver", "take", "too-good"],
         typer.Option(help="What the two sides disagree about."),
     ],
     play: Annotated[
         list[str] | None,
-        typer.Option("--play", metavar="PLAY", help="A play such as '24/18 13/9'. Give two."),
+        typer.Option(
+            "--play",
+            metavar="PLAY",
+            help="A play such as '24/18 13/9'. Give two. On a stored turn the default is the play "
+            "that was made against the engine's best.",
+        ),
     ] = None,
-    dice: Annotated[str | None, typer.Option(metavar="63", help="The roll to play.")] = None,
-    game: Annotated[int | None, typer.Option(metavar="N", help="The game, from 1.")] = None,
-    turn: Annotated[
-        int | None, typer.Option(metavar="N", help="The turn, from 1, cube actions included.")
+    sides: Annotated[
+        tuple[str, str] | None,
+        typer.Option(
+            metavar="NAME NAME",
+            help="Who would make the first play, double, beaver, take or play on; then the other.",
+        ),
     ] = None,
-    length: _Length = None,
-    score: Annotated[
-        str | None, typer.Option(metavar="A-B", help="Points won, the player on roll first.")
-    ] = None,
+    dice: shared.Dice = None,
+    game: shared.Game = None,
+    turn: shared.Turn = None,
+    length: shared.Length = None,
+    score: shared.Score = None,
     cube: Annotated[
         int | None, typer.Option(metavar="Q", help="The cube before the disputed action.")
     ] = None,
-    owner: Annotated[
-        str | None, typer.Option(metavar="roller|opponent|centre", help="Who has the cube.")
-    ] = None,
-    crawford: Annotated[
-        bool | None,
-        typer.Option(help="Whether this is the Crawford game; if not, 1-away is post-Crawford."),
-    ] = None,
-    jacoby: Annotated[bool | None, typer.Option(help="The Jacoby rule, for money.")] = None,
+    owner: shared.Owner = None,
+    crawford: shared.Crawford = None,
+    jacoby: shared.Jacoby = None,
     own_cube: Annotated[
         bool, typer.Option("--own-cube", help="In too-good, give the cube to the side playing on.")
     ] = False,
-    met: _Met = None,
-    stake: _Stake = 1.0,
+    met: shared.Met = None,
+    stake: shared.Stake = 1.0,
     plies: Annotated[int, typer.Option(min=0, max=4, metavar="N", help="The engine's depth.")] = 2,
+    rollout: shared.Rollout = None,
+    seed: shared.Seed = None,
+    style: shared.Post = None,
+    page: shared.Page = None,
     db: Db = None,
     config: Config = None,
     as_json: Json = False,
@@ -80,34 +74,38 @@ def prop(
     from pipeline.props.disputes import make_dispute
     from pipeline.props.position import Overrides, adjust
     from pipeline.props.referee import Referee
-    from pipeline.props.stored import find_position
+    from pipeline.props.rollouts import ask_for_rollout
+    from pipeline.props.stored import choose_plays, find_position
     from pipeline.props.terms import make_prop
     from pipeline.settings import load_settings
 
-    if position.startswith("-") and ":" not in position:
-        raise typer.BadParameter(f"no such option: {position}")
-    settings = load_settings(config, db)
+    shared.check(position, style, page, as_json)
+    settings, trials = load_settings(config, db), ask_for_rollout(rollout, seed)
     found = find_position(settings, position, dispute, game, turn)
-    checked = make_dispute(
-        dispute,
-        adjust(found, Overrides(length, score, cube, owner, crawford, jacoby, dice)),
-        load_met(settings.analysis.met if met is None else met),
-        stake=stake,
-        plays=tuple(play or ()),
-        own_cube=own_cube,
-    )
-    with Referee(settings, plies) as referee:
-        result = make_prop(checked, referee.opinion(checked))
-    if as_json:
-        print_json(result)
-    else:
-        show("prop", prop=result)
+    adjusted = adjust(found.position, Overrides(length, score, cube, owner, crawford, jacoby, dice))
+    table = load_met(settings.analysis.met if met is None else met)
+    with progress_bar(False) as progress, Referee(settings, plies, progress=progress) as referee:
+        plays, notes = choose_plays(dispute, found, adjusted, tuple(play or ()), table, referee)
+        checked = make_dispute(
+            dispute,
+            adjusted,
+            table,
+            stake=stake,
+            plays=plays,
+            names=sides,
+            own_cube=own_cube,
+            notes=notes,
+        )
+        result = make_prop(checked, referee.opinion(checked, trials))
+    _present("prop", result, checked.position, settings, style, page, as_json)
     if referee.problem:
         warn(f"The table stands without the engine's view. {referee.problem}")
 
 
-@commands.command()
+@commands.command(context_settings=_XGIDS)
 def settle(
+    context: typer.Context,
+    position: Annotated[str | None, shared.POSITION] = None,
     rolls: Annotated[
         float | None,
         typer.Option(min=0, max=36, metavar="P", help="The player's winning rolls out of 36."),
@@ -116,7 +114,10 @@ def settle(
         str | None, typer.Option(metavar="40%", help="The player's chance to win the game.")
     ] = None,
     cube: Annotated[
-        int | None, typer.Option(metavar="Q", help="The cube (default 1; 16 for a money table).")
+        int | None,
+        typer.Option(
+            metavar="Q", help="The cube (default the position's, or 1; 16 for a money table)."
+        ),
     ] = None,
     gammon_rate: Annotated[
         float,
@@ -126,24 +127,70 @@ def settle(
         bool, typer.Option("--can-double", help="Price in the favourite's double on a last roll.")
     ] = False,
     table: Annotated[bool, typer.Option("--table", help="Print 1 to 35 winning rolls.")] = False,
-    length: _Length = None,
-    score: Annotated[
-        str | None, typer.Option(metavar="A-B", help="Points won, the player's first.")
+    sides: Annotated[
+        tuple[str, str] | None,
+        typer.Option(metavar="NAME NAME", help="The player on roll, then the opponent."),
     ] = None,
-    crawford: Annotated[
-        bool,
-        typer.Option(help="Whether this is the Crawford game; if not, 1-away is post-Crawford."),
-    ] = False,
-    met: _Met = None,
-    stake: _Stake = 1.0,
+    dice: shared.Dice = None,
+    game: shared.Game = None,
+    turn: shared.Turn = None,
+    length: shared.Length = None,
+    score: shared.Score = None,
+    owner: shared.Owner = None,
+    crawford: shared.Crawford = None,
+    jacoby: shared.Jacoby = None,
+    met: shared.Met = None,
+    stake: shared.Stake = 1.0,
+    plies: Annotated[
+        int | None,
+        typer.Option(
+            min=0, max=4, metavar="N", help="The engine's depth (default 2; 4 in a short bear-off)."
+        ),
+    ] = None,
+    rollout: shared.Rollout = None,
+    seed: shared.Seed = None,
+    style: shared.Post = None,
+    page: shared.Page = None,
+    db: Db = None,
     config: Config = None,
     as_json: Json = False,
 ) -> None:
-    """Print the fair price for settling a game instead of rolling it."""
+    """Print the fair price for settling a game: of a position, or of the chances that you give."""
     from parsers.rules.met import DEFAULT_MET, load_met
     from pipeline.props import settlement
-    from pipeline.props.position import PropError
+    from pipeline.props.position import Overrides, PropError, adjust
 
+    shared.check(position, style, page, as_json)
+    if position is not None:
+        from pipeline.props.price import depth_for, price
+        from pipeline.props.referee import Referee
+        from pipeline.props.rollouts import ask_for_rollout
+        from pipeline.props.stored import find_position
+
+        shared.refuse(context, _REPLACE_A_POSITION, "give a position or {}, not both")
+        settings, trials = _settings(config, db), ask_for_rollout(rollout, seed)
+        found = find_position(settings, position, None, game, turn)
+        given = Overrides(length, score, cube, owner, crawford, jacoby, dice)
+        adjusted = adjust(found.position, given)
+        equities = load_met(settings.analysis.met if met is None else met)
+        depth = depth_for(adjusted) if plies is None else plies
+        with (
+            progress_bar(False) as progress,
+            Referee(settings, depth, progress=progress) as referee,
+        ):
+            result = price(
+                adjusted,
+                equities,
+                referee,
+                stake=stake,
+                trials=trials,
+                names=sides,
+                notes=found.notes,
+            )
+        _present("price", result, adjusted, settings, style, page, as_json)
+        return
+
+    shared.refuse(context, _NEED_A_POSITION, "{} needs a position")
     if rolls is not None and chance is not None:
         raise typer.BadParameter("give --rolls or --chance, not both")
     if chance is not None:
@@ -152,24 +199,63 @@ def settle(
         except PropError as error:
             raise typer.BadParameter(str(error), param_hint="--chance") from error
     if rolls is None and not table:
-        raise typer.BadParameter("give --rolls, --chance or --table")
+        raise typer.BadParameter("give a position, --rolls, --chance or --table")
     if met is None and (length or config):
-        from pipeline.settings import load_settings
-
-        met = load_settings(config).analysis.met
+        met = _settings(config, db).analysis.met
     if cube is None:
         cube = settlement.TABLE_CUBE if table and not length else 1
-    position = settlement.situation(cube, length, score, crawford)
+    situation = settlement.situation(cube, length, score, bool(crawford))
     equities = load_met(DEFAULT_MET if met is None else met)
 
     def settled(wins: float) -> "Settlement":
         return settlement.settle(
-            wins, position, equities, gammon_rate=gammon_rate, can_double=can_double, stake=stake
+            wins, situation, equities, gammon_rate=gammon_rate, can_double=can_double, stake=stake
         )
 
     one = None if rolls is None else settled(rolls)
     rows = [settled(wins) for wins in range(1, settlement.ROLLS)] if table else []
     if as_json:
         print_json({"settlement": one, "table": rows} if table else one)
-        return
-    show("settlement", one=one, rows=rows)
+    elif not style:
+        show("settlement", one=one, rows=rows)
+    if style or page:
+        from pipeline.report.prop_sheets import text_post, write_sheet
+        from pipeline.terminal import render
+
+        text, settings = render("settlement", one=one, rows=rows), _settings(config, db)
+        if style:
+            say(text_post(text, settings, style).rstrip())
+        if page:
+            write_sheet(page, "text_sheet", settings, None, text=text)
+
+
+def _settings(config: Path | None, db: Path | None) -> "Settings":
+    from pipeline.settings import load_settings
+
+    return load_settings(config, db)
+
+
+def _present(
+    name: Literal["prop", "price"],
+    result: object,
+    position: "Position",
+    settings: "Settings",
+    style: Style | None,
+    page: Path | None,
+    as_json: bool,
+) -> None:
+    """Print the result first, so that a sheet which cannot be written loses no rollout."""
+    from pipeline.props.text_board import text_board
+
+    results = {name: result}
+    if as_json:
+        print_json(result)
+    elif not style:
+        show(name, board=text_board(position), **results)
+    if style or page:
+        from pipeline.report.prop_sheets import post, write_sheet
+
+        if style:
+            say(post(name, settings, style, position, **results).rstrip())
+        if page:
+            write_sheet(page, f"{name}_sheet", settings, position, **results)

@@ -32,6 +32,20 @@ class CubeEquities(NamedTuple):
         return max(self.no_double, min(self.double_take, 1.0))
 
 
+class Chances(NamedTuple):
+    """Of a game that is played to its end, for the player on roll. Gammons include backgammons."""
+
+    win: float
+    win_gammon: float
+    win_backgammon: float
+    lose_gammon: float
+    lose_backgammon: float
+
+    def turned_round(self) -> "Chances":
+        """The same for the other player."""
+        return Chances(1 - self.win, *self[3:], *self[1:3])
+
+
 class BestPlay(NamedTuple):
     """The engine's choice: the board after it, seen by the mover, and how players write it."""
 
@@ -50,7 +64,8 @@ def engine_ids(position: Position) -> tuple[str, str]:
     return position_id(asked.board), match_id(asked)
 
 
-def _ask(engine: Engine, ids: tuple[str, str], plies: int, command: str) -> str:
+def ask(engine: Engine, ids: tuple[str, str], plies: int, command: str) -> str:
+    """Set the position and the depth, and run the command there."""
     return engine.run(
         [
             "set output digits 6",
@@ -64,6 +79,12 @@ def _ask(engine: Engine, ids: tuple[str, str], plies: int, command: str) -> str:
     )
 
 
+def hinted_board(position: Position, play: str) -> Board | None:
+    """The board after a play as the engine writes it; None if it is no play in this position."""
+    found = position.dice and find_play(position.board, *position.dice, read_steps(play) or ())
+    return found[0] if found else None
+
+
 def best_plays(engine: Engine, position: Position, plies: int, count: int) -> list[BestPlay]:
     """The engine's first `count` plays of the position's dice, best first. Raises EngineError."""
     assert position.dice is not None
@@ -71,10 +92,9 @@ def best_plays(engine: Engine, position: Position, plies: int, count: int) -> li
     afters = list(legal)
     if len(legal) > 1:
         ids = engine_ids(position)
-        output = _ask(engine, ids, plies, f"hint {count}")
+        output = ask(engine, ids, plies, f"hint {count}")
         hints = re.findall(r"^ +\d+\. Cubeful \d-ply +(\S.*?) +Eq\.:", output, re.MULTILINE)
-        found = (find_play(board, *position.dice, read_steps(hint) or ()) for hint in hints)
-        afters = [play[0] for play in found if play]
+        afters = [after for hint in hints if (after := hinted_board(position, hint))]
         if len(afters) != min(count, len(legal)):
             raise EngineError("the engine found no play in {}:{}".format(*ids))
     return [BestPlay(after, write_play(board, legal[after])) for after in afters]
@@ -86,20 +106,32 @@ def best_play(engine: Engine, position: Position, plies: int) -> BestPlay:
 
 
 def cube_equities(engine: Engine, position: Position, plies: int) -> CubeEquities:
-    """Evaluate the position before the roll. Raises EngineError."""
+    """The equities before the roll. Raises EngineError."""
+    return evaluate_position(engine, position, plies)[1]
+
+
+def evaluate_position(
+    engine: Engine, position: Position, plies: int
+) -> tuple[Chances, CubeEquities]:
+    """The chances and the equities before the roll. Raises EngineError."""
     board_id, state_id = engine_ids(replace(position, dice=None))
-    output = _ask(engine, (board_id, state_id), plies, "eval")
+    output = ask(engine, (board_id, state_id), plies, "eval")
     # An ID that the engine refuses leaves the previous position, so see which one it evaluated.
     heading = rf"^Position ID:\s+{re.escape(board_id)}\s+Match ID:\s+{re.escape(state_id)}"
     depth = f" {plies} ply" if plies else "static"
-    row = re.search(rf"^{depth}:.* {_NUMBER} *$", output, re.MULTILINE)
+    row = re.search(rf"^{depth}:{f' +{_NUMBER}' * 7} *$", output, re.MULTILINE)
     if row is None or not re.search(heading, output, re.MULTILINE):
         raise EngineError(f"the engine did not evaluate {board_id}:{state_id}")
+    *chances, _cubeless, cubeful = map(float, row.groups())
+    equities = read_cube_equities(output) or (cubeful, None)
+    return Chances(*chances), CubeEquities(*equities)
+
+
+def read_cube_equities(output: str) -> tuple[float, float] | None:
+    """No double and double/take from the engine's cube analysis, if it printed one."""
     no_double = re.search(rf"^\d\. No (?:re)?double +{_NUMBER}", output, re.MULTILINE)
     take = re.search(rf"^\d\. (?:Red|D)ouble, take +{_NUMBER}", output, re.MULTILINE)
-    if no_double and take:
-        return CubeEquities(float(no_double[1]), float(take[1]))
-    return CubeEquities(float(row[1]), None)
+    return (float(no_double[1]), float(take[1])) if no_double and take else None
 
 
 def play_equity(

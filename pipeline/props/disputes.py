@@ -7,7 +7,7 @@ from parsers.rules.board import Board
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.position import Position, why_no_double
 from pipeline.props.plays import read_two_plays
-from pipeline.props.position import PropError, check_stake, check_table
+from pipeline.props.position import PropError, check_stake, check_table, read_names
 
 Kind = Literal["play", "double", "beaver", "take", "too-good"]
 
@@ -56,6 +56,19 @@ class Dispute:
     boards: tuple[Board, ...]
     """After each of the two plays, seen by the mover. Empty for a cube dispute."""
     own_cube: bool
+    notes: tuple[str, ...] = ()
+    """What there is to know of where the position and the choices come from."""
+
+    @property
+    def is_paired(self) -> bool:
+        """Whether the sides take turns as Blue."""
+        return self.kind in ("play", "double")
+
+    @property
+    def seating(self) -> tuple[Side, Side]:
+        """Who plays Blue and who White; where games are paired, in the first of a pair."""
+        first, second = self.sides
+        return (second, first) if self.kind in ("take", "beaver") else (first, second)
 
     @property
     def undoubled(self) -> Position:
@@ -72,6 +85,7 @@ def make_dispute(
     plays: tuple[str, ...] = (),
     names: tuple[str, str] | None = None,
     own_cube: bool = False,
+    notes: tuple[str, ...] = (),
 ) -> Dispute:
     """Check that the dispute can arise in a position from `adjust`. Raises PropError."""
     check_stake(stake)
@@ -88,8 +102,8 @@ def make_dispute(
             raise PropError(f"a {kind} dispute cannot arise here: {reason}")
         position, choices = replace(position, dice=None), _CHOICES[kind]
     check_table(position, met)
-    first, second = map(Side, choices, names or (None, None))
-    return Dispute(kind, position, met, stake, (first, second), boards, own_cube)
+    first, second = map(Side, choices, read_names(names) if names else (None, None))
+    return Dispute(kind, position, met, stake, (first, second), boards, own_cube, notes)
 
 
 def why_not(kind: Kind, position: Position) -> str | None:

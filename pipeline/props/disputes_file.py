@@ -30,7 +30,7 @@ def _not_a_truth_value(number: object) -> object:
 
 
 def _as_text(pair: object) -> object:
-    """Dice may be written 63 or [6, 3], and a score [2, 1]."""
+    """Dice may be written 63 or [6, 3], a score [2, 1], and a site's match number bare."""
     if isinstance(pair, list):
         return "-".join(map(str, pair))
     return str(pair) if isinstance(pair, int) else pair
@@ -49,7 +49,7 @@ class Entry(BaseModel):
     )
 
     title: Annotated[str, StringConstraints(max_length=MAX_NAME_CHARS)] | None = None
-    position: str
+    position: Annotated[str, BeforeValidator(_as_text)]
     kind: Annotated[Kind, BeforeValidator(_spelled_our_way)]
     sides: tuple[_Text, _Text] | None = None
     stake: Annotated[float, BeforeValidator(_not_a_truth_value)] = 1.0
@@ -65,6 +65,8 @@ class Entry(BaseModel):
     crawford: bool | None = None
     jacoby: bool | None = None
     dice: _Pair | None = None
+    rollout: _Whole | None = None
+    seed: _Whole | None = None
 
     @property
     def overrides(self) -> Overrides:

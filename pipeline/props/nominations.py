@@ -1,25 +1,37 @@
-"""The archive's largest cube errors, as disputes that are ready to play."""
+"""Decisions from the archive that people would argue about, as disputes that are ready to play."""
 
-from collections.abc import Iterator
+import datetime
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from duckdb import DuckDBPyConnection
 
-from parsers.rules.cube import ACTIONS, Action, classify, cube_error
+from parsers.rules.cube import Action, classify, cube_error
+from parsers.rules.dice import Roll
 from parsers.rules.met import MatchEquityTable
-from parsers.rules.position import Position, turn_position
+from parsers.rules.model import Match
+from parsers.rules.position import Position, away, turn_round, why_no_double
 from pipeline.period import Period
-from pipeline.props.disputes import Dispute, make_dispute, why_not
-from pipeline.props.opinion import TOO_CLOSE
+from pipeline.props.disputes import Dispute, Kind, make_dispute
 from pipeline.props.position import Overrides, PropError, adjust
 from pipeline.props.referee import Referee
+from pipeline.props.stored import stored_turn
 from pipeline.store import queries
 from pipeline.store.matches import load_match
+from pipeline.words.formats import counted
 
 _NOMINATIONS = 3
-_RECHECKED = 12
+_PER_ACTION = 4
 """More than are shown, because a shallow analysis finds errors that a deeper one does not."""
-_FETCHED = 48
+_LEAST_ERROR, _MOST_ERROR = 0.03, 0.16
+"""In EMG: enough for one side to be right, and not so much that nobody would argue."""
+_DEEDS = {
+    "play": "Blue played {played} where the engine plays {best}",
+    "no double": "Blue did not double",
+    "double": "Blue doubled",
+    "take": "Blue doubled and White took",
+    "pass": "Blue doubled and White passed",
+}
 
 
 @dataclass(frozen=True)
@@ -27,67 +39,114 @@ class Mistake:
     """What a player did, where, and what it cost in EMG at a depth of `plies`."""
 
     match_id: str
+    date: datetime.date | None
     game: int
     turn: int
-    action: Action
+    action: Action | Literal["play"]
     error: float
     plies: int
-    rechecked: bool
+    rechecked: bool = False
     """False when the engine was not there, so that the stored analysis stands."""
+    played: str | None = None
+    """For a checker play, as is `best`."""
+    best: str | None = None
+
+    def __bool__(self) -> bool:
+        """An admin's copy of `prop.html` describes any true mistake, and knows no checker plays."""
+        return self.action != "play"
+
+    @property
+    def deed(self) -> str:
+        return _DEEDS[self.action].format(played=self.played, best=self.best)
+
+
+Nomination = tuple[Mistake, Dispute]
 
 
 def nominate(
     connection: DuckDBPyConnection, met: MatchEquityTable, referee: Referee, period: Period
-) -> list[tuple[Mistake, Dispute]]:
-    """The few largest cube errors in matches that started in the period, largest first.
-
-    Nothing after the Crawford game is taken: the trailer's double there is automatic.
-    """
-    found: dict[Position, tuple[Mistake, Dispute]] = {}
-    for mistake, position, equities in _candidates(connection, met, period):
-        if position in found:
-            continue
-        if deeper := referee.cube_equities(position, met):
-            equities = deeper
-            error = cube_error(mistake.action, *deeper)
-            mistake = replace(mistake, error=error, plies=referee.plies, rechecked=True)
-        if mistake.error < TOO_CLOSE:
-            continue
-        kind = classify(mistake.action, *equities, position).question
-        assert kind is not None
-        found[position] = mistake, make_dispute(kind, position, met)
-        if len(found) >= (_NOMINATIONS if referee.problem else _RECHECKED):
-            break
-    return sorted(found.values(), key=lambda pair: -pair[0].error)[:_NOMINATIONS]
-
-
-def _candidates(
-    connection: DuckDBPyConnection, met: MatchEquityTable, period: Period
-) -> Iterator[tuple[Mistake, Position, tuple[float, float]]]:
-    """Stored errors, largest first, each with its position and its stored equities."""
-    largest = queries.rows(
+) -> list[Nomination]:
+    """A few decisions from matches that started in the period, each of its own kind and game."""
+    candidates = queries.rows(
         connection,
-        "props/cube_errors",
+        "props/candidates",
         **period.days,
         table_length=met.length,
-        smallest=TOO_CLOSE,
-        fetched=_FETCHED,
+        per_action=_PER_ACTION,
     )
-    for match_id, game, number, error, plies in largest:
-        match = load_match(connection, match_id)
-        turns = match.games[game - 1].turns
-        turn = turns[number - 1]
-        # The answer to a beaver is charged on the first double's equities, which are not its own.
-        is_after_beaver = [before.kind for before in turns[: number - 1][-2:]] == ["double"] * 2
-        if turn.no_double is None or turn.double_take is None or is_after_beaver:
+    chosen: dict[Kind, Nomination] = {}
+    for mistake in (Mistake(*row) for row in candidates):
+        games = {(each.match_id, each.game) for each, _ in chosen.values()}
+        kinds = {"play": {"play"}, "take": {"take"}, "pass": {"take"}}
+        could_be = kinds.get(mistake.action, {"double", "too-good"})
+        if (mistake.match_id, mistake.game) in games or could_be <= chosen.keys():
             continue
         try:
-            position = adjust(turn_position(match, game, number), Overrides())
-        except PropError:
+            found = _recheck(load_match(connection, mistake.match_id), mistake, met, referee)
+        except PropError:  # The file's score or cube allows no such dispute.
             continue
-        if why_not("double", position) is None:
-            yield (
-                Mistake(match_id, game, number, ACTIONS[turn.kind], error, plies, False),
-                replace(position, dice=None, seat=1),
-                (turn.no_double, turn.double_take),
-            )
+        if found and _LEAST_ERROR <= found[0].error <= _MOST_ERROR:
+            chosen.setdefault(found[1].kind, found)
+        if len(chosen) == _NOMINATIONS:
+            break
+    return list(chosen.values())
+
+
+def _recheck(
+    match: Match, mistake: Mistake, met: MatchEquityTable, referee: Referee
+) -> Nomination | None:
+    """The decision as the referee sees it; for the cube, else as it is stored. Raises PropError."""
+    found = stored_turn(match, None, mistake.game, mistake.turn)
+    position = replace(adjust(found.position, Overrides()), seat=1)
+    deeper = replace(mistake, plies=referee.plies, rechecked=True)
+    if mistake.action == "play":
+        best = referee.best_plays(position, met, 1)
+        if not best or not found.played or best[0].after == found.played[0]:
+            return None
+        plays = found.played[1], best[0].notation
+        dispute = make_dispute("play", position, met, plays=plays)
+        pair = referee.equities(position, met, dispute.boards)
+        return pair and (
+            replace(deeper, error=pair[1] - pair[0], played=plays[0], best=plays[1]),
+            dispute,
+        )
+
+    turns = match.games[mistake.game - 1].turns[: mistake.turn]
+    turn = turns[-1]
+    # The answer to a beaver is charged on the first double's equities, which are not its own.
+    is_after_beaver = [before.kind for before in turns[-3:-1]] == ["double"] * 2
+    if turn.no_double is None or turn.double_take is None or is_after_beaver:
+        return None
+    if why_no_double(position):
+        return None
+    action, equities = mistake.action, (turn.no_double, turn.double_take)
+    if again := referee.equities(position, met):
+        equities, mistake = again, replace(deeper, error=cube_error(action, *again))
+    kind = classify(action, *equities, position).question
+    assert kind is not None
+    return mistake, make_dispute(kind, position, met)
+
+
+def title(dispute: Dispute) -> str:
+    """The question with its cube and score, as in "Double to 2 or wait, for money?"."""
+    position = dispute.position
+    where, turned = _where(position), 2 * position.cube
+    if position.dice:
+        first, second = (side.choice.removeprefix("play ") for side in dispute.sides)
+        return f"{first} or {second} with {Roll(*position.dice)}, {where}?"
+    if dispute.kind == "take":
+        return f"Take or pass the cube at {turned}, {_where(turn_round(position))}?"
+    if dispute.kind == "too-good":
+        return f"Cash {counted(position.cube, 'point')} or play on, {where}?"
+    return f"{'Redouble' if position.owner == 'roller' else 'Double'} to {turned} or wait, {where}?"
+
+
+def _where(position: Position) -> str:
+    """The score of the player who decides."""
+    if not position.length:
+        return "for money"
+    if away(position) == (1, 1):
+        return "at double match point"
+    own, other = position.score
+    standing = "leading" if own > other else "trailing" if own < other else "level at"
+    return f"{standing} {own}–{other} in a match to {position.length}"

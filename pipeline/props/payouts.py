@@ -34,6 +34,11 @@ class Payout:
     payment: float
     after_fee: float
 
+    @property
+    def brief_score(self) -> str | None:
+        """As in "4-1", or "match won". None for money."""
+        return "{}-{}".format(*self.score) if self.score else self.leads_to
+
 
 @dataclass(frozen=True)
 class PayoutTable:

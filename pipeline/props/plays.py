@@ -2,6 +2,7 @@
 
 from parsers.errors import ParseError, quote
 from parsers.rules.board import BAR, SIDE, Board, Steps, find_play, force_play, legal_plays
+from parsers.rules.dice import Roll
 from parsers.rules.notation import marked_hits, read_steps
 from pipeline.props.position import PropError
 
@@ -13,20 +14,26 @@ def read_play(text: str, board: Board, dice: tuple[int, int]) -> Board:
     # The way a checker goes matters when it may hit, so the written hits must all happen.
     written = force_play(board, steps)
     if found is None or written is None or not _hits(board, written) <= _hits(board, found[0]):
-        raise PropError("illegal play: {} is not a legal play of {}{}".format(quote(text), *dice))
+        raise PropError(f"illegal play: {quote(text)} is not a legal play of {Roll(*dice)}")
     if missed := marked_hits(text) - _hits(board, found[0]):
         raise PropError(f"illegal play: {quote(text)} finds no blot to hit on {max(missed)}")
     return found[0]
+
+
+def check_choice(board: Board, dice: tuple[int, int] | None) -> tuple[int, int]:
+    """The dice, if there are some and they leave a choice. Raises PropError."""
+    if dice is None:
+        raise PropError("a dispute over a play needs the dice, and the position has none")
+    if len(legal_plays(board, *dice)) < 2:
+        raise PropError(f"there is no play to dispute: {Roll(*dice)} leaves no choice here")
+    return dice
 
 
 def read_two_plays(
     texts: tuple[str, ...], board: Board, dice: tuple[int, int] | None
 ) -> tuple[Board, Board]:
     """The boards after the two plays of a dispute. Raises PropError."""
-    if dice is None:
-        raise PropError("a dispute over a play needs the dice, and the position has none")
-    if len(legal_plays(board, *dice)) < 2:
-        raise PropError("there is no play to dispute: {}{} leaves no choice here".format(*dice))
+    dice = check_choice(board, dice)
     if len(texts) != 2:
         raise PropError(f"a dispute over a play needs two plays, not {len(texts)}")
     first, second = (read_play(text, board, dice) for text in texts)

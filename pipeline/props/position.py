@@ -7,11 +7,13 @@ import re
 from dataclasses import dataclass, replace
 
 from parsers.errors import quote
-from parsers.limits import MAX_CUBE, MAX_MATCH_LENGTH
-from parsers.rules.board import CHECKERS, OFF, SIDE, flip, is_shut_out
+from parsers.limits import MAX_CUBE, MAX_MATCH_LENGTH, MAX_NAME_CHARS
+from parsers.rules.board import CHECKERS, OFF, SIDE, flip, is_shut_out, pips
+from parsers.rules.dice import Roll
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.position import Owner, Position, away, is_post_crawford
 from pipeline.errors import PipelineError
+from pipeline.words.formats import printable
 
 _MAX_STAKE = 1e9
 _MIN_STAKE = 1e-6
@@ -92,6 +94,25 @@ def check_stake(stake: float) -> None:
         raise PropError(f"the stake must be a positive number, up to a billion, not {stake:g}")
 
 
+def read_names(names: tuple[str, str]) -> tuple[str, str]:
+    """The two parties' names, each on one line. Raises PropError."""
+    first, second = (printable(" ".join(name.split())) for name in names)
+    if not first or not second or first == second:
+        raise PropError("the two sides need two different names")
+    if max(map(len, names)) > MAX_NAME_CHARS:
+        raise PropError(f"a side's name may have {MAX_NAME_CHARS} characters at most")
+    return first, second
+
+
+def describe_position(position: Position) -> str:
+    """The score, the roll, the cube and the pips."""
+    roll = f"to play {Roll(*position.dice)}" if position.dice else "on roll"
+    return (
+        f"{describe_score(position)}. Blue is {roll}. The cube is {describe_cube(position)}. "
+        "Pips: Blue {}, White {}.".format(*pips(position.board))
+    )
+
+
 def describe_score(position: Position, first: str = "Blue", second: str = "White") -> str:
     """As in "Match to 5, Blue 2, White 1 (3-away, 4-away)"."""
     if not position.length:
@@ -118,10 +139,12 @@ def _read_score(text: str) -> tuple[int, int]:
     return int(found[1]), int(found[2])
 
 
-def _read_dice(text: str) -> tuple[int, int]:
+def _read_dice(text: str) -> tuple[int, int] | None:
+    if text.strip().lower() == "none":
+        return None
     found = re.fullmatch(r"\s*([1-6])[-–, ]?([1-6])\s*", text)
     if not found:
-        raise PropError(f"{quote(text)} is not a roll: write two dice, as in 63")
+        raise PropError(f"{quote(text)} is not a roll: write two dice, as in 6-3")
     return int(max(found.groups())), int(min(found.groups()))
 
 

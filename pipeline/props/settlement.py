@@ -157,6 +157,11 @@ def settle(
     )
 
 
+def payer_of(equity: float) -> Payer | None:
+    """Who pays, when the player's equity is this."""
+    return None if abs(equity) < _NOISE else "player" if equity < 0 else "opponent"
+
+
 def _case(
     chance: float,
     gammon_rate: float,
@@ -185,7 +190,7 @@ def _case(
         gammon_rate=gammon_rate,
         equity=equity * stake,
         amount=abs(equity) * stake,
-        payer=None if not equity else "player" if equity < 0 else "opponent",
+        payer=payer_of(equity),
         mwc=(equity + 1) / 2 if position.length else None,
         cube_action=action,
     )

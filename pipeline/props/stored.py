@@ -2,54 +2,112 @@
 
 import os
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
-from duckdb import DuckDBPyConnection
-
 from parsers.errors import quote
+from parsers.rules.board import Board, find_play
 from parsers.rules.ids import read_id
+from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Match
 from parsers.rules.position import Position, PositionError, turn_position
 from pipeline.ingest.lookup import stored_ids
 from pipeline.props.disputes import Kind
+from pipeline.props.plays import check_choice, read_play
 from pipeline.props.position import PropError
+from pipeline.props.referee import Referee
 from pipeline.settings import Settings
 from pipeline.store.connection import reading
 from pipeline.store.matches import load_match
+from pipeline.words.plays import write_play
+
+
+@dataclass(frozen=True)
+class Found:
+    """A position and, for one from a stored match, what else is known of it."""
+
+    position: Position
+    played: tuple[Board, str] | None = None
+    """The board after the legal play that was made, and its notation."""
+    notes: tuple[str, ...] = ()
 
 
 def find_position(
     settings: Settings,
     text: str,
-    kind: Kind,
+    kind: Kind | None,
     game: int | None = None,
     turn: int | None = None,
     *,
-    connection: DuckDBPyConnection | None = None,
     folder: Path = Path(),
-) -> Position:
+) -> Found:
     """Read an ID; or, given a game and a turn, look them up in the stored match that `text` names.
 
-    That is a match's ID, or its file's path from `folder`. Raises PipelineError or ParseError.
+    That is a match's ID, the site's number for it, or its file's path from `folder`. A settlement
+    has no `kind`. Raises PipelineError or ParseError.
     """
     if game is None and turn is None:
         try:
-            return read_id(text)
+            return Found(read_id(text))
         except PositionError:
-            if not (re.fullmatch("[0-9a-f]{12}", text) or os.path.isfile(folder / text)):
+            if not (re.fullmatch(r"[0-9a-f]{12}|\d+", text) or os.path.isfile(folder / text)):
                 raise
     if game is None or turn is None:
         raise PropError("a position in a stored match needs both a game and a turn")
-    match = _stored_match(settings, text, connection, folder)
-    position = turn_position(match, game, turn)
-    if kind != "play" and match.games[game - 1].turns[turn - 1].is_opening:
-        raise PropError(f"a {kind} dispute cannot arise here: nobody doubles on the opening roll")
-    return position
+    return stored_turn(_stored_match(settings, text, folder), kind, game, turn)
 
 
-def _stored_match(
-    settings: Settings, text: str, connection: DuckDBPyConnection | None, folder: Path
-) -> Match:
+def stored_turn(match: Match, kind: Kind | None, game: int, number: int) -> Found:
+    """The decision at a turn, counting from 1. Raises PropError or PositionError."""
+    position = turn_position(match, game, number)
+    turn = match.games[game - 1].turns[number - 1]
+    if kind not in ("play", None):
+        if not match.header.has_cube:
+            raise PropError(f"a {kind} dispute cannot arise here: the match had no cube")
+        if turn.is_opening:
+            raise PropError(
+                f"a {kind} dispute cannot arise here: nobody doubles on the opening roll"
+            )
+    played = None
+    if turn.play == "legal" and position.dice:
+        found = find_play(position.board, *position.dice, turn.steps or ())
+        played = found and (found[0], write_play(position.board, found[1]))
+    if match.header.has_cube or position.length == 1:
+        return Found(position, played)
+    return Found(position, played, ("The match had no cube, but these figures assume one.",))
+
+
+def choose_plays(
+    kind: Kind,
+    found: Found,
+    position: Position,
+    given: tuple[str, ...],
+    met: MatchEquityTable,
+    referee: Referee,
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The plays of a dispute, and the notes on it. Raises PropError.
+
+    On a stored turn the play that was made stands against the one given, or else the engine's.
+    """
+    is_as_stored = kind == "play" and position.dice == found.position.dice
+    if len(given) > 1 or found.played is None or not is_as_stored:
+        return given, found.notes
+    dice = check_choice(position.board, position.dice)
+    after, made = found.played
+    note = f"In the match Blue played {made}"
+    if given and read_play(given[0], position.board, dice) != after:
+        return (made, given[0]), (f"{note}.", *found.notes)
+    best = referee.best_plays(position, met, 2)
+    if not best:
+        raise PropError(f"give two plays, since the engine cannot name its best. {referee.problem}")
+    if best[0].after == after:
+        note += f", as the engine would. Its second choice is {best[1].notation}."
+        return (made, best[1].notation), (note, *found.notes)
+    note += f", and the engine's best is {best[0].notation}."
+    return (made, best[0].notation), (note, *found.notes)
+
+
+def _stored_match(settings: Settings, text: str, folder: Path) -> Match:
     if os.path.isfile(folder / text):
         found = stored_ids(settings, folder / text)
         if len(found) != 1:
@@ -58,7 +116,5 @@ def _stored_match(
                 + ("name one by its match ID" if found else "ingest it first")
             )
         text = found[0]
-    if connection is not None:
+    with reading(settings) as connection:
         return load_match(connection, text)
-    with reading(settings) as own:
-        return load_match(own, text)

@@ -7,6 +7,7 @@ from parsers.rules.ids import match_id, position_id, xgid
 from parsers.rules.position import Owner, Position, is_post_crawford, value
 from pipeline.props.disputes import QUESTIONS, Dispute, Kind, Side
 from pipeline.props.opinion import Opinion
+from pipeline.props.payments import Payments, show_payments
 from pipeline.props.payouts import (
     FURTHER_MONEY_DOUBLES,
     PayoutTable,
@@ -14,7 +15,7 @@ from pipeline.props.payouts import (
     payout_table,
     table_cells,
 )
-from pipeline.props.position import describe_cube, describe_score
+from pipeline.props.position import describe_cube, describe_position
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,23 @@ class Prop:
     key: str
     """How to read the tables."""
     engine: Opinion | None
+    notes: tuple[str, ...]
+    seating: tuple[Side, Side]
+    """Who plays Blue and who White; where games are paired, in the first of a pair."""
+    is_paired: bool
+
+    @property
+    def payments(self) -> list[Payments]:
+        """The tables as they are shown, with who pays whom."""
+        return show_payments(self.tables, self.seating, self.stake, has_fee=self.has_fee)
+
+    @property
+    def has_fee(self) -> bool:
+        return format_amount(self.fee, self.stake) != "0"
 
     @property
     def cells(self) -> list[list[list[str]]]:
-        """Each of the tables as text, headings first."""
+        """The tables with signed amounts, which an admin's copy of `prop.html` may use."""
         return [table_cells(table, self.stake) for table in self.tables]
 
 
@@ -60,7 +74,6 @@ def make_prop(dispute: Dispute, opinion: Opinion | None = None) -> Prop:
     has_fee = dispute.kind in ("take", "too-good")
     fee = value(position, met, position.cube) if has_fee else 0.0
     games = _games(dispute)
-    roll = "to play {}{}".format(*position.dice) if position.dice else "on roll"
     return Prop(
         dispute=dispute.kind,
         question=QUESTIONS[dispute.kind],
@@ -76,10 +89,7 @@ def make_prop(dispute: Dispute, opinion: Opinion | None = None) -> Prop:
         jacoby=position.jacoby,
         dice=position.dice,
         pips=pips(position.board),
-        situation=(
-            f"{describe_score(position)}. Blue is {roll}. The cube is {describe_cube(position)}. "
-            "Pips: Blue {}, White {}.".format(*pips(position.board))
-        ),
+        situation=describe_position(position),
         met=met.name if position.length else None,
         stake=stake,
         sides=dispute.sides,
@@ -90,6 +100,9 @@ def make_prop(dispute: Dispute, opinion: Opinion | None = None) -> Prop:
         ),
         key=_key(dispute),
         engine=opinion,
+        notes=dispute.notes,
+        seating=dispute.seating,
+        is_paired=dispute.is_paired,
     )
 
 
@@ -110,7 +123,8 @@ def _games(dispute: Dispute) -> list[tuple[str, Position]]:
 def _terms(dispute: Dispute, starts: list[Position], fee: float) -> tuple[str, ...]:
     first, second = dispute.sides
     cubes = [f"cube starts {describe_cube(start)}" for start in starts]
-    if dispute.kind in ("play", "double"):
+    stake = describe_stake(dispute.position, dispute.stake)
+    if dispute.is_paired:
         if dispute.kind == "play":
             acts = ["makes that play as Blue.", f"makes that one. In both games the {cubes[0]}."]
         else:
@@ -122,14 +136,16 @@ def _terms(dispute: Dispute, starts: list[Position], fee: float) -> tuple[str, .
             "Games are played in pairs, and each side has Blue in one game of a pair.",
             f"{first.subject} {acts[0]}",
             f"{second.subject} {acts[1]}",
+            stake,
             "There is no fee.",
         )
-    blue, white = (first, second) if dispute.kind == "too-good" else (second, first)
+    blue, white = dispute.seating
     act = "rolls without doubling" if dispute.kind == "too-good" else "rolls first, having doubled"
     return (
         f"{blue.subject} plays Blue and {act}.",
         f"{white.subject} plays White.",
         f"The {cubes[0]}.",
+        stake,
         "There is no fee." if dispute.kind == "beaver" else _fee(dispute, blue, white, fee),
     )
 
@@ -146,15 +162,20 @@ def _fee(dispute: Dispute, blue: Side, white: Side, fee: float) -> str:
     )
 
 
+def describe_stake(position: Position, stake: float) -> str:
+    """As in "The stake is 5 a point."."""
+    unit = "for the match" if position.length else "a point"
+    return f"The stake is {format_amount(stake, stake, trim=True)} {unit}."
+
+
 def _key(dispute: Dispute) -> str:
-    stake = format_amount(dispute.stake, dispute.stake, trim=True)
-    key = "Results are Blue's; White pays a positive amount and Blue a negative one. "
+    key = "Results are Blue's. "
     if dispute.position.length:
         return key + (
-            f"A payment is 2 × MWC − 1 times the stake of {stake}, where MWC is Blue's match "
-            f"winning chance at the new score. Match equity table: {dispute.met.name}."
+            "A payment is 2 × MWC − 1 times the stake, where MWC is Blue's match winning chance "
+            f"at the new score. Match equity table: {dispute.met.name}."
         )
     return key + (
-        f"A payment is the points won times the stake of {stake}. The rows cover "
+        "A payment is the points won times the stake. The rows cover "
         f"{FURTHER_MONEY_DOUBLES} further doubles, and higher cubes pay in the same way."
     )

@@ -2,7 +2,7 @@
 
 from parsers.rules.board import BAR, OFF, SIDE, pips
 from parsers.rules.position import Position
-from pipeline.props.position import describe_cube, describe_score
+from pipeline.props.position import describe_position
 
 _POINT = 24  # A point's width, and nearly a checker's.
 _RADIUS = 11
@@ -153,8 +153,4 @@ def _alternative(position: Position) -> str:
             if counts[point]
         )
         sides.append(f"{name} has {listed}.")
-    roll = "to play {} and {}".format(*position.dice) if position.dice else "on roll"
-    return (
-        f"Backgammon board. {describe_score(position)}. Blue is {roll}. "
-        f"The cube is {describe_cube(position)}. {' '.join(sides)}"
-    )
+    return f"Backgammon board. {describe_position(position)} {' '.join(sides)}"

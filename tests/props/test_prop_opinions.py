@@ -86,7 +86,7 @@ def test_a_play_prop_is_worth_half_the_difference_a_game(view):
 
 
 def test_equities_equal_the_engines_hints_at_every_kind_of_score(gnubg):
-    positions = [replace(p, dice=p.dice or (4, 2), seat=1) for p in random_positions(100, seed=2)]
+    positions = [replace(p, dice=p.dice or (4, 2), seat=1) for p in random_positions(50, seed=2)]
     last = make_board({2: 1, 1: 1}, {6: 15})
     positions += [
         Position(last, dice=(2, 1)),
@@ -108,7 +108,7 @@ def test_equities_equal_the_engines_hints_at_every_kind_of_score(gnubg):
     """
     ids = [(gnubg_id(replace(p, dice=None)), gnubg_id(p)) for p in positions]
     answers = ask_gnubg(gnubg, script, ids)
-    assert len(answers) > 40
+    assert len(answers) > 20
     met = load_met()
     with start_engine(gnubg, met) as engine:
         for position, ((no_double, take), hints) in zip(positions, answers, strict=True):

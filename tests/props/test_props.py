@@ -50,7 +50,7 @@ def test_the_text_stands_without_an_engine_or_a_database(cli, tmp_path):
     assert "The cube starts at 1, in the centre" in outcome.out
     assert "Match equity table: snowie" in outcome.out
     (row,) = (line for line in outcome.out.splitlines() if line.startswith("Loses 3"))
-    assert row.split()[-3:] == ["25.20%", "-4.960", "-8.240"]
+    assert " ".join(row.split()[3:]) == "25.20% Blue pays White 4.960 Blue pays White 8.240"
     assert "GNU Backgammon was not found" in outcome.err
     assert not list(tmp_path.iterdir())
 
@@ -191,6 +191,9 @@ def test_a_play_cannot_hit_on_a_point_that_the_dice_miss():
         ("--dispute take --length 27", "ends at 25-away"),
         ("--dispute take --cube 6", "power of two"),
         ("--dispute take --owner me", "cannot own"),
+        ("--dispute take --sides Ann ' Ann'", "two different names"),
+        ("--dispute take --rollout 5", "takes 36 to 46,656 games"),
+        ("--dispute take --seed 5", "none was asked for"),
         ("--dispute take --stake -1", "stake"),
         ("--dispute take --stake inf", "stake"),
         ("--dispute take --met nonesuch", "built-in table"),
@@ -199,7 +202,7 @@ def test_a_play_cannot_hit_on_a_point_that_the_dice_miss():
         ("--dispute play --dice 73", "not a roll"),
         ("--dispute play --dice 63 --play 13/4", "two plays, not 1"),
         ("--dispute play --dice 63 --play 13/4 --play 13/7/4*", "the same play"),
-        ("--dispute play --dice 63 --play 13/4 --play 13/7", 'illegal play: "13/7"'),
+        ("--dispute play --dice 63 --play 13/4 --play 13/7", '"13/7" is not a legal play of 6-3'),
         ("--dispute play --dice 63 --play 13/4 --play '7/1 13/10'", "illegal play"),
         ("--dispute play --dice 63 --play 13/4 --play 16/7*", "no blot to hit on 7"),
         ("--dispute play --dice 63 --play 13/4 --play 7/16", "illegal play"),

@@ -5,28 +5,35 @@ import os
 import shutil
 from collections import Counter
 from datetime import date
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from pytest import approx  # noqa: PT013
 
-from parsers.rules.board import BAR, SIDE, pips
+from parsers.rules.board import BAR, SIDE, force_play, pips
 from parsers.rules.ids import read_id, turn_ids
 from parsers.rules.met import load_met
 from parsers.sgf.reader import read_sgf
 from parsers.sgf.writer import write_sgf
+from pipeline.engine.rollouts import roll_out
 from pipeline.ingest import ingest
 from pipeline.period import ALL_TIME, resolve_period
+from pipeline.props.plays import read_play
+from pipeline.props.position import PropError
 from pipeline.props.section import build_props
+from pipeline.props.stored import stored_turn
 from pipeline.report.board import draw_board
 from pipeline.report.pages import with_boards
 from pipeline.settings import Settings
-from pipeline.store.connection import ensure_database, reading
+from pipeline.store import sums
+from pipeline.store.connection import ensure_database, reading, writing
+from pipeline.store.lock import run_lock
 from pipeline.templating import environment
 from tests.support.generator import generate
 from tests.support.gnubg_script import ask_gnubg
 from tests.support.paths import SAMPLES
-from tests.support.positions import ARTICLE, random_positions
+from tests.support.positions import ARTICLE, RACE, random_positions
 
 SAMPLE = SAMPLES / "disputes.toml"
 GOOD = f'[[dispute]]\nposition = "{ARTICLE}"\nkind = "take"\n'
@@ -84,16 +91,21 @@ def render(props):
     return environment().get_template("props/section.html").render(props=with_boards(props))
 
 
-def largest_errors(folder, months):
-    """Each game's largest cube error and its IDs, straight from the files, largest first."""
-    worst = []
+def arguable(folder, months, actions):
+    """The modest cube errors of these kinds, straight from the files: what was at stake, by ID."""
+    stakes, met = {}, load_met()
     for month in months:
-        match = read_sgf((folder / f"{month}.sgf").read_text(), load_met())
+        match = read_sgf((folder / f"{month}.sgf").read_text(), met)
+        length = match.header.length
         for number, game in enumerate(match.games, 1):
-            if match.header.length - 1 not in game.score:
-                error, turn = max((t.cube_error or 0, -i) for i, t in enumerate(game.turns, 1))
-                worst.append((error, turn_ids(match, number, -turn)[:14]))
-    return sorted(worst, reverse=True)
+            for at, turn in enumerate(game.turns, 1):
+                if turn.kind in actions and 0.04 <= (turn.cube_error or 0) <= 0.16:
+                    needs = length - game.score[0], length - game.score[1]
+                    won, lost = (met.mwc_after(*needs, sign * turn.cube) for sign in (1, -1))
+                    if 1 not in needs:
+                        stake = length * (won - lost) if length else turn.cube
+                        stakes[turn_ids(match, number, at)[:14]] = stake
+    return stakes
 
 
 def test_the_sample_file_has_the_articles_prop(gnubg, listed):
@@ -101,7 +113,13 @@ def test_the_sample_file_has_the_articles_prop(gnubg, listed):
     html = render(props)
     assert props.warnings == []
     assert props.disputes[0].prop.fee == approx(0.328)
-    for shown in (ARTICLE, "Blue, on roll: 131 pips", "+0.638", "−0.496", "too close to call"):
+    for shown in (
+        ARTICLE,
+        "Blue, on roll: 131 pips",
+        "Author pays Reader 0.638",
+        "Reader pays Author 0.496",
+        "too close to call",
+    ):
         assert shown in html
     assert html.index("Reader pays Author") < html.index("15.11")
     assert len(json.loads(props.model_dump_json())["settlements"]) == 17
@@ -176,16 +194,17 @@ def test_anonymise_leaves_no_name(no_engine, listed, tmp_path):
     assert [name for name in ("zelda", "quincy", "q-man") if name in written] == []
 
 
-def test_without_the_engine_the_stored_errors_are_nominated(folder, no_engine):
+def test_without_the_engine_the_modest_cube_error_with_most_at_stake_is_nominated(
+    folder, no_engine
+):
     for months, period in (
         (range(8), {}),
         ([1, 2], {"since": date(2025, 2, 1), "until": date(2025, 4, 3)}),
     ):
         shown = nominations(folder, **period)
-        expected = largest_errors(folder, months)[:3]
-        assert [(n.mistake.error, n.prop.position_id) for n in shown] == [
-            (approx(error), ids) for error, ids in expected
-        ]
+        stakes = arguable(folder, months, ("roll", "double"))
+        first = next(n for n in shown if n.prop.dispute != "take")
+        assert stakes[first.prop.position_id] == approx(max(stakes.values()))
         assert {(n.mistake.plies, n.mistake.rechecked, n.prop.engine) for n in shown} == {
             (0, False, None)
         }
@@ -202,10 +221,13 @@ def test_nominations_are_checked_again_at_2_ply(folder, gnubg):
             answer.append(gnubg.cfevaluate(gnubg.board(), gnubg.cubeinfo(), context)[:3])
     """
     ids = [f"{n.prop.position_id}:{n.prop.match_id}" for n in props.nominations]
-    assert len(ids) == 3
-    for shown, (best, roll, take) in zip(
-        props.nominations, ask_gnubg(gnubg, script, ids), strict=True
-    ):
+    play, *cubes = props.nominations
+    assert len({n.prop.dispute for n in props.nominations}) == 3
+    assert len({n.title for n in props.nominations}) == 3
+    assert all(0.03 <= n.mistake.error <= 0.16 for n in props.nominations)
+    assert (play.mistake.action, play.prop.engine.right) == ("play", f"play {play.mistake.best}")
+    assert play.prop.engine.margin == approx(play.mistake.error)
+    for shown, (best, roll, take) in zip(cubes, ask_gnubg(gnubg, script, ids[1:]), strict=True):
         errors = {
             "no double": best - roll,
             "double": best - min(take, 1),
@@ -217,22 +239,84 @@ def test_nominations_are_checked_again_at_2_ply(folder, gnubg):
         assert shown.prop.engine.margin == approx(shown.mistake.error, abs=1e-4)
     html = render(props)
     assert "checked again at 2-ply" in html
+    assert f"Blue played {play.mistake.played} where the engine plays" in html
+    assert f"{play.mistake.date:%B %Y}</small></summary>" in html
     assert "Zelda" not in html + props.model_dump_json()
 
 
-def test_post_crawford_doubles_are_not_nominated(folder, no_engine):
-    matches = (read_sgf(path.read_text(), load_met()) for path in sorted(folder.glob("*.sgf")))
-    late = [
-        (match.header.started_at, turn.cube_error)
-        for match in matches
-        for game in match.games
-        for turn in game.turns
-        if match.header.length - 1 in game.score and turn.cube_error
-    ]
-    day, error = max(late, key=lambda pair: pair[1])
-    shown = nominations(folder, since=day.date(), until=day.date())
-    assert error > min((n.mistake.error for n in shown), default=0)
-    assert not any(n.prop.post_crawford for n in shown)
+@pytest.mark.parametrize(
+    ("change", "left"),
+    [
+        ("update stored_matches set has_cube = false", set()),
+        (
+            "update stored_matches set match_length = 7; update stored_games set score_0 = 6",
+            {"play"},
+        ),
+    ],
+    ids=["no cube", "match point"],
+)
+def test_no_cube_decision_is_a_candidate_where_nobody_disputes_it(folder, tmp_path, change, left):
+    settings = Settings(db=Path(shutil.copy(folder / "archive.duckdb", tmp_path)))
+    actions = "select distinct action from prop_candidates"
+    with writing(settings) as connection:
+        assert {("play",), ("no double",)} <= set(connection.sql(actions).fetchall())
+        connection.execute(change)
+        sums.mark_stale(connection, range(100))
+    with reading(settings) as connection:
+        assert {action for (action,) in connection.sql(actions).fetchall()} == left
+
+
+def test_a_cube_dispute_needs_a_match_with_a_cube(folder):
+    match = read_sgf((folder / "0.sgf").read_text(), load_met())
+    match.header = match.header.model_copy(update={"has_cube": False})
+    with pytest.raises(PropError, match="had no cube"):
+        stored_turn(match, "double", 1, 2)
+
+
+def test_on_a_stored_turn_the_play_that_was_made_meets_the_engines(folder, cli, monkeypatch):
+    match = read_sgf((folder / "0.sgf").read_text(), load_met())
+    turns = match.games[0].turns
+    at = max(range(5), key=lambda at: turns[at].move_error or 0)
+    options = ("--db", folder / "archive.duckdb", "--game", 1, "--turn", at + 1, "--plies", 0)
+    command = ("prop", folder / "0.sgf", "--dispute", "play", *options, "--json")
+    view = cli(*command).json["engine"]
+    made = read_play(view["choices"][0]["name"], turns[at].board, (turns[at].high, turns[at].low))
+    assert made == force_play(turns[at].board, turns[at].steps)
+    assert (view["favours"], view["margin"]) == (1, approx(turns[at].move_error, abs=1e-4))
+    assert "two plays, not 0" in cli(*command, "--dice", "11").err
+    assert (
+        cli("settle", folder / "0.sgf", *options, "--json").json["best_play"]
+        == view["choices"][1]["name"]
+    )
+    monkeypatch.setenv("PIPELINE_GNUBG", "/nonexistent")
+    assert "give two plays" in cli(*command).err
+
+
+def test_a_rollout_is_kept_until_what_determines_it_changes(gnubg, listed, monkeypatch, tmp_path):
+    asked = []
+
+    def counting(engine, position, plays, trials, **options):
+        asked.append(trials)
+        return roll_out(engine, position, plays, trials, **options)
+
+    monkeypatch.setattr("pipeline.engine.rollouts.roll_out", counting)
+    text = f'[[dispute]]\nposition = "{RACE}"\nkind = "take"\nrollout = 36\n'
+    with run_lock(tmp_path / "empty.duckdb", "analyse"):
+        first = listed(text).disputes[0]
+    assert (first.prop.engine.rollout.games, len(asked)) == (36, 2)
+    again = listed(f'{text}title = "Renamed"').disputes[0]
+    assert (again.prop, again.anchor, len(asked)) == (first.prop, first.anchor, 2)
+    assert listed(f"{text}seed = 2").disputes[0].prop.engine.margin != first.prop.engine.margin
+    assert len(asked) == 3
+
+    kept = tmp_path / "empty.duckdb.rollouts"
+    for path in kept.iterdir():
+        path.write_text("[[")
+    assert listed(text).disputes[0].prop.engine.margin == approx(first.prop.engine.margin, abs=1e-5)
+    shutil.rmtree(kept)
+    kept.touch()
+    (warning,) = listed(text).warnings
+    assert "will repeat it" in warning
 
 
 def test_nominations_do_not_depend_on_the_order_of_ingestion(folder, tmp_path, no_engine):
@@ -311,4 +395,6 @@ def test_the_section_fits_a_phone(no_engine, listed):
         page.set_viewport_size({"width": 375, "height": 800})
         page.set_content(f"<!doctype html><style>{style}</style>{render(props)}")
         assert page.locator("svg.prop-board").count() == 3
+        assert len(page.inner_text(".props").split()) < 30
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth") == 375

@@ -7,6 +7,7 @@ from parsers.rules.dice import ROLLS
 from parsers.rules.position import Position
 
 ARTICLE = "4NvBADHMbuApAA"
+RACE = "xi4AAJhNAAAAAA"  # Short enough to roll out in a moment, and too long for the exact tables.
 
 
 def random_board(rng):
