@@ -76,6 +76,8 @@ def verdict_lines(report: ReportResult) -> Iterator[str]:
     if report.previous_verdict not in (None, report.verdict):
         yield f"The verdict has changed from `{report.previous_verdict}` to `{report.verdict}`."
     yield f"Report: {report.index.absolute()}"
+    if report.finding and report.verdict in _NEED_A_PERSON:
+        yield "`pipeline incident` tells when it began and whom it affected."
 
 
 def backup_summary(backup: Backup) -> str:

@@ -41,7 +41,7 @@ def test_the_page_comes_before_a_long_analysis(cli, no_engine, tmp_path, monkeyp
     assert outcome.json["report"]["previous_verdict"] == "review"
     mail = cli("run", "exports", "--quiet").out.splitlines()
     assert re.search(r"oubles.*\d%", mail[0])
-    assert mail[1:] == ["Verdict: Dice problem found", f"Report: {tmp_path}/reports/index.html"]
+    assert mail[1:3] == ["Verdict: Dice problem found", f"Report: {tmp_path}/reports/index.html"]
 
 
 def test_the_analysis_ahead_is_long_only_with_work_and_an_engine(cli, gnubg, monkeypatch):
@@ -92,6 +92,7 @@ def test_the_mail_leads_with_the_finding_and_no_line_is_forged(capsys, tmp_path,
         "Verdict: problem",
         "The verdict has changed from `consistent` to `problem`.",
         f"Report: {tmp_path}/a\\nb",
+        "`pipeline incident` tells when it began and whom it affected.",
         r"warning: x\nVerdict: forged\x1b[2J\r\u2028",
     ]
 
