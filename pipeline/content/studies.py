@@ -67,8 +67,8 @@ def answer_study(
 def _studies(
     candidates: pd.DataFrame, settings: Settings, audit: Audit, control: dict[str, object]
 ) -> list[Study]:
-    test = next((each for each in audit.tests if each.name == "worse-so-far"), None)
-    quoted = test and DiceTest(
+    test = audit.test("worse-so-far")
+    quoted = DiceTest(
         status=test.status,
         e_value=test.e_value,
         verdict=audit.verdict,

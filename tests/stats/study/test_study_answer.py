@@ -116,6 +116,7 @@ def test_no_reply_is_over_150_words():
     assert f"<{study.url}>" in reply
 
 
+@pytest.mark.slow
 def test_a_results_table_says_that_it_cannot_be_split(cli, query):
     cli("ingest", SYNTHETIC)
     (study,) = cli("stats", "--json").json["studies"]
@@ -156,6 +157,7 @@ def configure(cli, eight_matches):
     return write
 
 
+@pytest.mark.slow
 def test_a_player_in_over_a_quarter_of_the_matches_is_pointed_out(cli, configure):
     assert cli("stats", "--json").json["studies"][0]["dominant_player"] is None
     configure()
@@ -167,6 +169,7 @@ def test_a_player_in_over_a_quarter_of_the_matches_is_pointed_out(cli, configure
 
 
 @pytest.mark.parametrize("setting", ["report.anonymise = true", "players.private = ['zeb']"])
+@pytest.mark.slow
 def test_a_withheld_name_shows_nowhere(cli, configure, setting):
     configure(setting)
     for options in ([], ["--player", "zeb", "--json"]):
@@ -175,6 +178,7 @@ def test_a_withheld_name_shows_nowhere(cli, configure, setting):
         assert "zeb" not in outcome.out.lower()
 
 
+@pytest.mark.slow
 def test_players_narrow_the_study(cli, configure):
     configure()
     cli("ingest", SYNTHETIC)
@@ -189,6 +193,7 @@ def test_players_narrow_the_study(cli, configure):
     assert "both --player and --without" in cli("stats", "--player", "zeb", "--without", "zeb").err
 
 
+@pytest.mark.slow
 def test_the_control_stands_between_this_archive_and_the_published(cli, configure):
     cli("ingest", SYNTHETIC, "--db", "other.duckdb")
     (alone,) = cli("stats", "--json", "--db", "other.duckdb").json["studies"]
@@ -200,6 +205,7 @@ def test_the_control_stands_between_this_archive_and_the_published(cli, configur
     assert ["Better", "player", "won"] in [row[:3] for row in rows if "55.5%" in row[4:5]]
 
 
+@pytest.mark.slow
 def test_a_control_that_cannot_be_read_stops_only_the_flag(cli, configure):
     Path("damaged.duckdb").write_bytes(Path("archive.duckdb").read_bytes()[:5000])
     for name in ("missing.duckdb", "damaged.duckdb"):
@@ -214,14 +220,14 @@ def test_a_control_that_cannot_be_read_stops_only_the_flag(cli, configure):
 
 @pytest.mark.slow
 def test_the_report_is_written_while_the_control_is_locked(cli, configure, monkeypatch):
-    configure("study.control = 'bots.duckdb'")
+    configure("study.control = 'bots.duckdb'", "report.pages = false")
     shutil.copy("archive.duckdb", "bots.duckdb")
     monkeypatch.setattr("pipeline.store.connection._READER_PATIENCE_SECONDS", 0.1)
     hold = "import duckdb; held = duckdb.connect('bots.duckdb'); print(flush=True); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", hold], **pipes) as holder:
         holder.stdout.readline()
-        outcome = cli("report")
+        outcome = cli("report", "--period", "1999")  # An empty period has no figures to draw.
         holder.communicate(b"\n")
     assert outcome.code == 0
     assert "bots.duckdb is held" in outcome.err
@@ -254,6 +260,7 @@ def test_the_report_leads_with_the_conclusion_and_folds_the_rest(configure):
     assert list(parts.sum(axis=1, skipna=False)) == pytest.approx(list(table.high_pr_luck))
 
 
+@pytest.mark.slow
 def test_reading_in_parts_changes_nothing(cli, configure, monkeypatch):
     configure()
     cli("ingest", SYNTHETIC)

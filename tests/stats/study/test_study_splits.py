@@ -6,7 +6,9 @@ from collections import defaultdict
 import pandas as pd
 import pytest
 
+from pipeline.content.studies import answer_study
 from pipeline.ingest import ingest
+from pipeline.period import ALL_TIME
 from pipeline.settings import Settings
 from pipeline.stats.study import read_candidates, run_studies
 from pipeline.store.connection import reading
@@ -55,7 +57,7 @@ where (turns.match_key, turns.game, turns.turn) = (ahead.match_key, ahead.game, 
 """
 
 LUCK_FOR_THE_WORSE = """
-update turns set luck = luck + 0.015 from worse_so_far as so_far
+update turns set luck = luck + 0.025 from worse_so_far as so_far
 where (turns.match_key, turns.game, turns.turn) = (so_far.match_key, so_far.game, so_far.turn)
   and side = 1 and not is_opening
 """
@@ -177,20 +179,23 @@ def test_the_engines_luck_and_skill_come_close_to_the_result(stored_samples):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("effect", "part", "other", "words"),
+    ("effect", "part", "other", "words", "status"),
     [
-        (SLOPPY_WHEN_AHEAD, "hindsight", "beforehand", "Hindsight accounts for it"),
-        (LUCK_FOR_THE_WORSE, "beforehand", "hindsight", "It is not just hindsight"),
+        (SLOPPY_WHEN_AHEAD, "hindsight", "beforehand", "Hindsight accounts for it", "ok"),
+        (LUCK_FOR_THE_WORSE, "beforehand", "hindsight", "It is not just hindsight", "problem"),
     ],
     ids=["sloppy when ahead", "luck for the worse"],
 )
-def test_a_planted_effect_lands_in_its_own_part(samples, tmp_path, effect, part, other, words):
+def test_a_planted_effect_lands_in_its_own_part(
+    samples, tmp_path, effect, part, other, words, status
+):
     db = tmp_path / "planted.duckdb"
     shutil.copy(samples, db)
     sql(db, effect)
-    study = study_of(db)
+    (study,) = answer_study(Settings(db=db), ALL_TIME, [], [], needs_control=False).studies
     assert scores(study)[part] > 4
     # Hindsight takes back what a rig gave to players who ended better, so it may fall.
     assert scores(study)[other] < 1.96
     assert "recurs here" in study.conclusion
     assert words in study.conclusion
+    assert study.dice_test.status == status
