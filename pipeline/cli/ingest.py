@@ -1,6 +1,6 @@
-"""Commands that put files into the archive."""
+"""Commands that put files into the archive, and take them out."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -33,6 +33,10 @@ def tell_ingest(result: "IngestResult", summary: bool) -> None:
 @commands.command()
 def ingest(
     paths: Paths,
+    again: Annotated[
+        bool,
+        typer.Option("--again", help="Read unchanged files too, and correct what they stored."),
+    ] = False,
     jobs: Jobs = None,
     strict: Strict = False,
     wait: Wait = False,
@@ -47,9 +51,42 @@ def ingest(
 
     settings = load_settings(config, db).override("analysis", jobs=jobs)
     with progress_bar(quiet) as progress:
-        result = pipeline.ingest.ingest(settings, paths, wait=wait, progress=progress)
+        result = pipeline.ingest.ingest(settings, paths, again=again, wait=wait, progress=progress)
     tell_ingest(result, summary=not (quiet or as_json))
     if as_json:
         print_json(result)
     if strict and result.fails_strict:
         raise typer.Exit(EXIT_REJECTED)
+
+
+@commands.command()
+def remove(
+    targets: Annotated[
+        list[str], typer.Argument(metavar="ID|PATH...", help="Match ids, files and folders.")
+    ],
+    reason: Annotated[
+        str, typer.Option(metavar="TEXT", help="Why. The report shows it.", show_default=False)
+    ] = "",
+    undo: Annotated[bool, typer.Option("--undo", help="Put back what was removed.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="List it, and change nothing.")
+    ] = False,
+    wait: Wait = False,
+    db: Db = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Take matches out of the archive, and keep them out."""
+    from pipeline.ingest import remove as removing
+    from pipeline.settings import load_settings
+
+    if not (reason.strip() or undo or dry_run):
+        raise typer.BadParameter("say why, for the report", param_hint="--reason")
+    settings = load_settings(config, db)
+    if undo:
+        result = removing.put_back(settings, targets, dry_run=dry_run, wait=wait)
+    else:
+        result = removing.remove(settings, targets, reason, dry_run=dry_run, wait=wait)
+    if as_json:
+        print_json(result)
+    tell((), words.removal_summary(result), not as_json)

@@ -4,15 +4,18 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from parsers.rules.met import load_met
-from pipeline.ingest.changes import find_changes, opened_folders
+from pipeline.ingest.changes import find_changes
 from pipeline.ingest.find import find_sources
 from pipeline.ingest.flow import store_sources
+from pipeline.ingest.missing import emptied_folders, lapsed_rejections, retire_gone_files
 from pipeline.ingest.summary import IngestResult
 from pipeline.progress import Progress, no_progress
 from pipeline.readers.read import Context
+from pipeline.seeds.stored import check_seeds
 from pipeline.settings import Settings
 from pipeline.store.connection import ensure_database, reading, writing
 from pipeline.store.erased import ErasedNames
+from pipeline.store.forget import finish_forgetting, is_forgetting
 from pipeline.store.lock import run_lock
 
 __all__ = ["IngestResult", "ingest"]
@@ -22,26 +25,37 @@ def ingest(
     settings: Settings,
     paths: Iterable[Path],
     *,
+    again: bool = False,
     wait: bool = False,
     progress: Progress = no_progress,
 ) -> IngestResult:
-    """Store the matches in files, folders and packed files. A bad file is recorded and left out."""
+    """Store the matches in files, folders and packed files. A bad file is recorded and left out.
+
+    With `again`, unchanged files are read too, and correct what was stored from them.
+    """
     load_met(settings.analysis.met)
     with run_lock(settings.db, "ingest", wait=wait):
         result = IngestResult()
-        sources = find_sources(map(Path, paths), settings.db, settings.report.out)
+        found = find_sources(map(Path, paths), settings.db, settings.report.out)
         ensure_database(settings)
         with reading(settings) as connection:
-            changed, result.still_rejected = find_changes(connection, sources)
+            changes = find_changes(connection, found.sources, again)
             erased = ErasedNames.load(connection)
-            opened = opened_folders(connection, sources)
-        if opened:
+            lapsed = lapsed_rejections(connection, found)
+            result.emptied_folders = emptied_folders(connection, found, erased)
+            was_stopped = is_forgetting(connection)
+        if was_stopped:
+            finish_forgetting(settings)
+        if lapsed or again:
             with writing(settings) as connection:
                 connection.execute(
-                    "delete from stored_files where list_contains(?, path_key)", [opened]
+                    "delete from stored_files where list_contains(?::varchar[], path_key)", [lapsed]
                 )
-        result.unchanged = len(sources) - len(changed)
-        if changed:
+                if again:
+                    retire_gone_files(connection)
+        result.unchanged, result.still_rejected = changes.unchanged, changes.rejections
+        if changes.sources:
             context = Context(settings.analysis.met, erased)
-            store_sources(settings, changed, context, result, progress)
+            store_sources(settings, changes, context, result, progress)
+        result.seeds_checked = check_seeds(settings)
     return result

@@ -1,68 +1,81 @@
 """Which files need reading: the new, the changed, and those refused by other parsers than these."""
 
 import os
-from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
-from zlib import crc32
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-import parsers
 from parsers.formats import IN_PARTS, family
-from pipeline.ingest import unpack
-from pipeline.ingest.find import Source
+from pipeline.ingest.find import Source, file_at, path_key
+from pipeline.store import queries
+from pipeline.store.parser_version import parser_version
+from pipeline.store.tables import incoming
 
 
-@cache
-def parser_version() -> int:
-    """A checksum of the parsers' source, which changes without anyone having to remember."""
-    parts = [*sorted(Path(parsers.__file__).parent.rglob("*.py")), Path(unpack.__file__)]
-    return crc32(b"".join(path.read_bytes() for path in parts)) >> 1
+class _Scan(NamedTuple):
+    """A file on disk, as it was when last read."""
+
+    size: int
+    mtime_ns: int
+    parser_version: int
+    rejections: int
+    is_refused: bool
+    is_part: bool
 
 
-def find_changes(
-    connection: DuckDBPyConnection, sources: Sequence[Source]
-) -> tuple[list[Source], int]:
-    """The files to read, and the number of standing rejections among the others."""
-    known = {
-        key: (size, mtime_ns, rejected, is_part)
-        for key, size, mtime_ns, rejected, is_part in connection.execute(
-            f"""select source_key, size, mtime_ns, rejected, is_part
-                from scanned_files left join (
-                    select source_key,
-                           count(*) filter (status = 'rejected') as rejected,
-                           bool_or(status in ('rejected', 'skipped')) as is_refused,
-                           bool_or(list_contains($in_parts, format)) as is_part
-                    from stored_files group by source_key
-                ) using (source_key)
-                where size >= 0
-                  and (parser_version = {parser_version()} or is_refused is not true)""",
-            {"in_parts": list(IN_PARTS)},
-        ).fetchall()
-    }
-    changed = {s.key for s in sources if known.get(s.key, ())[:2] != (s.size, s.mtime_ns)}
-    if changed:
-        # The parts of a match are read together, or a late one would be a match of its own.
-        touched = {family(source.path) for source in sources if source.key in changed}
-        changed |= {
-            s.key
-            for s in sources
-            if s.key not in changed and known[s.key][3] and family(s.path) in touched
-        }
-    rejections = sum(known[s.key][2] or 0 for s in sources if s.key not in changed)
-    return [source for source in sources if source.key in changed], rejections
+@dataclass
+class Changes:
+    sources: list[Source]
+    """The files to read."""
+    again: bool = False
+    unchanged: int = 0
+    rejections: int = 0
+    """Those that stand, among the files that are not read."""
+    unedited: set[str] = field(default_factory=set)
+    """The keys of the sources that are read although they are as they were."""
+    held: dict[str, frozenset[str]] = field(default_factory=dict)
+    """By a path's key, the digests of the matches that it has held."""
 
 
-def opened_folders(connection: DuckDBPyConnection, sources: Sequence[Source]) -> list[str]:
-    """The keys of the folders that stand rejected as unreadable, but no longer are."""
-    faulty = {source.key for source in sources if source.problem}
-    rejected = connection.sql(
-        """select path_key, path from stored_files join scanned_files using (source_key)
-           where status = 'rejected' and size < 0"""
-    ).fetchall()
-    return [
-        key
-        for key, path in rejected
-        if key not in faulty and os.path.isdir(path) and os.access(path, os.R_OK | os.X_OK)
-    ]
+def find_changes(connection: DuckDBPyConnection, sources: Sequence[Source], again: bool) -> Changes:
+    """With `again`, every file is to be read."""
+    scans = queries.rows(connection, "ingest/scans", in_parts=list(IN_PARTS))
+    known = {key: _Scan(*scan) for key, *scan in scans}
+
+    def is_unedited(source: Source) -> bool:
+        return source.key in known and known[source.key][:2] == (source.size, source.mtime_ns)
+
+    def is_settled(source: Source) -> bool:
+        if again or source.size < 0 or not is_unedited(source):
+            return False
+        scan = known[source.key]
+        return scan.parser_version == parser_version() or not scan.is_refused
+
+    wanted = {source.key: source for source in sources if not is_settled(source)}
+    if parts := {key for key, scan in known.items() if scan.is_part}:
+        wanted = {part.key: part for part in _other_parts(list(wanted.values()), parts)} | wanted
+    others = [known[source.key] for source in sources if source.key not in wanted]
+    changes = Changes(list(wanted.values()), again, len(others))
+    changes.rejections = sum(scan.rejections for scan in others)
+    changes.unedited = {source.key for source in wanted.values() if is_unedited(source)}
+    if read_before := [{"source_key": key} for key in wanted if key in known]:
+        with incoming(connection, read_before):
+            held = queries.rows(connection, "ingest/held")
+        changes.held = {key: frozenset(digests) for key, digests in held}
+    return changes
+
+
+def _other_parts(sources: Sequence[Source], parts: set[str]) -> Iterator[Source]:
+    """The files of the same exports that were read before. A late part is read with them."""
+    families = defaultdict(set)
+    for source in sources:
+        families[os.path.dirname(source.path)].add(family(source.path))
+    for folder, names in families.items():
+        with suppress(OSError):
+            for path in sorted(os.path.join(folder, name) for name in os.listdir(folder)):
+                if family(path) in names and path_key(path) in parts and os.path.isfile(path):
+                    yield file_at(path, os.stat(path))

@@ -2,14 +2,18 @@
 
 import hashlib
 import os
+import re
 import stat
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.errors import PipelineError
+from pipeline.words.ingest import one_line
 
 _OUR_SUFFIXES = ("", ".wal", ".lock", ".new", ".new.wal")
+_DATED_REPORT = re.compile(r"report-\d{4}-\d\d-\d\d-\d{6}-[\w-]+\.(?:html|json)")
+_REPORT_FILES = {"index.html", "results.json", "study.csv", "reply.md", "reply.bbcode", "reply.txt"}
 
 
 class Source(NamedTuple):
@@ -28,38 +32,79 @@ def path_key(path: str) -> str:
     return hashlib.sha256(path.encode(errors="surrogatepass")).hexdigest()[:32]
 
 
-def find_sources(paths: Iterable[Path], db: Path, reports: Path) -> list[Source]:
+class Found(NamedTuple):
+    roots: list[str]
+    sources: list[Source]
+    empty_folders: list[str]
+    """The folders without an entry, and those of the roots with no file at any depth."""
+
+
+def full_path(path: Path) -> str:
+    """A path as it is recorded. A file keeps the name it was given, which may hold a time."""
+    folder, name = (path, "") if path.is_dir() else (path.parent, path.name)
+    return os.path.join(os.path.realpath(folder), name).rstrip("/") or "/"
+
+
+def is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(f"{folder.rstrip('/')}/")
+
+
+def file_at(path: str, facts: os.stat_result) -> Source:
+    return Source(path, path_key(path), facts.st_size, facts.st_mtime_ns)
+
+
+def find_sources(paths: Iterable[Path], db: Path, reports: Path) -> Found:
     """Every file at or under the paths, once, however links lead to it, and none of our own."""
     roots = []
     for path in paths:
         if not os.path.lexists(path):
-            raise PipelineError(f"{path}: no such file or folder")
-        # A file keeps the name it was given, which may hold the match's time.
-        folder, name = (path, "") if path.is_dir() else (path.parent, path.name)
-        roots.append(os.path.join(os.path.realpath(folder), name).rstrip("/") or "/")
+            raise PipelineError(f"{one_line(str(path))}: no such file or folder")
+        roots.append(full_path(path))
     ours = {os.path.realpath(db) + suffix for suffix in _OUR_SUFFIXES}
     ours |= {os.path.realpath(reports)} - set(roots)
-    return list({source.path: source for source in _walk(roots, ours)}.values())
+    sources: dict[str, Source] = {}
+    empty: list[str] = []
+    visited: set[str] = set()
+    for root in roots:
+        is_new = root not in visited
+        found = list(_walk(root, ours, visited, empty))
+        sources |= {source.path: source for source in found}
+        if is_new and root in visited and all(map(_is_hidden, (source.path for source in found))):
+            empty[:] = [*(folder for folder in empty if not is_within(folder, root)), root]
+    return Found(roots, list(sources.values()), empty)
 
 
-def _walk(roots: list[str], ours: set[str]) -> Iterator[Source]:
-    visited = set()
-    waiting = roots[::-1]
+def _is_hidden(path: str) -> bool:
+    return os.path.basename(path).startswith(".")
+
+
+def _walk(root: str, ours: set[str], visited: set[str], empty: list[str]) -> Iterator[Source]:
+    waiting = [(root, False)]
     while waiting:
-        path = waiting.pop()
+        path, is_by_a_report = waiting.pop()
         if path in ours:
             continue
         try:
             facts = os.stat(path)
             if stat.S_ISREG(facts.st_mode):
-                yield Source(path, path_key(path), facts.st_size, facts.st_mtime_ns)
+                yield file_at(path, facts)
             elif not stat.S_ISDIR(facts.st_mode):
                 problem = "a pipe, socket or device, not a regular file"
-                yield Source(path, path_key(path), problem=problem, is_special=path not in roots)
+                yield Source(path, path_key(path), problem=problem, is_special=path != root)
             elif (real := os.path.realpath(path)) not in visited and real not in ours:
+                names = set(os.listdir(real)) - {".git"}
                 visited.add(real)
-                names = sorted(set(os.listdir(real)) - {".git"}, reverse=True)
-                waiting += (f"{real.rstrip('/')}/{name}" for name in names)
+                if all(map(_is_hidden, names)):
+                    empty.append(real)
+                dated = set(filter(_DATED_REPORT.fullmatch, names))
+                if dated or names >= _REPORT_FILES:
+                    names -= dated | _REPORT_FILES | {".pipeline-linked"}
+                    is_by_a_report = True
+                waiting += (
+                    (f"{real.rstrip('/')}/{name}", is_by_a_report)
+                    for name in sorted(names, reverse=True)
+                    if not (is_by_a_report and name.endswith(".html"))
+                )
         except OSError as error:
             link = "a link that leads nowhere: " if os.path.islink(path) else ""
             yield Source(path, path_key(path), problem=f"{link}{error.strerror}")

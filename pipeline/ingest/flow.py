@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -10,7 +10,8 @@ from pathlib import Path
 
 from parsers.errors import NotAMatchError, ParseError
 from parsers.formats import family
-from pipeline.ingest.find import Source
+from pipeline.ingest.changes import Changes
+from pipeline.ingest.find import Source, path_key
 from pipeline.ingest.summary import IngestResult
 from pipeline.ingest.unpack import is_packed, members
 from pipeline.ingest.write import write_batch
@@ -73,10 +74,10 @@ def items_of(source: Source) -> Iterator[Item]:
         yield Item(f"{source.path}/{name}" if name else source.path, source.key, data)
 
 
-def _tasks(sources: Sequence[Source]) -> Iterator[_Task]:
+def _tasks(changes: Changes) -> Iterator[_Task]:
     """Cut the work into tasks. The parts of one match finish together."""
     families: dict[str, list[Source]] = {}
-    for source in sources:
+    for source in changes.sources:
         families.setdefault(family(source.path), []).append(source)
     task = _Task()
     for same_family in families.values():
@@ -85,22 +86,24 @@ def _tasks(sources: Sequence[Source]) -> Iterator[_Task]:
                 if task.is_full:
                     yield task
                     task = _Task()
-                task.add(item, source)
+                held = changes.held.get(path_key(item.path), frozenset())
+                task.add(item._replace(held=held), source)
         task.finished += same_family
     yield task
 
 
 def _read(
-    sources: Sequence[Source], context: Context, jobs: int
+    changes: Changes, context: Context, jobs: int
 ) -> Iterator[tuple[list[ParsedBatch], list[Source]]]:
     """Each task's batches and finished files, in order."""
+    sources = changes.sources
     if len(sources) <= _TASK_ITEMS and sum(source.size for source in sources) < _INLINE_BYTES:
-        for task in _tasks(sources):
+        for task in _tasks(changes):
             yield [read_items(task.items, context)], task.finished
         return
     with closing(ReaderPool(jobs, context)) as pool:
         waiting: deque[tuple[Future[list[ParsedBatch]], list[Source], int]] = deque()
-        for task in _tasks(sources):
+        for task in _tasks(changes):
             waiting.append((pool.submit(task.items), task.finished, task.size))
             # Enough tasks wait to keep the workers busy while a batch is written.
             while len(waiting) > 5 * jobs or sum(job[2] for job in waiting) > 16 * _TASK_BYTES:
@@ -112,7 +115,7 @@ def _read(
 
 def store_sources(
     settings: Settings,
-    sources: Sequence[Source],
+    changes: Changes,
     context: Context,
     result: IngestResult,
     progress: Progress,
@@ -125,12 +128,12 @@ def store_sources(
     done, written_at = 0, time.monotonic()
 
     def write() -> None:
-        write_batch(settings, batches, finished, retry, context, result)
+        write_batch(settings, batches, finished, retry, changes, context, result)
         batches.clear()
         finished.clear()
 
     jobs = min(settings.analysis.jobs or usable_cores(), _MAX_READERS)
-    with closing(_read(sources, context, jobs)) as outcomes:  # type: ignore[type-var]
+    with closing(_read(changes, context, jobs)) as outcomes:  # type: ignore[type-var]
         for arrived, ended in outcomes:
             for batch in arrived:
                 held += batch.parts
@@ -143,9 +146,9 @@ def store_sources(
                 held = [part for part in held if part.parsed.source_key not in keys]
                 batches.append(join_parts_of_matches(whole, context))
             done += len(ended)
-            progress("Reading files", done, len(sources))
+            progress("Reading files", done, len(changes.sources))
             if (
-                sum(batch.rows.size for batch in batches) >= _BATCH_TURNS
+                sum(batch.size for batch in batches) >= _BATCH_TURNS
                 or sum(len(r.results) + 1 for p in batches for r in p.files) >= _BATCH_FILES
                 or time.monotonic() - written_at > _BATCH_SECONDS
             ):

@@ -24,7 +24,7 @@ def stored_ids(settings: Settings, path: Path) -> list[str]:
     """By the file's record if it is unchanged since it was ingested, and else by its content."""
     if not (settings.db.exists() and path.is_file()):
         return []
-    sources = find_sources([path], settings.db, settings.report.out)
+    sources = find_sources([path], settings.db, settings.report.out).sources
     if not sources:
         return []
     source = sources[0]
@@ -47,6 +47,7 @@ def stored_ids(settings: Settings, path: Path) -> list[str]:
             return ids
         ids = []
         for index, digest in batch.files[0].matches:
+            assert index is not None
             row = batch.rows.small["stored_matches"][index]
             match = connection.execute(
                 """select match_id from stored_matches

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from pipeline.seeds.stored import SeedsChecked
 from pipeline.words.ingest import one_line
 
 
@@ -38,12 +39,14 @@ class IngestResult:
     kept_out: int = 0
     """Copies of removed matches."""
     result_rows: int = 0
+    seeds_added: int = 0
+    seeds_checked: SeedsChecked = field(default_factory=SeedsChecked)
     warnings: int = 0
     rejections: list[FileMessage] = field(default_factory=list)
     other_table: list[FileMessage] = field(default_factory=list)
     """Files that were analysed under another match equity table than the configured one."""
     left_out: list[FileMessage] = field(default_factory=list)
-    """Matches that could not be read, in files whose other matches were."""
+    """Matches and rows that could not be read, in files whose others were."""
     disagreements: list[FileMessage] = field(default_factory=list)
     """Where a file differs from another copy of its match."""
     emptied_folders: list[str] = field(default_factory=list)

@@ -1,28 +1,44 @@
-"""Write what the readers returned, in one transaction: matches, results, and the files' record."""
+"""Write what the readers returned, in one transaction: matches, tables, and the files' record."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
 
+from parsers.formats import IN_PARTS
 from parsers.rules.met import load_met
-from pipeline.ingest.changes import parser_version
-from pipeline.ingest.duplicates.reconcile import Effect, reconcile
+from pipeline.ingest.changes import Changes
+from pipeline.ingest.duplicates.reconcile import Effect
 from pipeline.ingest.find import Source, path_key
-from pipeline.ingest.results_tables import store_results
+from pipeline.ingest.matches import Outcome, store_matches
+from pipeline.ingest.missing import as_recorded
+from pipeline.ingest.results_tables import count_results, store_results
 from pipeline.ingest.summary import FileMessage, IngestResult
 from pipeline.readers.read import Context, ParsedBatch, ParsedFile
+from pipeline.seeds.stored import store_seeds
 from pipeline.settings import Settings
+from pipeline.store import queries
 from pipeline.store.connection import writing
-from pipeline.store.rows import Row, Rows, join_rows
-from pipeline.store.tables import incoming, insert, insert_matches
+from pipeline.store.names import Players
+from pipeline.store.parser_version import parser_version
+from pipeline.store.rows import join_rows
+from pipeline.store.tables import incoming, insert
+from pipeline.words.ingest import disagreement
 
+REMOVED = "taken out by `pipeline remove`"
 _MESSAGES: dict[Effect, str | None] = {
     "new": None,
     "extended": "a fuller export of a stored match, which it replaces",
+    "corrected": "a stored match, which it corrects",
     "completed": "a stored match, to which it adds analysis or a date",
     "same": "already stored",
+    "removed": REMOVED,
+}
+_STATUSES = {
+    "new": "ingested",
+    "extended": "ingested",
+    "corrected": "ingested",
+    "removed": "skipped",
 }
 
 
@@ -30,6 +46,8 @@ _MESSAGES: dict[Effect, str | None] = {
 class _File:
     parsed: ParsedFile
     key: str
+    path: str
+    """As it is recorded."""
     effect: Effect = "same"
 
 
@@ -38,106 +56,95 @@ def write_batch(
     batches: Sequence[ParsedBatch],
     finished: Sequence[Source],
     retry: set[str],
+    changes: Changes,
     context: Context,
     result: IngestResult,
 ) -> None:
     """Store the batches, and mark the finished files as read unless they are in `retry`."""
     files = []
+    by_key: dict[str, ParsedFile] = {}
     start = 0
     for batch in batches:
         for parsed in batch.files:
-            parsed.matches = [(start + key, digest) for key, digest in parsed.matches]
-            files.append(_File(parsed, path_key(parsed.path)))
+            parsed.matches = [(i if i is None else start + i, d) for i, d in parsed.matches]
+            file = _File(parsed, path_key(parsed.path), as_recorded(parsed.path, context.erased))
+            files.append(file)
+            if by_key.setdefault(file.key, parsed) is not parsed:  # A name twice in a packed file.
+                by_key[file.key].matches += parsed.matches
         start += batch.rows.count
     rows = join_rows([batch.rows for batch in batches])
+    revisions = {digest: each for batch in batches for digest, each in batch.revisions.items()}
+    players = Players(settings.players.by_spelling, settings.players.shared)
 
     with writing(settings) as connection:
-        _store_matches(connection, files, rows, context, result)
-        for file in files:
-            if file.parsed.results:
-                added = store_results(connection, file.key, file.parsed.results)
-                file.effect = "new" if added else "same"
-                result.result_rows += added
+        met = load_met(context.met)
+        outcomes = store_matches(connection, by_key, rows, revisions, changes, players, met)
+        _count_matches(connection, files, outcomes, result)
+        _store_tables(connection, files, context, result)
         _record_files(connection, files, context, result)
         _record_sources(connection, finished, retry, result)
 
 
-def _store_matches(
+def _count_matches(
     connection: DuckDBPyConnection,
     files: list[_File],
-    rows: Rows,
-    context: Context,
+    outcomes: dict[str, Outcome],
     result: IngestResult,
 ) -> None:
-    claims = [
-        {"path_key": file.key, "digest": digest}
-        for file in files
-        for _, digest in file.parsed.matches
-    ]
-    if not claims:
-        return
-    with incoming(connection, claims):
-        earlier = connection.sql(
-            """select path_key, digest, match_key from file_matches
-               where digest in (select digest from incoming)
-                  or path_key in (select path_key from incoming)"""
-        ).fetchall()
-    keys = {digest: key for _, digest, key in earlier}
-    links = {(path, digest) for path, digest, _ in earlier}
-    held_before = defaultdict(list)
-    for path, _, key in earlier:
-        held_before[path].append(key)
-
-    # Bytes that were read before, under any name, need no second look.
-    fresh: dict[str, int] = {}
+    """A match counts for the first file that holds it."""
+    removed = {digest for digest, outcome in outcomes.items() if outcome.effect == "removed"}
     for file in files:
-        for index, digest in file.parsed.matches:
-            if digest not in keys:
-                fresh.setdefault(digest, index)
-    wanted = set(fresh.values())
-    offset = insert_matches(connection, rows, set(range(rows.count)) - wanted)
-    keys |= {digest: offset + index for digest, index in fresh.items()}
-    new_links = dict.fromkeys((claim["path_key"], claim["digest"]) for claim in claims)
-    insert(
-        connection,
-        "file_matches",
-        [
-            {"path_key": path, "digest": digest, "match_key": keys[digest]}
-            for path, digest in new_links
-            if (path, digest) not in links
-        ],
-    )
-    same_file = {
-        (offset + index, old)
-        for file in files
-        if len(file.parsed.matches) == 1
-        for index, _ in file.parsed.matches
-        for old in held_before[file.key]
-        if index in wanted
-    }
-    effects = reconcile(connection, [offset + i for i in wanted], same_file, load_met(context.met))
+        digests = [digest for _, digest in file.parsed.matches]
+        if digests and removed.issuperset(digests):
+            file.effect = "removed"
+        for digest in digests:
+            if (outcome := outcomes.get(digest)) is None:
+                continue
+            if file.parsed.format not in IN_PARTS:
+                del outcomes[digest]
+            file.effect = min(file.effect, outcome.effect, key=list(_MESSAGES).index)
+            if not outcome.is_counted:
+                _count(connection, file, digest, outcome, result)
+    if result.matches_added:
+        result.simulated_among_real = queries.value(connection, "ingest/simulated_among_real")
 
-    result.matches_added += sum(effect == "new" for effect in effects.values())
-    result.matches_updated += sum(
-        effect in ("extended", "completed") for effect in effects.values()
-    )
-    notes: dict[object, list[Row]] = defaultdict(list)
-    for note in rows.small["stored_warnings"]:
-        notes[note["match_key"]].append(note)
+
+def _count(
+    connection: DuckDBPyConnection, file: _File, digest: str, outcome: Outcome, result: IngestResult
+) -> None:
+    outcome.is_counted = True
+    result.matches_added += outcome.effect == "new"
+    result.matches_updated += outcome.effect in ("extended", "completed")
+    result.matches_corrected += outcome.effect == "corrected"
+    result.kept_out += outcome.effect == "removed"
+    for note in outcome.warnings if outcome.effect not in ("same", "removed") else ():
+        result.warnings += 1
+        if note["code"] == "met":
+            result.other_table.append(FileMessage(file.path, None, str(note["message"])))
+    if outcome.differences and outcome.effect != "removed":
+        result.warnings += len(outcome.differences)
+        match_id = queries.value(connection, "ingest/match_of_digest", digest=digest)
+        message = disagreement(match_id, [(note.game, note.turn) for note in outcome.differences])
+        result.disagreements.append(FileMessage(file.path, None, message))
+
+
+def _store_tables(
+    connection: DuckDBPyConnection, files: list[_File], context: Context, result: IngestResult
+) -> None:
+    removed = {key for (key,) in connection.sql("select path_key from removed_files").fetchall()}
     for file in files:
-        for index, _ in file.parsed.matches:
-            effect = effects.get(offset + index, "same")
-            file.effect = min(file.effect, effect, key=list(_MESSAGES).index)
-            for note in notes.pop(index, ()) if effect != "same" else ():
-                result.warnings += 1
-                if note["code"] == "met":
-                    path = _shown(file.parsed.path, context)
-                    result.other_table.append(FileMessage(path, None, str(note["message"])))
-
-
-def _shown(text: str, context: Context) -> str:
-    """Text as it is stored: valid Unicode, whatever bytes a file's name has, and no erased name."""
-    return context.erased.scrub(text.encode(errors="backslashreplace").decode())
+        parsed = file.parsed
+        if parsed.results and store_results(connection, file.key, parsed.results):
+            file.effect = "new"
+        if file.key in removed and not parsed.matches:
+            file.effect = "removed"
+        elif parsed.seeds and (
+            added := store_seeds(connection, file.key, parsed.seeds, context.erased)
+        ):
+            file.effect = "new"
+            result.seeds_added += added
+    if any(file.parsed.results for file in files):
+        result.result_rows += count_results(connection)
 
 
 def _record_files(
@@ -150,28 +157,33 @@ def _record_files(
             """delete from stored_files where path_key in (select path_key from incoming)
                returning path_key, status, message"""
         ).fetchall()
+        connection.execute(
+            "delete from left_out_matches where path_key in (select path_key from incoming)"
+        )
     was = {key: (status, message) for key, status, message in before}
-    records = {}
+    records, left_out = {}, []
     for file in files:
         parsed = file.parsed
-        path = _shown(parsed.path, context)
         status: str = parsed.status
-        message = parsed.message and _shown(parsed.message, context)
-        if status == "read":
-            status = "ingested" if file.effect in ("new", "extended") else "duplicate"
-            message = _MESSAGES[file.effect]
+        message = parsed.message and as_recorded(parsed.message, context.erased)
+        if status == "read" or file.effect == "removed":
+            status, message = _STATUSES.get(file.effect, "duplicate"), _MESSAGES[file.effect]
+        if status == "rejected":
+            result.rejections.append(FileMessage(file.path, parsed.line, message or ""))
         if status == "rejected" and was.get(file.key) == (status, message) and parsed.retry:
             result.still_rejected += 1
         else:
             setattr(result, status, getattr(result, status) + 1)
-            if status == "rejected":
-                result.rejections.append(FileMessage(path, parsed.line, message or ""))
         if status == "duplicate" and was.get(file.key, ("",))[0] == "ingested":
             status, message = was[file.key]  # A file is no duplicate of itself.
+        for line, cause in parsed.left_out if file.effect != "removed" else ():
+            cause = as_recorded(cause, context.erased)
+            left_out.append({"path_key": file.key, "line": line, "message": cause})
+            result.left_out.append(FileMessage(file.path, line, cause))
         records[file.key] = {
             "path_key": file.key,
             "source_key": parsed.source_key,
-            "path": path,
+            "path": file.path,
             "status": status,
             "message": message,
             "line": parsed.line,
@@ -179,6 +191,7 @@ def _record_files(
             "seen_at": result.started_at,
         }
     insert(connection, "stored_files", list(records.values()))
+    insert(connection, "left_out_matches", left_out)
 
 
 def _record_sources(
@@ -198,8 +211,8 @@ def _record_sources(
         connection.execute(
             """delete from stored_files
                where source_key in (select source_key from incoming)
-                 and seen_at <> ? and status in ('rejected', 'skipped')""",
-            [result.started_at],
+                 and seen_at <> ? and status in ('rejected', 'skipped') and message <> ?""",
+            [result.started_at, REMOVED],
         )
         connection.execute(
             f"""delete from scanned_files where source_key in (select source_key from incoming);

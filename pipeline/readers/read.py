@@ -1,20 +1,21 @@
 """Files to rows: the part of ingest that runs in the workers."""
 
-import hashlib
 import os
+import pickle
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from parsers.errors import NotAMatchError, ParseError
+from parsers.export import SeedRow
 from parsers.formats import IN_PARTS, family, read_contents
 from parsers.limits import MAX_FILE_BYTES
 from parsers.refusals import too_large
-from parsers.rules.met import MatchEquityTable, load_met
+from parsers.rules.met import load_met
 from parsers.rules.model import Match
 from pipeline.store.erased import ErasedNames
-from pipeline.store.outline import digest
+from pipeline.store.outline import Outline, record_digest
 from pipeline.store.rows import Row, Rows, to_rows
 
 
@@ -25,6 +26,8 @@ class Item(NamedTuple):
     source_key: str
     data: bytes | ParseError | None = None
     retry: bool = False
+    held: frozenset[str] = frozenset()
+    """The digests of the matches that it held when it was read before."""
 
 
 class Context(NamedTuple):
@@ -44,15 +47,19 @@ class ParsedFile:
     message: str | None = None
     line: int | None = None
     format: str | None = None
-    matches: list[tuple[int, str]] = field(default_factory=list)
-    """Each match's key in the batch's rows, and a digest of all that it was read from."""
+    matches: list[tuple[int | None, str]] = field(default_factory=list)
+    """Each match's key in the batch's rows, and its digest. A file that was read before has no
+    rows: its matches are as they were, or are revisions."""
     results: list[Row] = field(default_factory=list)
+    seeds: list[SeedRow] = field(default_factory=list)
+    left_out: list[tuple[int | None, str]] = field(default_factory=list)
+    """The line and the cause of each match or row that could not be read."""
     retry: bool = False
     """Whether the fault may pass while the file stays as it is."""
 
     def refuse(self, error: ParseError) -> None:
         self.status = "skipped" if isinstance(error, NotAMatchError) else "rejected"
-        self.message, self.line = error.cause, error.line
+        self.message, self.line, self.left_out = error.cause, error.line, []
 
 
 class WaitingPart(NamedTuple):
@@ -60,7 +67,18 @@ class WaitingPart(NamedTuple):
 
     parsed: ParsedFile
     part: object
-    digest: str
+    held: frozenset[str]
+
+
+class Revision(NamedTuple):
+    """A match that its file did not hold before in this form. It may correct one that it did."""
+
+    outline: Outline
+    pickled: bytes
+
+    def match(self) -> Match:
+        match: Match = pickle.loads(self.pickled)
+        return match
 
 
 @dataclass
@@ -70,6 +88,13 @@ class ParsedBatch:
     files: list[ParsedFile] = field(default_factory=list)
     rows: Rows = field(default_factory=Rows)
     parts: list[WaitingPart] = field(default_factory=list)
+    revisions: dict[str, Revision] = field(default_factory=dict)
+    """By digest."""
+
+    @property
+    def size(self) -> int:
+        """About the number of turns."""
+        return self.rows.size + sum(len(each.outline.dice) for each in self.revisions.values())
 
 
 def read_items(items: Sequence[Item], context: Context) -> ParsedBatch:
@@ -80,8 +105,7 @@ def read_items(items: Sequence[Item], context: Context) -> ParsedBatch:
     for item in items:
         parsed = ParsedFile(item.path, item.source_key, retry=item.retry)
         try:
-            data = _load(item)
-            contents = read_contents(data, item.path, met)
+            contents = read_contents(_load(item), item.path, met)
         except ParseError as error:
             parsed.refuse(error)
         except OSError as error:
@@ -90,19 +114,16 @@ def read_items(items: Sequence[Item], context: Context) -> ParsedBatch:
         except Exception as error:  # A fault of ours costs this file, not the night.
             parsed.refuse(ParseError(f"the reader failed ({error!r:.200}); please report this"))
         else:
-            content = hashlib.sha256(data).hexdigest()
-            parsed.format = contents.format
+            parsed.format, parsed.seeds = contents.format, contents.seeds
             parsed.results = [row.model_dump() for row in contents.results]
-            for index, match in enumerate(contents.matches):
-                parsed.matches.append(
-                    (len(matches), digest(content, index, match.header.started_at))
-                )
-                matches.append(match)
+            parsed.left_out = [(error.line, error.cause) for error in contents.left_out]
+            for match in contents.matches:
+                _add(match, [(parsed, item.held)], batch, matches, context.erased)
             if contents.part is not None:
-                batch.parts.append(WaitingPart(parsed, contents.part, content))
+                batch.parts.append(WaitingPart(parsed, contents.part, item.held))
                 continue
         batch.files.append(parsed)
-    batch.rows = _rows(matches, met, context.erased)
+    batch.rows = to_rows(matches, met)
     return batch
 
 
@@ -110,23 +131,47 @@ def join_parts_of_matches(parts: Sequence[WaitingPart], context: Context) -> Par
     """Join the parts that belong together."""
     met = load_met(context.met)
     families: dict[tuple[str, str], list[WaitingPart]] = defaultdict(list)
-    for held in parts:
-        families[held.parsed.format or "", family(held.parsed.path)].append(held)
+    for waiting in parts:
+        families[waiting.parsed.format or "", family(waiting.parsed.path)].append(waiting)
+    batch = ParsedBatch([waiting.parsed for waiting in parts])
     matches: list[Match] = []
     for (format_name, _), members in families.items():
-        by_name = {held.parsed.path: held for held in members}
-        named = [(name, held.part) for name, held in by_name.items()]
-        joined = IN_PARTS[format_name].join(named, met)
-        for index, (names, outcome) in enumerate(joined):
-            content = digest(sorted(by_name[name].digest for name in names), index)
-            for name in names:
-                if isinstance(outcome, ParseError):
-                    by_name[name].parsed.refuse(outcome)
-                else:
-                    by_name[name].parsed.matches.append((len(matches), content))
+        by_name = {waiting.parsed.path: waiting for waiting in members}
+        named = [(name, waiting.part) for name, waiting in by_name.items()]
+        for names, outcome in IN_PARTS[format_name].join(named, met):
+            files = [(by_name[name].parsed, by_name[name].held) for name in names]
             if isinstance(outcome, Match):
-                matches.append(outcome)
-    return ParsedBatch([held.parsed for held in parts], _rows(matches, met, context.erased))
+                _add(outcome, files, batch, matches, context.erased)
+            else:
+                for parsed, _ in files:
+                    parsed.left_out.append((outcome.line, outcome.cause))
+    for parsed in batch.files:
+        if parsed.left_out and not parsed.matches:
+            line, cause = parsed.left_out[0]
+            parsed.refuse(ParseError(cause, line))
+    batch.rows = to_rows(matches, met)
+    return batch
+
+
+def _add(
+    match: Match,
+    files: Sequence[tuple[ParsedFile, frozenset[str]]],
+    batch: ParsedBatch,
+    matches: list[Match],
+    erased: ErasedNames,
+) -> None:
+    """Give the files their match: for the rows, as a revision, or as one that they held already."""
+    if erased.aliases:
+        erased.scrub_match(match)
+    digest = record_digest(match)
+    index = None
+    if not any(held for _, held in files):
+        index = len(matches)
+        matches.append(match)
+    elif not all(digest in held for _, held in files):
+        batch.revisions[digest] = Revision(Outline.of(match), pickle.dumps(match))
+    for parsed, _ in files:
+        parsed.matches.append((index, digest))
 
 
 def _load(item: Item) -> bytes:
@@ -139,11 +184,3 @@ def _load(item: Item) -> bytes:
         if size > MAX_FILE_BYTES:
             raise too_large(file.read(512))
         return file.read(size)
-
-
-def _rows(matches: list[Match], met: MatchEquityTable, erased: ErasedNames) -> Rows:
-    for match in matches if erased.aliases else ():
-        players = tuple(map(erased.player, match.header.players))
-        match.header = match.header.model_copy(update={"players": players})
-        match.notes = [note._replace(message=erased.scrub(note.message)) for note in match.notes]
-    return to_rows(matches, met)

@@ -25,7 +25,8 @@ _TEXT_COLUMNS = (
     ("stored_warnings", "message"),
     ("stored_matches", "site_match_id"),
     ("removed_matches", "reason"),
-    ("removed_tables", "reason"),
+    ("removed_files", "reason"),
+    ("stored_seeds", "match_name"),
 )
 _MATCHES_AT_ONCE = 500
 

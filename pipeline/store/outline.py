@@ -5,10 +5,12 @@ before it. That is the same in every format, whichever way the seats and the ste
 """
 
 import hashlib
+import marshal
 import string
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from operator import attrgetter
 from typing import Literal, NamedTuple
 from zlib import crc32
 
@@ -29,6 +31,11 @@ _ACTIONS: dict[object, str] = {
     "take": "Y",
     "drop": "Z",
 }
+_game_facts = attrgetter("score", "crawford", "winner", "points", "plies", "engine", "coarse")
+_turn_facts = attrgetter(
+    *("kind", "seat", "high", "low", "steps", "play", "board", "cube", "owner", "luck"),
+    *("move_error", "cube_error", "no_double", "double_take", "win_chance", "rolled_out"),
+)
 _NO_CUBE = str.maketrans("", "", "XYZ")
 _DIGITS = string.ascii_letters + string.digits + "+/"
 _HASHES = [first + second for first in _DIGITS for second in _DIGITS]
@@ -160,6 +167,18 @@ class Outline:
                 _nameless_clue(f"{self.dice} {self.started_at.date() if self.started_at else ''}")
             )
         return rolls | hashes("short match's label", *labels)
+
+
+def record_digest(match: Match) -> str:
+    """A hash of all that is stored of a match, analysis included. Seats are put in order first."""
+    seat_first_actor_first(match)
+    games = [
+        (_game_facts(game), game.claim and tuple(game.claim), list(map(_turn_facts, game.turns)))
+        for game in match.games
+    ]
+    notes = sorted(map(repr, match.notes))
+    record = match.header.model_dump_json(), match.format, match.ending, notes, games
+    return hashlib.sha256(marshal.dumps(record, 2)).hexdigest()[:32]
 
 
 def first_rolls(trail: str, count: int) -> str | None:

@@ -31,7 +31,8 @@ def _json() -> TypeAdapter[list[Match]]:
 
 def load_labels(connection: DuckDBPyConnection, keys: Collection[int]) -> dict[int, Label]:
     found = connection.sql(
-        f"select match_key, match_id, reason, removed_at from removed_matches where {key_list(keys)}"
+        f"""select match_key, match_id, reason, removed_at
+            from removed_matches where {key_list(keys)}"""
     )
     return {key: Label(*label) for key, *label in found.fetchall()}
 

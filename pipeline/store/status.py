@@ -28,7 +28,7 @@ class Removal(BaseModel):
 
     reason: _Line
     matches: int
-    result_rows: int
+    table_rows: int
 
 
 class Failure(BaseModel):
@@ -67,8 +67,8 @@ class Status(BaseModel):
     matches_with_warnings: int
     rejections: list[Rejection]
     failures: list[Failure]
-    matches_left_out: int
-    """Of files whose other matches were read."""
+    parts_left_out: int
+    """Matches and rows that could not be read, of files whose others were."""
     left_out: list[Rejection]
     removed: int
     """Matches taken out by `pipeline remove`, which no other count includes."""

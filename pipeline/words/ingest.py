@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from pipeline.words import seeds
 from pipeline.words.formats import counted, printable
 from pipeline.words.jobs import some
 
 if TYPE_CHECKING:
     from pipeline.ingest import IngestResult
+    from pipeline.ingest.remove import Removal
 
 
 def one_line(text: str) -> str:
@@ -21,6 +23,18 @@ def one_line(text: str) -> str:
     return text if text.isprintable() else printable(text).replace("\n", r"\n")
 
 
+def disagreement(match_id: str, places: Sequence[tuple[int | None, int | None]]) -> str:
+    """Where a file differs from another copy of its match, by game and turn."""
+    listed = "; ".join(
+        f"game {game}, turn {turn}" if turn else f"the result of game {game}"
+        for game, turn in places
+    )
+    return (
+        f"this and another copy of match {match_id} differ at {listed}. They count as one match; "
+        "if one has a slip, fix it and ingest again."
+    )
+
+
 def ingest_warnings(result: IngestResult) -> Iterator[str]:
     emptied = [
         f"warning: {one_line(path)}: the folder is empty, but files were read from it before. "
@@ -30,10 +44,15 @@ def ingest_warnings(result: IngestResult) -> Iterator[str]:
     yield from some(emptied, "folders are empty too.")
     rejections = [f"{str(item).rstrip('.')}. The file was left out." for item in result.rejections]
     yield from some(rejections, "`pipeline status --all` lists them.")
-    left_out = [f"{str(item).rstrip('.')}. That match was left out." for item in result.left_out]
+    left_out = [
+        f"warning: {str(item).rstrip('.')}. That part was left out, and the rest of the file read."
+        for item in result.left_out
+    ]
     yield from some(left_out, "`pipeline status --all` lists them.")
     notes = [f"warning: {item}" for item in (*result.disagreements, *result.other_table)]
     yield from some(notes, "see the view `warnings`.")
+    seeded = [f"warning: {one_line(line)}" for line in result.seeds_checked.warnings]
+    yield from some(seeded, "each match's page says so.")
     if result.simulated_among_real:
         yield (
             f"warning: the archive holds {counted(result.simulated_among_real, 'simulated match')} "
@@ -54,8 +73,37 @@ def ingest_summary(result: IngestResult) -> Iterator[str]:
         stored.append(f"{result.matches_corrected:,} corrected")
     if result.result_rows:
         stored.append(counted(result.result_rows, "result row"))
+    if result.seeds_added:
+        stored.append(counted(result.seeds_added, "seed"))
     if result.warnings:
         stored.append(f"{counted(result.warnings, 'warning')} (see `pipeline status`)")
     yield f"Stored: {', '.join(stored)}."
     if result.kept_out:
         yield f"Kept out: {counted(result.kept_out, 'match')} that `pipeline remove` took out."
+    if result.seeds_checked.matches:
+        yield seeds.checked(result.seeds_checked)
+
+
+def removal_summary(result: Removal) -> Iterator[str]:
+    """What `remove` did, or with `--dry-run` would do."""
+    what = [counted(len(result.matches), "match")]
+    if result.files:
+        what.append(f"{counted(len(result.files), 'file')} without matches")
+    did = ("Put back", "Would put back") if result.is_undo else ("Removed", "Would remove")
+    yield f"{did[result.is_dry_run]} {' and '.join(what)}:"
+    lines = [
+        f"  {match.match_id}  {str(match.started_at or 'no date')[:10]:<10}"
+        f"  {' v '.join(name or '(no name)' for name in match.players)}"
+        for match in result.matches
+    ]
+    lines += [f"  {one_line(path)}" for path in result.files]
+    yield from lines if result.is_dry_run else some(lines, "--json lists them all.")
+    if result.held_elsewhere:
+        yield f"Other files hold {result.held_elsewhere:,} of them too; those copies go as well."
+    if result.is_undo and result.files and not result.is_dry_run:
+        yield "The next `pipeline ingest` reads those files again."
+    if not (result.is_undo or result.is_dry_run):
+        yield (
+            "They stay out when their files are read again, and the report gives their number and "
+            "the reason. `pipeline remove --undo` with the same ids or paths puts them back."
+        )

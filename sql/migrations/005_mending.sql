@@ -53,8 +53,10 @@ create table removed_matches (
     content blob not null  -- the match with its analysis, as compressed JSON
 );
 
-create table removed_tables (
-    digest varchar not null,
+-- One row per file that the admin took out and that holds no matches: a table, or a rejected file.
+create table removed_files (
+    path_key varchar not null,
+    table_rows integer not null,
     reason varchar not null,
     removed_at timestamp not null
 );

@@ -100,7 +100,12 @@ def test_loops_pipes_dead_links_and_odd_names_do_not_stop_the_run(cli, query, fo
     assert cli("ingest", folder).code == 0
     assert sorted(statuses(query).values()) == ["ingested", "rejected", "skipped"]
     assert "\x1b" not in cli("query", "from files").out
-    assert cli("ingest", folder).err == ""
+    again = cli("ingest", folder, "--quiet", "--strict")
+    assert (again.code, again.err.count("\n")) == (3, 1)
+    assert "self: a link that leads nowhere" in again.err
+    (deep / "self").unlink()
+    assert cli("ingest", folder, "--quiet", "--strict") == (0, "", "")
+    assert "rejected" not in statuses(query).values()
 
 
 def test_a_folder_that_can_be_read_again_is_no_longer_rejected(cli, query, folder, tmp_path):

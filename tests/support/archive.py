@@ -33,7 +33,8 @@ def check_keys(connection):
             repeated = f"select {key} from {table} group by all having count(*) > 1"
             assert connection.sql(repeated).fetchall() == [], (table, key)
     for table in ("seats", "stored_games", "turns", "match_clues", "file_matches"):
-        orphans = f"select match_key from {table} anti join stored_matches using (match_key)"
+        orphans = f"""select match_key from {table} anti join stored_matches using (match_key)
+                      anti join removed_matches using (match_key)"""
         assert connection.sql(orphans).fetchall() == [], table
     halves = """select match_key from stored_games left join (
                     select match_key, game, count(high_die) as n from turns group by all

@@ -1,50 +1,88 @@
 """Join two exports of one match, keeping the best of each, the same way in either order."""
 
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from zlib import crc32
 
 from parsers.formats import FORMATS
 from parsers.rules.model import Game, Header, Match, Note
 from pipeline.ingest.duplicates.sameness import Overlap
+from pipeline.ingest.duplicates.slips import Comparison, is_played_alike
 from pipeline.store.matches import check_again
-from pipeline.store.outline import swap_seats
+from pipeline.store.names import Players
+from pipeline.store.outline import swap_seats, trail
 
+COPIES_DIFFER = "copies_differ"
 _ANALYSIS_NOTES = ("met", "partial_analysis")
+_CUT_NOTES = ("cut_off", "missing_games")
+_MOST_DISAGREEMENTS = 10
 
 
-def merge(first: Match, second: Match, overlap: Overlap) -> Match:
-    """One match from two, which are used up."""
+def disagreements(comparison: Comparison) -> list[Note]:
+    """A warning for each place where two copies differ."""
+    return [
+        Note(
+            COPIES_DIFFER,
+            f"copies of this match differ in {'this turn' if turn else 'who won this game'}",
+            game,
+            turn or None,
+        )
+        for game, turn in comparison.places[:_MOST_DISAGREEMENTS]
+    ]
+
+
+def merge(
+    first: Match,
+    second: Match,
+    overlap: Overlap,
+    players: Players,
+    differences: Iterable[Note] = (),
+    overrules: Callable[[Game, Game], bool] = lambda game, other: False,
+) -> Match:
+    """One match from two, which are used up.
+
+    `overrules` may say that a game of the second is to be kept, rather than the fuller one.
+    """
     if overlap.swapped:
         swap_seats(second)
     games: list[Game] = []
-    notes: set[Note] = set()
+    notes = set(differences)
     for index, places in enumerate(overlap.games):
         copies = [
             (match.games[place], match, place + 1)
             for match, place in zip((first, second), places, strict=True)
             if place is not None
         ]
-        game, origin, number = max(copies, key=lambda copy: _fullness(copy[0], copy[1]))
+        game, origin, _ = max(copies, key=lambda copy: _fullness(copy[0], copy[1]))
+        if len(copies) == 2 and overrules(copies[1][0], copies[0][0]):
+            game, origin, _ = copies[1]
         notes |= {
             note._replace(game=index + 1)
-            for note in origin.notes
-            if note.game == number and note.code not in ("late_start", *_ANALYSIS_NOTES)
+            for _, match, number in copies
+            for note in match.notes
+            if note.game == number
+            and (match is origin or note.code == COPIES_DIFFER)
+            and note.code not in ("late_start", *_ANALYSIS_NOTES)
         }
-        alike = [copy for copy in copies if _same_boards(copy[0], game)]
+        alike = [copy for copy in copies if copy[0] is game or is_same_game(copy[0], game)]
         analysed = [c for c in alike if c[0].plies is not None and _played(c[0]) >= _played(game)]
         if analysed:
             donor, donor_match, _ = max(analysed, key=lambda copy: _depth(copy[0], copy[1]))
-            _take_errors(game, donor)
+            take_errors(game, donor)
             notes |= {note for note in donor_match.notes if note.code == "met"}
-        _take_luck(game, [copy[0] for copy in alike])
+        take_luck(game, [copy[0] for copy in alike])
         games.append(game)
 
     # What a file says of the match as a whole holds if that file supplied the match's end.
     notes |= {n for n in origin.notes if n.game is None and n.code not in _ANALYSIS_NOTES}
     format_name = max(first.format, second.format, key=_format_rank)
     notes = {n for n in notes if n.code != "missing_games" or _follows_a_gap(games, n.game)}
-    merged = Match(_header(first.header, second.header), games, format_name, list(notes))
-    found = check_again(merged, unfinished=first.ending == second.ending == "unfinished")
+    header = _header(first.header, second.header, players)
+    merged = Match(header, games, format_name, list(notes))
+    was_in_pieces = any(note.code == "missing_games" for note in (*first.notes, *second.notes))
+    is_healed = was_in_pieces and not any(note.code in _CUT_NOTES for note in notes)
+    is_open = first.ending == second.ending == "unfinished" and not is_healed
+    found = check_again(merged, unfinished=is_open)
     notes |= {note for note in found if note.code in ("late_start", "result")}
     if merged.header.started_at:
         notes = {note for note in notes if note.code != "date"}
@@ -79,11 +117,17 @@ def _fullness(game: Game, match: Match) -> tuple[object, ...]:
         game.claim == (game.winner, game.points),
         game.winner == (game.turns[0].seat if game.turns else None),
         _format_rank(match.format),
+        trail(game),
+        game.winner or 0,
+        [turn.steps or () for turn in game.turns],
     )
 
 
-def _same_boards(game: Game, other: Game) -> bool:
-    return all(a.board == b.board for a, b in zip(game.turns, other.turns, strict=False))
+def is_same_game(game: Game, other: Game) -> bool:
+    """Whether an analysis of the one holds for the other, as far as both go."""
+    turns = zip(game.turns, other.turns, strict=False)
+    is_level = game.score == other.score and all(a.board == b.board for a, b in turns)
+    return is_level and is_played_alike(game, other)
 
 
 def _depth(game: Game, match: Match) -> tuple[object, ...]:
@@ -97,13 +141,13 @@ def _depth(game: Game, match: Match) -> tuple[object, ...]:
     )
 
 
-def _take_errors(game: Game, donor: Game) -> None:
+def take_errors(game: Game, donor: Game) -> None:
     game.plies, game.engine, game.coarse = donor.plies, donor.engine, donor.coarse
     for turn, given in zip(game.turns, donor.turns, strict=False):
         turn.take_errors(given)
 
 
-def _take_luck(game: Game, copies: list[Game]) -> None:
+def take_luck(game: Game, copies: list[Game]) -> None:
     """Take one copy's values, and the other's only for gaps: picking roll by roll could lean."""
 
     def quality(values: list[float | None]) -> tuple[object, ...]:
@@ -116,15 +160,13 @@ def _take_luck(game: Game, copies: list[Game]) -> None:
             turn.luck = turn.luck if value is None else value
     ranges = [c.luck_range for c in copies if c.luck_range and len(c.turns) == len(game.turns)]
     game.luck_range = max(ranges, default=None)
+    game.lucky_rolls = {index: mask for copy in copies for index, mask in copy.lucky_rolls.items()}
 
 
-def _header(first: Header, second: Header) -> Header:
+def _header(first: Header, second: Header, players: Players) -> Header:
     # Of two dates the earlier: GNU Backgammon gives an undated file the day it was last changed.
     dated = min(first, second, key=lambda h: (not h.has_time, h.started_at or datetime.max))
-    names = [
-        max(pair, key=lambda name: (len(name), -name.count("_"), name))
-        for pair in zip(first.players, second.players, strict=True)
-    ]
+    names = list(map(players.better, first.players, second.players))
     ratings = [
         min((rating for rating in pair if rating is not None), default=None)
         for pair in zip(first.ratings, second.ratings, strict=True)

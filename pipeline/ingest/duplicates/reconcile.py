@@ -1,166 +1,38 @@
-"""After new matches are written: fold copies into one, mark repeated games, and settle ids."""
+"""After matches are written: fold copies and pieces into one, mark repeats, and settle ids."""
 
 import pickle
-from collections import defaultdict
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
-from itertools import count
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Literal
 
 from duckdb import DuckDBPyConnection
 
 from parsers.errors import ParseError
 from parsers.rules.met import MatchEquityTable
-from parsers.rules.model import Match
-from pipeline.ingest.duplicates.merge import merge
-from pipeline.ingest.duplicates.sameness import find_overlap, find_repeats
-from pipeline.store.matches import load_matches, load_outlines
+from parsers.rules.model import Match, Note
+from pipeline.ingest.duplicates.candidates import Sieve, candidate_groups, sharing_a_stretch
+from pipeline.ingest.duplicates.merge import disagreements, merge
+from pipeline.ingest.duplicates.pieces import find_chains, join_pieces
+from pipeline.ingest.duplicates.repeats import mark_repeats
+from pipeline.ingest.duplicates.replace import (
+    Replacement,
+    any_matches,
+    any_outlines,
+    replace,
+    settle_ids,
+)
+from pipeline.ingest.duplicates.sameness import find_overlap, seatings
+from pipeline.ingest.duplicates.slips import compare, find_slip
+from pipeline.store.names import Players
 from pipeline.store.outline import Outline, seat_first_actor_first
-from pipeline.store.rows import to_rows
-from pipeline.store.sums import mark_stale
-from pipeline.store.tables import delete_matches, incoming, insert_matches, key_list
 
-Effect = Literal["new", "extended", "completed", "same"]
-"""What a match did for the archive: `completed` adds analysis or a date to a stored match."""
+Effect = Literal["new", "extended", "corrected", "completed", "same", "removed"]
+"""What a match did for the archive. `completed` adds analysis or a date to a stored match, and
+`removed` is a copy of one that was taken out."""
 
 
-@dataclass
-class _Group:
-    """Stored matches that are one match. The first key is the earliest to have come."""
-
-    keys: list[int]
-    outline: Outline
-    match: Match | None = None
-
-
-def reconcile(
-    connection: DuckDBPyConnection,
-    new_keys: Collection[int],
-    same_file: set[tuple[int, int]],
-    met: MatchEquityTable,
-) -> dict[int, Effect]:
-    """Reconcile the new matches, which have the highest keys, and say what became of each.
-
-    `same_file` pairs a new key with that of a match which its file held before it changed.
-    """
-    effects: dict[int, Effect] = dict.fromkeys(new_keys, "new")
-    if not effects:
-        return effects
-    first_new = min(new_keys)
-    sharing = connection.sql(
-        f"""select list(match_key) from match_clues
-            where clue in (select clue from match_clues where match_key >= {first_new})
-            group by clue having count(*) > 1 and bool_or(kind <> 'label')"""
-    ).fetchall()
-    candidate_groups = _connect([*(keys for (keys,) in sharing), *map(list, same_file)])
-    outlines = load_outlines(
-        connection, [key for candidates in candidate_groups for key in candidates]
-    )
-
-    candidate_groups = [
-        part for candidates in candidate_groups for part in _by_day(candidates, outlines)
-    ]
-    suspects = {
-        key for c in candidate_groups for key in _with_copies(c, first_new, outlines, same_file)
-    }
-    matches = load_matches(connection, suspects) if suspects else {}
-    merged = [
-        group
-        for candidates in candidate_groups
-        for group in _fold(
-            [k for k in candidates if k in suspects], outlines, matches, same_file, effects
-        )
-        if len(group.keys) > 1
-    ]
-    _replace(connection, merged, outlines, first_new, met)
-    _mark_repeats(connection, outlines)
-    _settle_ids(connection, first_new)
-    return effects
-
-
-def _connect(links: Iterable[list[int]]) -> list[list[int]]:
-    """The sets of keys that are linked, however indirectly, each in order."""
-    group_of: dict[int, set[int]] = {}
-    for keys in links:
-        touched = {id(c): c for c in (group_of.setdefault(key, {key}) for key in keys)}
-        largest, *others = sorted(touched.values(), key=len, reverse=True)
-        for other in others:
-            largest |= other
-            group_of.update(dict.fromkeys(other, largest))
-    return sorted(
-        map(sorted, {id(candidates): candidates for candidates in group_of.values()}.values())
-    )
-
-
-def _by_day(candidates: list[int], outlines: dict[int, Outline]) -> Iterable[list[int]]:
-    """Matches abandoned at once all look alike, but those of different days need no comparing."""
-    days = defaultdict(list)
-    for key in candidates:
-        outline = outlines[key]
-        if outline.started_at is None or outline.is_telling:
-            return [candidates]
-        days[outline.site_match_id or outline.started_at.date()].append(key)
-    has_ids = {outlines[key].site_match_id is not None for key in candidates}
-    return days.values() if len(has_ids) == 1 else [candidates]
-
-
-def _with_copies(
-    candidates: list[int],
-    first_new: int,
-    outlines: dict[int, Outline],
-    same_file: set[tuple[int, int]],
-) -> list[int]:
-    """The keys that overlap another, found without pairing up a thousand copies of one match."""
-
-    def overlap(old: int, new: int) -> bool:
-        return find_overlap(outlines[old], outlines[new], (new, old) in same_file) is not None
-
-    alone = [key for key in candidates if key < first_new]
-    copied: list[int] = []
-    for new in candidates[len(alone) :]:
-        found = [old for old in alone if overlap(old, new)]
-        if found or any(overlap(old, new) for old in copied):
-            alone = [old for old in alone if old not in found] if found else alone
-            copied += [*found, new]
-        else:
-            alone.append(new)
-    return copied
-
-
-def _copy(match: Match) -> Match:
-    copy: Match = pickle.loads(pickle.dumps(match))  # Several times as fast as deepcopy.
-    return copy
-
-
-def _fold(
-    keys: list[int],
-    outlines: dict[int, Outline],
-    matches: dict[int, Match],
-    same_file: set[tuple[int, int]],
-    effects: dict[int, Effect],
-) -> list[_Group]:
-    groups: list[_Group] = []
-    for key in keys:
-        current = _Group([key], outlines[key], matches[key])
-        for group in list(groups):
-            related = any((key, old) in same_file for old in group.keys)
-            overlap = find_overlap(group.outline, current.outline, related)
-            if overlap is None or group.match is None or current.match is None:
-                continue
-            try:
-                match = merge(_copy(group.match), _copy(current.match), overlap)
-            except ParseError:  # Together they run past the end of the match.
-                continue
-            seat_first_actor_first(match)
-            if key in effects:
-                effects[key] = _gain(group.match, match)
-            groups.remove(group)
-            current = _Group(sorted(group.keys + current.keys), Outline.of(match), match)
-        groups.append(current)
-    return groups
-
-
-def _gain(before: Match, after: Match) -> Effect:
+def gain(before: Match, after: Match) -> Effect:
     def extent(match: Match) -> object:
         return [len(game.turns) for game in match.games], match.ending
 
@@ -170,100 +42,150 @@ def _gain(before: Match, after: Match) -> Effect:
 
     if extent(before) != extent(after):
         return "extended"
+    if Outline.of(before).dice != Outline.of(after).dice:
+        return "corrected"
     return "completed" if analysis_and_date(before) != analysis_and_date(after) else "same"
 
 
-def _replace(
-    connection: DuckDBPyConnection,
-    groups: list[_Group],
-    outlines: dict[int, Outline],
-    first_new: int,
-    met: MatchEquityTable,
-) -> None:
-    """Store each group's match in the place of its members, in `outlines` too."""
-    if not groups:
-        return
-    members = [key for group in groups for key in group.keys]
-    ids = dict(
-        connection.sql(
-            f"select match_key, match_id from stored_matches where {key_list(members)}"
-        ).fetchall()
-    )
-    rows = to_rows([group.match for group in groups if group.match], met)
-    for group, row in zip(groups, rows.small["stored_matches"], strict=True):
-        if group.keys[0] < first_new:
-            row["match_id"] = ids[group.keys[0]]
-    offset = insert_matches(connection, rows)
-    delete_matches(connection, members)
-    moves = [
-        {"old": key, "new": new, "changed": outlines[key].fingerprint != group.outline.fingerprint}
-        for new, group in enumerate(groups, offset)
-        for key in group.keys
-    ]
-    with incoming(connection, moves):
-        connection.execute(
-            """delete from analysis_failures using incoming where match_key = old and changed;
-               update analysis_failures set match_key = new from incoming where match_key = old;
-               update file_matches set match_key = new from incoming where match_key = old"""
-        )
-    for key in members:
-        del outlines[key]
-    outlines.update((new, group.outline) for new, group in enumerate(groups, offset))
+def copy_of(match: Match) -> Match:
+    copy: Match = pickle.loads(pickle.dumps(match))  # Several times as fast as deepcopy.
+    return copy
 
 
-def _mark_repeats(connection: DuckDBPyConnection, outlines: dict[int, Outline]) -> None:
-    """Mark repeats among these matches and all that share a clue with them."""
-    if not outlines:
-        return
-    neighbours = connection.sql(
-        f"""select distinct match_key from match_clues
-            where clue in (select clue from match_clues
-                           where kind = 'rolls' and {key_list(outlines)})"""
-    ).fetchall()
-    around = load_outlines(connection, [key for (key,) in neighbours if key not in outlines])
-    repeats = find_repeats(outlines | around)
-    marks = [
-        {"key": key, "number": number, "repeated": (key, number) in repeats}
-        for key, outline in outlines.items()
-        for number in range(1, len(outline.games) + 1)
-    ]
-    with incoming(connection, marks):
-        changed = connection.execute(
-            """update stored_games set is_repeat = repeated from incoming
-               where match_key = key and game = number and is_repeat <> repeated
-               returning match_key"""
-        ).fetchall()
-    mark_stale(connection, (key for (key,) in changed))
+@dataclass(eq=False)
+class _Group:
+    """Matches that are one match."""
+
+    keys: list[int]
+    match: Match
+    outline: Outline
+    has_stored: bool
+    """Whether one of them was in the archive before."""
 
 
-def _settle_ids(connection: DuckDBPyConnection, first_new: int) -> None:
-    """Where different matches open alike, the one that has been stored longest keeps the id."""
-    clashes = connection.sql(
-        f"""with shared as (
-                select match_key, match_id, fingerprint from stored_matches
-                where match_id in (select match_id from stored_matches
-                                   where match_key >= {first_new})
-                qualify count(*) over (partition by match_id) > 1
-            )
-            select match_id, match_key from shared
-            join (select match_key, min(rowid) as arrival from file_matches
-                  where match_key in (select match_key from shared) group by match_key)
-            using (match_key)
-            order by arrival"""
-    ).fetchall()
-    holders = defaultdict(list)
-    for match_id, key in clashes:
-        holders[match_id].append(key)
-    losers = [key for keys in holders.values() for key in keys[1:]]
-    if not losers:
-        return
-    taken = {row[0] for row in connection.sql("select match_id from stored_matches").fetchall()}
-    renames = []
-    for key, outline in load_outlines(connection, losers).items():
-        free = next(i for i in map(outline.match_id, count(1)) if i not in taken)
-        taken.add(free)
-        renames.append({"key": key, "free": free})
-    with incoming(connection, renames):
-        connection.execute(
-            "update stored_matches set match_id = free from incoming where match_key = key"
-        )
+@dataclass
+class Reconciler:
+    """Makes one match of each set of copies, for one transaction."""
+
+    connection: DuckDBPyConnection
+    players: Players
+    met: MatchEquityTable
+    same_file: set[tuple[int, int]] = field(default_factory=set)
+    """Pairs of a new key and that of a match which its file held before it changed."""
+    effects: dict[int, Effect] = field(default_factory=dict)
+    """What became of each new match, by the key that it came with."""
+    differences: dict[int, list[Note]] = field(default_factory=dict)
+    """Where a match differs from the copy that it was merged with."""
+    _new: dict[int, int] = field(default_factory=dict)
+    """For each match that is new to the archive, the key that it came with."""
+
+    def run(self, new_keys: Collection[int], changed_keys: Collection[int] = ()) -> None:
+        """Compare the new matches, and the stored ones that changed, with all others."""
+        self.effects = dict.fromkeys(new_keys, "new")
+        self._new = {key: key for key in new_keys}
+        examined = {*new_keys, *(key for key in changed_keys if key >= 0)}
+        if not examined:
+            return
+        groups = candidate_groups(self.connection, examined, self.same_file)
+        outlines = any_outlines(self.connection, [key for group in groups for key in group])
+        pairs = [pair for group in groups for pair in self._pairs(group, outlines, examined)]
+        moved = self._store(self._fold([*pairs, *sorted(self.same_file)], outlines))
+        examined = {moved.get(key, key) for key in examined}
+        joined = self._store(list(self._join(find_chains(self.connection, examined))))
+        alike = {moved.get(key, key) for key, outline in outlines.items() if outline.is_telling}
+        mark_repeats(self.connection, {key for key in alike if key >= 0} | {*joined.values()})
+        settle_ids(self.connection, {joined.get(key, key) for key in examined})
+
+    def _pairs(
+        self, group: list[int], outlines: dict[int, Outline], examined: set[int]
+    ) -> Iterator[tuple[int, int]]:
+        """Each match with the earlier ones that it may be a copy of, or a slip away from."""
+        keys = sorted(group, key=lambda key: key in examined)
+        sieve = Sieve([outlines[key] for key in keys], self.players)
+        for index, key in enumerate(keys):
+            ours = outlines[key]
+            for earlier in sieve.before(index) if key in examined else ():
+                theirs = outlines[keys[earlier]]
+                if find_overlap(theirs, ours, self.players):
+                    yield key, keys[earlier]
+                    if (theirs.games, theirs.players) == (ours.games, ours.players):
+                        sieve.is_wanted[index] &= not ours.is_telling
+        wanted = {
+            key: outlines[key] for key, keep in zip(keys, sieve.is_wanted, strict=True) if keep
+        }
+        for first, second in dict.fromkeys(sharing_a_stretch(wanted)):
+            if second in examined and any(seatings(wanted[first], wanted[second], self.players)):
+                yield second, first
+
+    def _fold(self, pairs: list[tuple[int, int]], outlines: dict[int, Outline]) -> list[_Group]:
+        matches = any_matches(self.connection, {key for pair in pairs for key in pair})
+        group_of = {
+            key: _Group([key], match, outlines[key], key >= 0 and key not in self._new)
+            for key, match in matches.items()
+        }
+        # A copy of both a stored and a removed match belongs to the stored one.
+        for key, earlier in sorted(dict.fromkeys(pairs), key=lambda pair: pair[1] < 0):
+            group, current = group_of[earlier], group_of[key]
+            if group is not current and self._absorb(group, current, key, earlier):
+                group_of.update(dict.fromkeys(current.keys, group))
+        return [group for group in dict.fromkeys(group_of.values()) if len(group.keys) > 1]
+
+    def _absorb(self, group: _Group, other: _Group, key: int, earlier: int) -> bool:
+        """Merge `other`, which has `key`, into the group, if the two are one match."""
+        has_stored = group.has_stored or other.has_stored
+        if has_stored and min(*group.keys, *other.keys) < 0:
+            return False
+        outlines = group.outline, other.outline
+        overlap = find_overlap(*outlines, self.players, (key, earlier) in self.same_file)
+        overlap = overlap or find_slip(group.match, other.match, outlines, self.players)
+        if overlap is None:
+            return False
+        comparison = compare(group.match, other.match, overlap)
+        if comparison.is_other_match:
+            return False
+        notes = disagreements(comparison)
+        try:
+            match = merge(copy_of(group.match), copy_of(other.match), overlap, self.players, notes)
+        except ParseError:  # Together they run past the end of the match.
+            return False
+        seat_first_actor_first(match)
+        if self.effects.get(key) == "new":
+            self.effects[key] = gain(group.match, match)
+        if notes:
+            self.differences.setdefault(key, notes)
+        group.keys += other.keys
+        group.match, group.outline, group.has_stored = match, Outline.of(match), has_stored
+        return True
+
+    def _join(self, chains: list[list[int]]) -> Iterator[_Group]:
+        pieces = any_matches(self.connection, [key for chain in chains for key in chain])
+        for chain in chains:
+            with suppress(ParseError):
+                match = join_pieces([pieces[key] for key in chain], self.players)
+                yield _Group(chain, match, Outline.of(match), bool({*chain} - self._new.keys()))
+
+    def _store(self, groups: list[_Group]) -> dict[int, int]:
+        """Put each group's match in the place of its members, and return their keys now."""
+        if not groups:
+            return {}
+        old = [key for group in groups for key in group.keys if key not in self._new]
+        starts = {
+            key: sum(outline.games[0].score)
+            for key, outline in any_outlines(self.connection, old).items()
+        }
+        replacements = []
+        for group in groups:
+            # An id comes from the first rolls, so a piece that lacked them does not keep its own.
+            start = sum(group.match.games[0].score)
+            keeper = min((key for key in group.keys if starts.get(key) == start), default=None)
+            replacements.append(Replacement(group.match, group.keys, keeper))
+        moved = replace(self.connection, replacements, self.met)
+        for group in groups:
+            now = moved[group.keys[0]]
+            came = sorted(self._new.pop(key) for key in group.keys if key in self._new)
+            for key in came:
+                if now < 0 or self.effects[key] == "new":
+                    self.effects[key] = "removed" if now < 0 else "extended"
+            if len(came) == len(group.keys):
+                self.effects[came[0]], self._new[now] = "new", came[0]
+        return moved

@@ -1,12 +1,12 @@
-"""Whether two outlines are the same match, and which games stand in two different ones."""
+"""Whether two outlines are the same match."""
 
 import math
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
 
+from pipeline.store.names import Players
 from pipeline.store.outline import (
     TELLING_ROLLS,
     TOKEN,
@@ -14,49 +14,66 @@ from pipeline.store.outline import (
     GameOutline,
     Outline,
     dice_of,
-    first_rolls,
 )
 
 _GALAXY_MONEY = {0, 16}  # Its money games are headed as matches to 16, which others take literally.
+_ROLLS_WITHOUT_A_NAME = 4
+
+Aligned = list[tuple[int | None, int | None]]
 
 
 class Overlap(NamedTuple):
     """How two exports lie on each other: for each game, its index in each that holds it."""
 
-    games: list[tuple[int | None, int | None]]
+    games: Aligned
     swapped: bool
 
+    @property
+    def pairs(self) -> list[tuple[int, int]]:
+        """The games that both hold."""
+        return [(i, j) for i, j in self.games if i is not None and j is not None]
 
-def find_overlap(first: Outline, second: Outline, same_file: bool = False) -> Overlap | None:
+
+def seatings(first: Outline, second: Outline, players: Players) -> Iterator[tuple[bool, bool]]:
+    """Each way in which the two could have the same players and length.
+
+    It says whether the seats are swapped, and whether the names leave no doubt.
+    """
+    if first.length != second.length and {first.length, second.length} != _GALAXY_MONEY:
+        return
+    for swapped in (False, True):
+        theirs = second.players[::-1] if swapped else second.players
+        if likeness := min(map(players.likeness, first.players, theirs)):
+            yield swapped, likeness == 2
+
+
+def find_overlap(
+    first: Outline, second: Outline, players: Players, same_file: bool = False
+) -> Overlap | None:
     """Line up two exports of one match, or return None if these are different matches.
 
     Every game that both hold must agree. A few shared rolls prove nothing, so then the two must
     also be whole copies, or come from one file, or carry one start time or id.
     """
-    if first.length != second.length and {first.length, second.length} != _GALAXY_MONEY:
-        return None
-    for swapped in (False, True):
-        if first.names != (second.names[::-1] if swapped else second.names):
-            continue
+    for swapped, is_named in seatings(first, second, players):
         games = tuple(map(_swapped, second.games)) if swapped else second.games
-        aligned = _align(first.games, games)
-        pairs = [(first.games[i], games[j]) for i, j in aligned if i is not None and j is not None]
+        overlap = Overlap(align(first.games, games), swapped)
+        pairs = [(first.games[i], games[j]) for i, j in overlap.pairs]
         if not pairs or not all(_agree(*pair) for pair in pairs):
             continue
         shared = sum(_shared_rolls(*pair) for pair in pairs)
-        is_copy = len(pairs) == len(aligned) and all(
+        is_copy = len(pairs) == len(overlap.games) and all(
             a.winner == b.winner and (a.winner is not None or a.trail == b.trail) for a, b in pairs
         )
-        if shared >= TELLING_ROLLS or _circumstances_agree(first, second, is_copy or same_file):
-            return Overlap(aligned, swapped)
+        is_likely = (is_copy or same_file) and (is_named or shared >= _ROLLS_WITHOUT_A_NAME)
+        if shared >= TELLING_ROLLS or circumstances_agree(first, second, is_likely):
+            return overlap
     return None
 
 
-def _align(
-    first: Sequence[GameOutline], second: Sequence[GameOutline]
-) -> list[tuple[int | None, int | None]]:
+def align(first: Sequence[GameOutline], second: Sequence[GameOutline]) -> Aligned:
     """Pair the games by the points scored before them, since either export may lack some."""
-    aligned: list[tuple[int | None, int | None]] = []
+    aligned: Aligned = []
     i = j = 0
     while i < len(first) or j < len(second):
         ours = sum(first[i].score) if i < len(first) else math.inf
@@ -83,16 +100,16 @@ def _agree(first: GameOutline, second: GameOutline) -> bool:
     is_short = short.winner is not None and len(long.trail) - len(short.trail) > TOKEN
     if is_short and UNKNOWN_BOARD not in short.trail + long.trail:
         return False
-    return _continues(short.trail, long.trail)
+    return all(map(eq, trusted(short.trail), trusted(long.trail)))
 
 
-def _continues(short: str, long: str) -> bool:
-    """Compare up to the first illegal play: GNU Backgammon's import drops turns after one."""
-    ends = [trail.index(UNKNOWN_BOARD) - 1 for trail in (short, long) if UNKNOWN_BOARD in trail]
-    return long.startswith(short[: min(ends, default=None)])
+def trusted(trail: str) -> str:
+    """A trail up to its first illegal play: GNU Backgammon's import drops turns after one."""
+    return trail[: trail.index(UNKNOWN_BOARD) - 1] if UNKNOWN_BOARD in trail else trail
 
 
-def _circumstances_agree(first: Outline, second: Outline, otherwise: bool) -> bool:
+def circumstances_agree(first: Outline, second: Outline, otherwise: bool) -> bool:
+    """By the site's number or else the time, and `otherwise` where neither tells."""
     if first.site_match_id and second.site_match_id:
         return first.site_match_id == second.site_match_id
     if first.started_at and second.started_at:
@@ -100,26 +117,3 @@ def _circumstances_agree(first: Outline, second: Outline, otherwise: bool) -> bo
             return first.started_at == second.started_at
         return otherwise and first.started_at.date() == second.started_at.date()
     return otherwise
-
-
-def find_repeats(outlines: Mapping[int, Outline]) -> set[tuple[int, int]]:
-    """The (key, game) of each game that another match of the same players holds at least as fully.
-
-    Of equal games the earliest is kept, whatever the order in which they came.
-    """
-    groups = defaultdict(list)
-    for key, outline in outlines.items():
-        when = (outline.started_at is None, str(outline.started_at), outline.fingerprint)
-        for number, game in enumerate(outline.games, 1):
-            if opening := first_rolls(game.trail, TELLING_ROLLS):
-                names = outline.names[::-1] if game.starter else outline.names
-                groups[names, opening].append((-len(game.trail), when, number, key, game.trail))
-    repeats = set()
-    for group in groups.values():
-        kept: list[tuple[int, str]] = []
-        for _, _, number, key, trail in sorted(group):
-            if any(other != key and _continues(trail, fuller) for other, fuller in kept):
-                repeats.add((key, number))
-            else:
-                kept.append((key, trail))
-    return repeats

@@ -1,9 +1,9 @@
 -- What was taken out, by reason.
-select reason, sum(matches)::bigint as matches, sum(result_rows)::bigint as result_rows
+select reason, sum(matches)::bigint as matches, sum(table_rows)::bigint as table_rows
 from (
-    select reason, 1 as matches, 0 as result_rows from removed_matches
+    select reason, 1 as matches, 0 as table_rows from removed_matches
     union all
-    select reason, 0, 1 from removed_tables join table_rows using (digest)
+    select reason, 0, table_rows from removed_files where table_rows > 0
 )
 group by reason
 order by matches desc, reason;

@@ -12,7 +12,7 @@ select count(*) as matches,
        (select coalesce(sum(rolls), 0) from lost_boards) as rolls_without_board,
        (select count(*) from stored_matches where is_simulated) as simulated,
        (select count(*) from removed_matches) as removed,
-       (select count(*) from left_out_matches) as matches_left_out,
+       (select count(*) from left_out_matches) as parts_left_out,
        (select count(*) > 0 from pending_rewrites) as is_forgetting,
        (select count(*) from scanned_files
         where parser_version <> $parser_version and size >= 0

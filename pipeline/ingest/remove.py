@@ -1,0 +1,194 @@
+"""Take matches and tables out of the archive, for a reason that the report gives, and undo that."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+
+from duckdb import DuckDBPyConnection
+
+from parsers.errors import quote
+from parsers.rules.met import MatchEquityTable, load_met
+from pipeline.errors import PipelineError
+from pipeline.ingest.duplicates.repeats import mark_repeats, neighbours
+from pipeline.ingest.duplicates.replace import relink
+from pipeline.ingest.find import full_path, path_key
+from pipeline.ingest.missing import as_recorded
+from pipeline.ingest.results_tables import count_results
+from pipeline.ingest.write import REMOVED
+from pipeline.seeds.stored import check_seeds, drop_seeds
+from pipeline.settings import Settings
+from pipeline.store import queries
+from pipeline.store.connection import ensure_database, reading, writing
+from pipeline.store.erased import ErasedNames
+from pipeline.store.lock import run_lock
+from pipeline.store.matches import load_matches
+from pipeline.store.removed import (
+    Label,
+    delete_removed,
+    load_labels,
+    load_removed,
+    next_removed_key,
+    save_removed,
+)
+from pipeline.store.rows import to_rows
+from pipeline.store.tables import delete_matches, incoming, insert_matches
+
+_MATCHES_AT_ONCE = 500
+_MAX_REASON_CHARS = 500
+
+
+@dataclass(frozen=True)
+class ChosenMatch:
+    match_id: str
+    players: list[str]
+    started_at: datetime | None
+
+
+@dataclass
+class Removal:
+    """What was taken out or put back, or in a dry run would be."""
+
+    is_undo: bool
+    is_dry_run: bool
+    matches: list[ChosenMatch] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    """Tables and rejected files."""
+    held_elsewhere: int = 0
+    """The matches, chosen by a path, of which another file has a copy."""
+
+
+def remove(
+    settings: Settings,
+    targets: Sequence[str],
+    reason: str,
+    *,
+    dry_run: bool = False,
+    wait: bool = False,
+) -> Removal:
+    """Take out the matches with these ids, and all that was read from these files and folders."""
+    if len(reason) > _MAX_REASON_CHARS:
+        raise PipelineError(f"the reason is over the limit of {_MAX_REASON_CHARS} characters")
+    return _change(settings, targets, " ".join(reason.split()), Removal(False, dry_run), wait)
+
+
+def put_back(
+    settings: Settings, targets: Sequence[str], *, dry_run: bool = False, wait: bool = False
+) -> Removal:
+    """Undo `remove`. The matches return with their ids and their analysis."""
+    return _change(settings, targets, "", Removal(True, dry_run), wait)
+
+
+def _change(
+    settings: Settings, targets: Sequence[str], reason: str, result: Removal, wait: bool
+) -> Removal:
+    with reading(settings) as connection:  # It refuses a database that is not there.
+        if result.is_dry_run:
+            _choose(connection, targets, result)
+            return result
+    with run_lock(settings.db, "remove", wait=wait):
+        ensure_database(settings)
+        with writing(settings) as connection:
+            matches, files = _choose(connection, targets, result)
+            reason = as_recorded(reason, ErasedNames.load(connection))
+            keys = sorted(matches)
+            for start in range(0, len(keys), _MATCHES_AT_ONCE):
+                part = {key: matches[key] for key in keys[start : start + _MATCHES_AT_ONCE]}
+                if result.is_undo:
+                    _restore(connection, list(part), load_met(settings.analysis.met))
+                else:
+                    _take_out(connection, part, reason)
+            if files:
+                _set_files(connection, files, None if result.is_undo else reason)
+        check_seeds(settings)
+    return result
+
+
+def _choose(
+    connection: DuckDBPyConnection, targets: Sequence[str], result: Removal
+) -> tuple[dict[int, str], list[str]]:
+    """The ids of the matches by their keys, and the keys of the other files. Fills in `result`."""
+    erased = ErasedNames.load(connection)
+    rows = []
+    for target in targets:
+        path = full_path(Path(target))
+        rows.append(
+            {
+                "target": as_recorded(target, ErasedNames()),
+                "match_id": None if os.path.lexists(target) else target.strip().lower(),
+                "path_key": path_key(path),
+                "folder": as_recorded(path, erased).rstrip("/") + "/" if target else None,
+            }
+        )
+    with incoming(connection, rows):
+        found = queries.rows(connection, "ingest/targets")
+    for row in rows:
+        states = {is_removed for target, is_removed, *_ in found if target == row["target"]}
+        if result.is_undo not in states:
+            raise PipelineError(_nothing_at(str(row["target"]), bool(states), result.is_undo))
+    matches: dict[int, str] = {}
+    files: dict[str, str] = {}
+    for _, is_removed, key, name, players, started_at, is_elsewhere, file_key in found:
+        if is_removed != result.is_undo or key in matches:
+            continue
+        if key is None:
+            files[file_key] = name
+        else:
+            matches[key] = name
+            result.matches.append(ChosenMatch(name, players, started_at))
+            result.held_elsewhere += is_elsewhere and not result.is_undo
+    result.files = list(files.values())
+    return matches, list(files)
+
+
+def _nothing_at(target: str, is_known: bool, is_undo: bool) -> str:
+    if is_known:
+        cause = "was not removed" if is_undo else "is removed already"
+    else:
+        cause = "is neither a match's id nor a path that anything was read from"
+    listing = 'query "from removals"' if is_undo else "matches"
+    return f"{quote(target, 200)} {cause}, so nothing was changed. `pipeline {listing}` lists ids."
+
+
+def _take_out(connection: DuckDBPyConnection, ids: dict[int, str], reason: str) -> None:
+    first, now = next_removed_key(connection), datetime.now().replace(microsecond=0)
+    moved = {key: first - number for number, key in enumerate(ids)}
+    matches = {moved[key]: match for key, match in load_matches(connection, ids).items()}
+    around = neighbours(connection, ids) - ids.keys()
+    save_removed(connection, matches, {moved[key]: Label(ids[key], reason, now) for key in ids})
+    delete_matches(connection, ids)
+    relink(connection, moved)
+    mark_repeats(connection, around)
+
+
+def _restore(connection: DuckDBPyConnection, keys: list[int], met: MatchEquityTable) -> None:
+    matches, labels = load_removed(connection, keys), load_labels(connection, keys)
+    rows = to_rows([matches[key] for key in keys], met)
+    for key, row in zip(keys, rows.small["stored_matches"], strict=True):
+        row["match_id"] = labels[key].match_id
+    moved = {key: new for new, key in enumerate(keys, insert_matches(connection, rows))}
+    delete_removed(connection, keys)
+    relink(connection, moved)
+    mark_repeats(connection, neighbours(connection, moved.values()))
+
+
+def _set_files(connection: DuckDBPyConnection, keys: list[str], reason: str | None) -> None:
+    """Take out files that hold no matches or, without a reason, let them in again."""
+    with incoming(connection, [{"path_key": key} for key in keys]):
+        chosen = "path_key in (select path_key from incoming)"
+        if reason is None:
+            connection.execute(
+                f"""delete from removed_files where {chosen};
+                    update scanned_files set size = -1
+                    where source_key in (select source_key from stored_files where {chosen})"""
+            )
+        else:
+            queries.run(connection, "ingest/remove_files", reason=reason, now=datetime.now())
+            connection.execute(
+                f"update stored_files set status = 'skipped', message = ?, line = null "
+                f"where {chosen}",
+                [REMOVED],
+            )
+            drop_seeds(connection, keys)
+    count_results(connection)

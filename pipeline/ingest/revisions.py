@@ -1,0 +1,169 @@
+"""Let the matches of a changed file correct those that it held before."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+from parsers.errors import ParseError
+from parsers.rules.met import MatchEquityTable
+from parsers.rules.model import Match, Note
+from pipeline.ingest.duplicates.candidates import FEW
+from pipeline.ingest.duplicates.corrections import correct, find_correction
+from pipeline.ingest.duplicates.merge import COPIES_DIFFER
+from pipeline.ingest.duplicates.reconcile import Effect, copy_of, gain
+from pipeline.ingest.duplicates.repeats import mark_repeats, neighbours
+from pipeline.ingest.duplicates.replace import Replacement, any_matches, any_outlines, replace
+from pipeline.readers.read import Revision
+from pipeline.store.names import Players
+from pipeline.store.outline import Outline, record_digest
+from pipeline.store.tables import incoming, key_list
+
+RETIRED = ""
+"""In place of a path's key: the digest is of a record that a later reading has replaced."""
+_AT_ONCE = 200
+
+
+class Claim(NamedTuple):
+    """A revision, and the files that it was read from."""
+
+    digest: str
+    revision: Revision
+    paths: frozenset[str]
+    former: frozenset[int]
+    """The matches that those files held before, and no longer hold as they were."""
+    is_edit: bool
+
+
+@dataclass
+class Corrected:
+    """What came of the claims, by digest. One that is not here corrects nothing."""
+
+    keys: dict[str, int] = field(default_factory=dict)
+    effects: dict[str, Effect] = field(default_factory=dict)
+    differences: dict[str, list[Note]] = field(default_factory=dict)
+    moved: dict[int, int] = field(default_factory=dict)
+    """The new key of each match that changed."""
+
+
+def apply_revisions(
+    connection: DuckDBPyConnection, claims: Sequence[Claim], players: Players, met: MatchEquityTable
+) -> Corrected:
+    """Correct the stored matches, and retire the digests that no longer describe their files."""
+    corrected = Corrected()
+    formers = {key for former in {claim.former for claim in claims} for key in former}
+    if not formers:
+        return corrected
+    candidates = list(_candidates(claims, any_outlines(connection, formers)))
+    records = _records(connection, formers)
+    changed: dict[int, Replacement] = {}
+    taken: set[tuple[frozenset[str], int]] = set()
+    for start in range(0, len(candidates), _AT_ONCE):
+        part = candidates[start : start + _AT_ONCE]
+        stored = any_matches(connection, {key for _, keys in part for key in keys})
+        for claim, keys in part:
+            for key in keys:
+                is_second = claim.digest in corrected.keys
+                if (claim.paths, key) in taken or (is_second and key < 0):
+                    continue
+                before = changed[key].match if key in changed else stored[key]
+                others = {d for d, paths in records[key].items() if paths.isdisjoint(claim.paths)}
+                if (match := _corrected(before, claim, len(others), players)) is None:
+                    continue
+                taken.add((claim.paths, key))
+                corrected.keys.setdefault(claim.digest, key)
+                corrected.effects.setdefault(claim.digest, "same" if key >= 0 else "removed")
+                if record_digest(match) == record_digest(before):
+                    continue
+                changed[key] = Replacement(match, [key], key)
+                if key >= 0:
+                    corrected.effects[claim.digest] = _effect(before, match)
+                corrected.differences[claim.digest] = [
+                    n for n in match.notes if n.code == COPIES_DIFFER and n not in before.notes
+                ]
+    _retire(connection, taken)
+    around = neighbours(connection, changed) - changed.keys() if changed else set()
+    moved = corrected.moved = replace(connection, list(changed.values()), met)
+    mark_repeats(connection, around)
+    corrected.keys = {digest: moved.get(key, key) for digest, key in corrected.keys.items()}
+    return corrected
+
+
+def _corrected(stored: Match, claim: Claim, copies: int, players: Players) -> Match | None:
+    read = claim.revision.match()
+    overlap = find_correction(stored, read, players, claim.is_edit)
+    try:
+        return overlap and correct(
+            copy_of(stored), read, overlap, players, is_edit=claim.is_edit, copies=copies
+        )
+    except ParseError:
+        return None
+
+
+def _effect(before: Match, after: Match) -> Effect:
+    old, new = Outline.of(before), Outline.of(after)
+    effect = gain(before, after)
+    has_grown = effect == "extended" and new.dice.startswith(old.dice)
+    is_alike = (old.players, old.games) == (new.players, new.games)
+    has_gained = effect == "completed" and is_alike and old.started_at in (None, new.started_at)
+    return effect if has_grown or has_gained else "corrected"
+
+
+def _signs(outline: Outline) -> list[Hashable]:
+    """What a match may share with its former self: all, or else its play, its dice or its time."""
+    names = frozenset(outline.names)
+    when = outline.started_at, outline.site_match_id
+    return [
+        (outline.fingerprint, names, when),
+        outline.fingerprint,
+        (names, when),
+        *outline.stretches(),
+    ]
+
+
+def _candidates(
+    claims: Sequence[Claim], outlines: dict[int, Outline]
+) -> Iterator[tuple[Claim, list[int]]]:
+    """Each claim with the former matches to try. Those that have a twin come first, with it."""
+    holders: dict[frozenset[int], dict[Hashable, list[int]]] = {}
+    unmatched = []
+    for claim in claims:
+        if claim.former not in holders:
+            holders[claim.former] = defaultdict(list)
+            for key in sorted(claim.former):
+                for sign in _signs(outlines[key]):
+                    holders[claim.former][sign].append(key)
+        twins, *others = (holders[claim.former][sign] for sign in _signs(claim.revision.outline))
+        if twins:
+            yield claim, twins[:FEW]
+        else:
+            alike = [key for keys in others if len(keys) <= FEW for key in keys]
+            alike += sorted(claim.former) if len(claim.former) <= FEW else ()
+            unmatched.append((claim, list(dict.fromkeys(alike))))
+    yield from unmatched
+
+
+def _records(connection: DuckDBPyConnection, keys: set[int]) -> dict[int, dict[str, set[str]]]:
+    """For each match, the paths that hold each record of it, leaving out the replaced records."""
+    records: dict[int, dict[str, set[str]]] = {key: {} for key in keys}
+    found = connection.execute(
+        f"""select match_key, digest, list(path_key) from file_matches where {key_list(keys)}
+            group by match_key, digest having not bool_or(path_key = ?)""",
+        [RETIRED],
+    )
+    for key, digest, paths in found.fetchall():
+        records[key][digest] = set(paths)
+    return records
+
+
+def _retire(connection: DuckDBPyConnection, taken: set[tuple[frozenset[str], int]]) -> None:
+    """A replaced record stays known, so that a backup of the old file changes nothing."""
+    if links := [{"path": path, "key": key} for paths, key in taken for path in paths]:
+        with incoming(connection, links):
+            connection.execute(
+                """update file_matches set path_key = ? from incoming
+                   where path_key = path and match_key = key""",
+                [RETIRED],
+            )
