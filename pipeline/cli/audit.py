@@ -1,6 +1,7 @@
-"""The verdict on the site's dice."""
+"""The verdict on the site's dice, and what happened when a test alarmed."""
 
-from typing import Annotated
+import sys
+from typing import Annotated, Literal
 
 import typer
 
@@ -15,9 +16,28 @@ from pipeline.cli.common import (
     reply_style,
     say,
     show,
+    warn,
 )
+from pipeline.words.audit_titles import QUESTIONS
 
 commands = typer.Typer()
+
+
+def _known_question(name: str | None) -> str | None:
+    if name is not None and name.strip().lower() not in QUESTIONS:
+        raise typer.BadParameter(f"{name!r} is no question. Choose from: {', '.join(QUESTIONS)}")
+    return name and name.strip().lower()
+
+
+About = Annotated[
+    str | None,
+    typer.Option(
+        "--about",
+        metavar="QUESTION",
+        callback=_known_question,
+        help=f"Answer one complaint: {', '.join(QUESTIONS)}.",
+    ),
+]
 
 
 @commands.command()
@@ -25,6 +45,7 @@ def audit(
     fail_on_alarm: Annotated[
         bool, typer.Option("--fail-on-alarm", help="Exit with 4 if a dice problem is found.")
     ] = False,
+    about: About = None,
     reply: Reply = False,
     style: Format = None,
     as_json: Json = False,
@@ -40,13 +61,56 @@ def audit(
     settings = load_settings(config, db)
     with reading(settings) as connection:
         result = run_audit(connection, settings)
+    asked = [question for question in result.questions if about in (None, question.name)]
     if style:
-        from pipeline.report.replies import site_reply
+        from pipeline.report.replies import render_reply, report_link
 
-        say(site_reply(result, settings, style).rstrip())
+        url = report_link(settings, f"#question-{about}" if about else "")
+        question = asked[0] if about else None
+        text = render_reply("site", settings, style, audit=result, question=question, page_url=url)
+        say(text.rstrip())
     elif as_json:
-        print_json(result)
+        print_json(result.model_copy(update={"questions": asked}))
     else:
-        show("audit", audit=result)
+        show("audit", audit=result, questions=asked, is_whole=not about)
     if fail_on_alarm and result.verdict == "problem":
         raise typer.Exit(EXIT_ALARM)
+
+
+@commands.command()
+def incident(
+    reply: Annotated[bool, typer.Option("--reply", help="Print a draft announcement.")] = False,
+    form: Annotated[
+        Literal["csv", "markdown", "bbcode", "plain"] | None,
+        typer.Option("--format", help="csv lists the matches; the others imply --reply."),
+    ] = None,
+    as_json: Json = False,
+    db: Db = None,
+    config: Config = None,
+) -> None:
+    """Say when each fault began and ended, and whom it cost."""
+    if form == "csv" and (reply or as_json):
+        raise typer.BadParameter("--format csv goes with neither --json nor --reply")
+    style = None if form == "csv" else reply_style(reply, form, as_json)
+    from pipeline.settings import load_settings
+    from pipeline.stats.audit.costs import review_incidents
+    from pipeline.store.connection import reading
+
+    settings = load_settings(config, db)
+    with reading(settings) as connection:
+        found = review_incidents(connection, settings)
+    if style:
+        from pipeline.report.replies import render_reply
+
+        say(render_reply("incident", settings, style, found=found).rstrip())
+    elif form == "csv":
+        from pipeline.report.refunds_csv import refunds_csv
+
+        say(refunds_csv(found).removesuffix("\n"))
+        sys.stdout.flush()
+        for note in dict.fromkeys(each.cost_note for each in found.incidents):
+            warn(note)
+    elif as_json:
+        print_json(found)
+    else:
+        show("incident", found=found)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from pipeline.words import audit_faults
+from pipeline.words import audit_faults, audit_notes
 from pipeline.words.audit_titles import TITLES
 from pipeline.words.formats import counted, interval, rate
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from pipeline.stats.audit.results import (
         Audit,
         Estimate,
+        Incident,
         PlayerTest,
         Question,
         Replay,
@@ -36,7 +37,20 @@ COPIES_ACKNOWLEDGED = "The repeated dice are acknowledged."
 
 WEAK = "Without the engine's luck values for every match, this is a weak test."
 
+_BRIEF_WORDS = 20
 _HABIT = "some transcripts write one stock roll, such as 66, for every dance"
+_UNEVEN = "The log is uneven here, but rolls missing from it could explain that."
+_OPENINGS = {
+    "problem": "A test found a problem.",
+    "review": "A test needs review.",
+    "acknowledged": "A test needed review, and the site has given its reason.",
+}
+_NOT_RUN = {
+    "luck fault": "the luck values have a fault",
+    "no dates": "the matches have no dates",
+    "no group": "the site has listed no accounts to watch",
+    "idle group": "the listed accounts have no rolls",
+}
 _CHANCES = {"share": "chance", "pips": "roll", "luck": "roll"}
 _UNITS = {"share": "", "pips": " pips a roll", "luck": " EMG a roll"}
 _REASONS: dict[str, Callable[[float], str]] = {
@@ -150,6 +164,7 @@ def _effect(
 
 doubt = audit_faults.doubt
 player_fault = audit_faults.player_fault
+short_caveats = audit_notes.short_caveats
 faults = audit_faults
 """For the templates, which have this module as `wording`."""
 
@@ -170,16 +185,37 @@ def answer(question: Question, name_month: _Months = str) -> str:
         weak = f" {WEAK}" if test.is_weak else ""
         return f"{opening} {figure_title(test)}: {measured(test)}.{near_miss(test)}{weak}"
     if test.status == "explained":
-        return (
-            "The log is uneven here, but rolls missing from it could explain that. "
-            f"{figure_title(test)}: {measured(test)}."
-        )
-    openings = {
-        "problem": "A test found a problem.",
-        "review": "A test needs review.",
-        "acknowledged": "A test needed review, and the site has given its reason.",
-    }
-    return f"{openings[test.status]} {site_effect(test, name_month)}{doubt(test)}"
+        return f"{_UNEVEN} {figure_title(test)}: {measured(test)}."
+    return f"{_OPENINGS[test.status]} {site_effect(test, name_month)}{doubt(test)}"
+
+
+def plain_answer(question: Question) -> str:
+    """The same for a player, without intervals, settings or commands."""
+    test = question.gravest
+    if test.why and test.status == "not run" and not question.replays:
+        return f"Not tested: {_NOT_RUN.get(test.why.code, 'the matches are not analysed yet')}."
+    if question.replays or not test.chances:
+        return answer(question)
+    if test.alarm:
+        return f"{_OPENINGS[test.status]} {audit_faults.finding(test, test.faults[0])}"
+    figure = f"{figure_title(test)}: {audit_faults.size(test)}."
+    if test.status == "explained":
+        return f"{_UNEVEN} {figure}"
+    is_unusual = bool(near_miss(test))
+    judged = (
+        "That is unusual, but too weak to show a fault." if is_unusual else "That is within chance."
+    )
+    return f"{'No alarm.' if is_unusual else 'No sign of it.'} {figure} {judged}{f' {WEAK}' if test.is_weak else ''}"
+
+
+def shortened(text: str, brief: bool) -> str:
+    """The admin's text, cut where a reply must be brief."""
+    parts = text.split()
+    return " ".join(parts[:_BRIEF_WORDS]) + " …" if brief and parts[_BRIEF_WORDS:] else text
+
+
+def _has_only_faded(incident: Incident) -> bool:
+    return incident.subject.why is not None and incident.subject.why.code == "faded"
 
 
 def verdict(audit: Audit) -> str:
@@ -190,7 +226,7 @@ def verdict(audit: Audit) -> str:
     if audit.verdict == "problem":
         return f"{across}, the tests found dice that chance cannot reasonably explain."
     alarms = [each for each in audit.incidents if each.status == "review"]
-    if alarms and all(each.faded for each in alarms):
+    if alarms and all(_has_only_faded(each) for each in alarms):
         return f"{across}, a test alarmed for a time. That fault stays on record until reviewed."
     if alarms:
         return f"{across}, a test alarmed, but it cannot convict until the log has been checked."
@@ -216,7 +252,7 @@ def verdict_detail(audit: Audit) -> str:
                 "A match does not follow from its seed as it should; the dice, the log or the "
                 "table of seeds may be the cause."
             )
-        if any(each.status == "review" and each.faded for each in audit.incidents):
+        if any(each.status == "review" and _has_only_faded(each) for each in audit.incidents):
             return ""
         return "The log, rather than the dice, may be the cause."
     if audit.verdict == "problem" or doubles.low is None or audit.margin is None:

@@ -9,7 +9,7 @@ from pipeline.words.audit_titles import TITLES
 from pipeline.words.formats import counted, long_date, number, percent
 
 if TYPE_CHECKING:
-    from pipeline.stats.audit.evidence import Estimate, Evidence, Fault, PlayerTest, SiteTest
+    from pipeline.stats.audit.evidence import Day, Estimate, Evidence, Fault, PlayerTest, SiteTest
     from pipeline.stats.audit.results import Place
 
 _ROUGH = {
@@ -26,7 +26,7 @@ def size(figure: Estimate) -> str:
     """As in "24.1% of 9,100 chances, where fair is 16.7%"."""
     rate, fair, rolls = figure.rate or 0, figure.expected_rate or 0, counted(figure.chances, "roll")
     if figure.unit == "share":
-        places = 1 if abs(rate - fair) >= 0.005 else 2
+        places = 1 if abs(rate - fair) >= 0.01 else 2
         chances = counted(figure.chances, "chance")
         return f"{percent(rate, places)} of {chances}, where fair is {percent(fair, places)}"
     if figure.unit == "pips" and fair:
@@ -66,13 +66,36 @@ def what(fault: Fault) -> str:
     return f"{title(fault)}: {ways[is_high]} {when(fault)}, at {size(figure)}."
 
 
-def player_fault(test: PlayerTest) -> str:
-    """The same for a player's alarm, to follow "Your"."""
-    return _lower(what(test.faults[0]))
-
-
-def _lower(text: str) -> str:
+def following(fault: Fault) -> str:
+    """The same, to follow "Your" or a player's name."""
+    text = what(fault)
     return text[:1].lower() + text[1:]
+
+
+def player_fault(test: PlayerTest) -> str:
+    return following(test.faults[0])
+
+
+def ranges(fault: Fault) -> str:
+    """How sure the ends are."""
+    if fault.began_range is None or fault.ended_range is None:
+        return ""
+
+    def within(first: date, last: date) -> str:
+        return f"{'on' if first == last else 'within'} {dates(first, last)}"
+
+    began = f"It most likely began {within(*fault.began_range)}"
+    if fault.days and fault.began_range[0] == fault.days[0].day:
+        began += ", or before the archive's rolls can show it"
+    if fault.ended is None:
+        return f"{began}, and may still go on."
+    return f"{began}, and ended {within(*fault.ended_range)}."
+
+
+def days_to_list(fault: Fault) -> list[Day]:
+    """Those within a week of either end."""
+    ends = [end for end in (fault.began, fault.last_day) if end]
+    return [each for each in fault.days if any(abs((each.day - end).days) <= 7 for end in ends)]
 
 
 def doubt(test: Evidence) -> str:
@@ -87,7 +110,7 @@ def finding(test: SiteTest | PlayerTest, fault: Fault, name: str | None = None) 
     """An alarm's fault. A player goes by number unless there is a `name`."""
     player = getattr(test, "number", None)
     whose = name or f"Player {player}"
-    return (f"{whose}'s {_lower(what(fault))}" if player else what(fault)) + doubt(test)
+    return (f"{whose}'s {following(fault)}" if player else what(fault)) + doubt(test)
 
 
 def impossible_luck(place: Place) -> str:

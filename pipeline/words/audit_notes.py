@@ -45,6 +45,14 @@ def caveats(audit: Audit) -> Iterator[str]:
         )
 
 
+def short_caveats(audit: Audit) -> Iterator[str]:
+    """The same for a reply that must be brief."""
+    if start := audit.coverage.start:
+        yield f"This covers only matches from {start}."
+    if any(test.status == "explained" for test in (*audit.tests, *audit.players)):
+        yield "The log is uneven where resigned games may omit a roll."
+
+
 def _faults(audit: Audit) -> Iterator[str]:
     """What is wrong with the data or the settings."""
     coverage = audit.coverage

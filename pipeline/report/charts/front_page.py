@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from pipeline.content.gather import Content
 from pipeline.report.charts.canvas import Chart
+from pipeline.report.charts.incidents import incident_charts
 from pipeline.report.charts.rolls import dice_charts, gauge, hindsight_chart, winners_chart
 from pipeline.report.charts.study import study_figures
 from pipeline.stats.study import study_table
@@ -17,6 +18,7 @@ class Charts:
     """What the templates get as `charts`. `questions` is by name; the last two are by source."""
 
     questions: dict[str, Markup | None]
+    incidents: list[Chart]
     dice: list[Chart]
     hindsight: Markup | None
     winners: dict[str, Markup | None]
@@ -28,6 +30,7 @@ def draw_charts(content: Content, candidates: pd.DataFrame) -> Charts:
     studies = [(study, study.quantities) for study in content.studies if study.quantities]
     return Charts(
         questions={q.name: gauge(f"q-{q.name}", audit.test(q.tests[0])) for q in audit.questions},
+        incidents=incident_charts(audit),
         dice=dice_charts(audit),
         hindsight=hindsight_chart(content.hindsight),
         winners={

@@ -24,10 +24,11 @@ from pipeline.report.charts.canvas import (
 )
 from pipeline.stats.audit.results import Audit, Cell, Estimate, Month, SiteTest
 from pipeline.stats.hindsight import Hindsight
+from pipeline.words.audit import figure_title
 from pipeline.words.formats import counted, month, percent, rate
 
 _FAIR_DOUBLES = 1 / 6
-_UNITS = {"share": "Share of {}", "pips": "Pips a roll, over {}", "luck": "EMG a roll, over {}"}
+_UNITS = {"share": "Share of {}", "pips": "Pips a roll, over {}", "luck": "Points a roll, over {}"}
 
 
 def _spoken(estimate: Estimate) -> str:
@@ -63,7 +64,7 @@ def gauge(name: str, test: SiteTest) -> Markup | None:
         axes.set_xlabel(_UNITS[test.unit].format(counted(test.chances, noun)))
         legend(axes)
 
-    return draw(name, f"{test.title}: {_spoken(test)}", paint, height=90, left=16, top=20)
+    return draw(name, f"{figure_title(test)}: {_spoken(test)}", paint, height=90, left=16, top=20)
 
 
 def dice_charts(audit: Audit) -> list[Chart]:

@@ -72,7 +72,7 @@ def _shared_evidence(incident: Incident, test: Alarm, fault: Fault) -> float:
     """Roughly the most of a fault's evidence that shows in another test, from 0 to 1."""
     kinds = _kind(incident.measure), _kind(fault.measure)
     if kinds[0] != kinds[1] and {"who opens", "openings"} & set(kinds):
-        return 0
+        return 0  # The other tests leave the opening rolls out.
     if incident.player and isinstance(test, PlayerTest):
         own_rolls = ("doubles", "pips", "entry", "luck")
         if incident.measure in own_rolls and fault.measure in own_rolls:
@@ -82,8 +82,12 @@ def _shared_evidence(incident: Incident, test: Alarm, fault: Fault) -> float:
     return 1
 
 
+def is_about_who_opens(measure: str) -> bool:
+    return measure.startswith("opening") and measure not in ("openings", "opening-repeated")
+
+
 def _kind(measure: str) -> str:
     measure = measure.removeprefix("opponents-")
-    if measure.startswith("opening") and measure not in ("openings", "opening-repeated"):
+    if is_about_who_opens(measure):
         return "who opens"
     return next((kind for kind in ("doubles", "face") if measure.startswith(kind)), measure)

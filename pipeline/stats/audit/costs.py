@@ -1,0 +1,134 @@
+"""Who played while a fault lasted, and how the dice went for them."""
+
+from collections import defaultdict
+from datetime import date
+from typing import Any, Literal
+
+from duckdb import DuckDBPyConnection
+from pydantic import computed_field
+
+from pipeline.settings import Settings
+from pipeline.stats import Result
+from pipeline.stats.audit.incidents import is_about_who_opens
+from pipeline.stats.audit.results import Incident, PlayerTest, Verdict
+from pipeline.stats.audit.run import run_audit
+from pipeline.stats.audit.sums import UNDATED
+from pipeline.store import queries
+from pipeline.words import audit_faults
+
+CostUnit = Literal["luck", "pips", "openings"]
+
+_ENOUGH_LUCK = 0.9
+"""The share of the matches that must have luck values for the costs to be in luck."""
+
+
+class MatchCost(Result):
+    """`player` is the one whom the dice went against. The cost is None without luck values."""
+
+    match_id: str
+    site_match_id: str | None
+    day: date | None
+    player: str
+    opponent: str
+    won: bool | None
+    cost: float | None
+
+
+class PlayerCost(Result):
+    """The sum over a player's matches. It is negative for one whom the dice favoured."""
+
+    name: str
+    matches: int
+    lost: int
+    cost: float
+
+
+class CostedIncident(Incident):
+    """With all who played in its span, the worst hit first."""
+
+    name: str | None
+    """The player whose test it is."""
+    cost_unit: CostUnit
+    players: list[PlayerCost]
+    matches: list[MatchCost]
+
+    @computed_field
+    @property
+    def cost_note(self) -> str:
+        return audit_faults.how_rough(self.cost_unit)
+
+
+class Incidents(Result):
+    verdict: Verdict
+    notice: str | None
+    incidents: list[CostedIncident]
+    other_findings: list[str]
+    """What needs review and is no test's alarm, such as repeated dice."""
+
+
+def review_incidents(connection: DuckDBPyConnection, settings: Settings) -> Incidents:
+    """Audit all matches, and count the cost of each fault."""
+    audit = run_audit(connection, settings)
+    alarms = {name for each in audit.incidents for name in (each.test, *each.also)}
+    others = (f for f in audit.findings if f.name not in alarms and f.status != "acknowledged")
+    return Incidents(
+        verdict=audit.verdict,
+        notice=audit.notice,
+        incidents=[_with_costs(connection, incident) for incident in audit.incidents],
+        other_findings=[finding.text for finding in others],
+    )
+
+
+def _with_costs(connection: DuckDBPyConnection, incident: Incident) -> CostedIncident:
+    first, last = incident.began, incident.last_day
+    rows = queries.records(
+        connection,
+        "audit/incident_matches",
+        first=first.toordinal() if first else UNDATED,
+        last=last.toordinal() if last else UNDATED,
+        player=incident.player,
+        group="group" in incident.measure,
+    )
+    unit: CostUnit = "pips"
+    if is_about_who_opens(incident.measure):
+        unit = "openings"
+    elif sum(row["luck"] is not None for row in rows) >= _ENOUGH_LUCK * len(rows):
+        unit = "luck"
+    matches = sorted((_match(row, row[unit]) for row in rows), key=lambda m: -round(m.cost or 0, 9))
+    return CostedIncident(
+        **dict(incident),
+        name=incident.subject.name if isinstance(incident.subject, PlayerTest) else None,
+        cost_unit=unit,
+        players=_players(matches),
+        matches=matches,
+    )
+
+
+def _match(row: dict[str, Any], lead: float | None) -> MatchCost:
+    seat = int((lead or 0) < 0)
+    return MatchCost(
+        match_id=row["match_id"],
+        site_match_id=row["site_match_id"],
+        day=row["day"],
+        player=row["players"][seat],
+        opponent=row["players"][1 - seat],
+        won=None if row["winner"] is None else row["winner"] == seat,
+        cost=None if lead is None else abs(lead),
+    )
+
+
+def _players(matches: list[MatchCost]) -> list[PlayerCost]:
+    seats: dict[str, list[tuple[float, bool]]] = defaultdict(list)
+    for match in matches:
+        seats[match.player].append((match.cost or 0, match.won is False))
+        seats[match.opponent].append((-(match.cost or 0), match.won is True))
+    players = [
+        PlayerCost(
+            name=name,
+            matches=len(own),
+            lost=sum(lost for _, lost in own),
+            cost=sum(cost for cost, _ in own),
+        )
+        for name, own in seats.items()
+    ]
+    return sorted(players, key=lambda player: (-round(player.cost, 9), player.name))
