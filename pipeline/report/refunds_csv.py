@@ -4,6 +4,7 @@ import csv
 import io
 
 from pipeline.stats.audit.costs import Incidents
+from pipeline.words.csv_cells import csv_cell
 
 _COLUMNS = (
     *("incident", "test", "player", "opponent", "match_id", "site_match_id", "day", "won"),
@@ -20,15 +21,10 @@ def refunds_csv(found: Incidents) -> str:
         totals = {player.name: round(player.cost, 4) for player in incident.players}
         for match in incident.matches:
             texts = map(
-                _as_text, (match.player, match.opponent, match.match_id, match.site_match_id)
+                csv_cell, (match.player, match.opponent, match.match_id, match.site_match_id)
             )
             cost = None if match.cost is None else round(match.cost, 4)
             won = None if match.won is None else str(match.won).lower()
             costs = cost, totals[match.player], incident.cost_unit
             writer.writerow((number, incident.test, *texts, match.day, won, *costs))
     return text.getvalue()
-
-
-def _as_text(cell: str | None) -> str | None:
-    """A spreadsheet would take these for formulas."""
-    return f"'{cell}" if cell and cell[0] in "=+-@\t\r" else cell

@@ -40,6 +40,7 @@ WEAK = "Without the engine's luck values for every match, this is a weak test."
 _BRIEF_WORDS = 20
 _HABIT = "some transcripts write one stock roll, such as 66, for every dance"
 _UNEVEN = "The log is uneven here, but rolls missing from it could explain that."
+_SIDE_EFFECT = "A test alarmed here too, but the wider fault would explain that."
 _OPENINGS = {
     "problem": "A test found a problem.",
     "review": "A test needs review.",
@@ -186,7 +187,8 @@ def answer(question: Question, name_month: _Months = str) -> str:
         return f"{opening} {figure_title(test)}: {measured(test)}.{near_miss(test)}{weak}"
     if test.status == "explained":
         return f"{_UNEVEN} {figure_title(test)}: {measured(test)}."
-    return f"{_OPENINGS[test.status]} {site_effect(test, name_month)}{doubt(test)}"
+    opening = _SIDE_EFFECT if question.is_side_effect else _OPENINGS[test.status]
+    return f"{opening} {site_effect(test, name_month)}{doubt(test)}"
 
 
 def plain_answer(question: Question) -> str:
@@ -196,6 +198,8 @@ def plain_answer(question: Question) -> str:
         return f"Not tested: {_NOT_RUN.get(test.why.code, 'the matches are not analysed yet')}."
     if question.replays or not test.chances:
         return answer(question)
+    if question.is_side_effect:
+        return f"{_SIDE_EFFECT} {audit_faults.what(test.faults[0])}"
     if test.alarm:
         return f"{_OPENINGS[test.status]} {audit_faults.finding(test, test.faults[0])}"
     figure = f"{figure_title(test)}: {audit_faults.size(test)}."
@@ -205,7 +209,8 @@ def plain_answer(question: Question) -> str:
     judged = (
         "That is unusual, but too weak to show a fault." if is_unusual else "That is within chance."
     )
-    return f"{'No alarm.' if is_unusual else 'No sign of it.'} {figure} {judged}{f' {WEAK}' if test.is_weak else ''}"
+    opening = "No alarm." if is_unusual else "No sign of it."
+    return f"{opening} {figure} {judged}{f' {WEAK}' if test.is_weak else ''}"
 
 
 def shortened(text: str, brief: bool) -> str:

@@ -35,13 +35,13 @@ def size(figure: Estimate) -> str:
     return f"{100 * rate:+z,.1f} {unit} in every 100 rolls, over {rolls}, where fair is 0"
 
 
-def dates(first: date, last: date) -> str:
+def dates(first: date, last: date, joint: str = "to") -> str:
     """As in "3 to 17 November 2026"."""
     if first == last:
         return long_date(first)
     if first.year != last.year:
-        return f"{long_date(first)} to {long_date(last)}"
-    return f"{first.day}{f' {first:%B}' * (first.month != last.month)} to {long_date(last)}"
+        return f"{long_date(first)} {joint} {long_date(last)}"
+    return f"{first.day}{f' {first:%B}' * (first.month != last.month)} {joint} {long_date(last)}"
 
 
 def when(fault: Fault) -> str:
@@ -82,7 +82,9 @@ def ranges(fault: Fault) -> str:
         return ""
 
     def within(first: date, last: date) -> str:
-        return f"{'on' if first == last else 'within'} {dates(first, last)}"
+        if first == last:
+            return f"on {long_date(first)}"
+        return f"between {dates(first, last, 'and')}"
 
     began = f"It most likely began {within(*fault.began_range)}"
     if fault.days and fault.began_range[0] == fault.days[0].day:

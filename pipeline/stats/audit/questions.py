@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from pipeline.stats.audit.replays import Count
-from pipeline.stats.audit.results import Question, SiteTest
+from pipeline.stats.audit.results import Finding, Question, SiteTest
 from pipeline.stats.audit.verdict import GRAVEST_FIRST
 
 # Each question's name, and the tests to quote when none has more to say: the first that has rolls.
@@ -27,8 +27,11 @@ _USUAL_TESTS = {
 }
 
 
-def questions(tests: Sequence[SiteTest], replays: Count, any_alarm: bool) -> Iterator[Question]:
+def questions(
+    tests: Sequence[SiteTest], replays: Count, alarms: Sequence[Finding]
+) -> Iterator[Question]:
     """Each accusation, with its gravest test first."""
+    explained = {finding.name for finding in alarms if finding.explained_by}
     for name, usual in _USUAL_TESTS.items():
         own = sorted(
             (test for test in tests if test.question == name),
@@ -47,5 +50,7 @@ def questions(tests: Sequence[SiteTest], replays: Count, any_alarm: bool) -> Ite
             tests=[test.name for test in own],
             gravest=own[0],
             replays=shown,
-            beside_alarms=any_alarm,
+            is_side_effect=own[0].alarm
+            and all(test.name in explained for test in own if test.alarm),
+            beside_alarms=bool(alarms),
         )

@@ -35,6 +35,8 @@ class Question(Result):
     gravest: SiteTest = Field(exclude=True)
     replays: int = Field(default=0, exclude=True)
     """How many, where they and not a test give the answer."""
+    is_side_effect: bool = Field(default=False, exclude=True)
+    """Whether a stronger alarm, on another question, explains its alarms."""
     beside_alarms: bool = Field(default=False, exclude=True)
     """Whether any test has alarmed, on this question or another."""
 

@@ -68,7 +68,8 @@ def audit_up_to(
         each.settle(_accounts(connection, settings))
 
     coverage = _coverage(connection, now, settings.audit)
-    findings = [*_other_findings(seeds, replays, coverage), *now.findings()]
+    alarms = list(now.findings())
+    findings = [*_other_findings(seeds, replays, coverage), *alarms]
     site, matches = now.site, sums.matches
     audit = Audit(
         verdict=now.verdict,
@@ -86,7 +87,7 @@ def audit_up_to(
         findings=sorted(findings, key=lambda finding: GRAVEST_FIRST.index(finding.status)),
         incidents=now.incidents,
         coverage=coverage,
-        questions=list(questions(now.tests, replays.now, bool(now.incidents))),
+        questions=list(questions(now.tests, replays.now, alarms)),
         tests=now.tests,
         players=now.players,
         replay_count=replays.now.total,
