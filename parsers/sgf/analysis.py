@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from parsers.rules.cube import judge_cube
 from parsers.rules.depth import CLOSE_PLAY, Depths, covers_cube, game_depths
@@ -54,10 +55,10 @@ class Analysed:
         self.depths.cubes.append(depth)
 
     def _read_settings(self, words: list[str]) -> int:
-        """An evaluation's depth. Of the settings that follow it, only the noise has decimals."""
-        if any("." in word and float(word) for word in words[1:5]):
+        depth, has_noise = _settings(*words[:5])
+        if has_noise:
             self.flaw = "the analysis was made with noise"
-        return int(words[0][0]) if words and _DEPTH.fullmatch(words[0]) else 0
+        return depth
 
     def _read_plays(self, plays: str, turn: Turn) -> None:
         """Read the best two and the played candidate, and none of the others."""
@@ -91,6 +92,13 @@ class Analysed:
         settings = words[at + 6 :]
         self.is_cubeless |= bool(settings) and settings[0].isdigit()
         return self._read_settings(settings), _finite(words[at]), _finite(words[at + 5])
+
+
+@lru_cache(maxsize=256)
+def _settings(plies: str = "", *others: str) -> tuple[int, bool]:
+    """An evaluation's depth, and whether it has noise: the only setting with decimals."""
+    has_noise = any("." in word and float(word) for word in others)
+    return int(plies[0]) if _DEPTH.fullmatch(plies) else 0, has_noise
 
 
 def _finite(word: str) -> float | None:

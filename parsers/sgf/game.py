@@ -27,7 +27,9 @@ _ANSWERS: dict[str, Kind] = {"take": "take", "accept": "take", "drop": "drop", "
 _CUBES = {str(2**power): 2**power for power in range(MAX_CUBE.bit_length())}
 _OWNERS = {"w": 0, "b": 1, "c": -1, "n": -1}
 _SETUP = frozenset(("AE", "AW", "AB", "CV", "CP", "CO"))
-_NO_MOVES = frozenset("C N AN BL BR BT CP CV EV GC GN MN ON OT PB PC PW RO SO US WL WR WT".split())  # noqa: SIM905
+_NO_STRAYS = frozenset(
+    "W B DI C N AN BL BR BT CP CV EV GC GN MN ON OT PB PC PW RO SO US WL WR WT".split()
+)  # noqa: SIM905
 
 
 @lru_cache(maxsize=1 << 16)
@@ -48,11 +50,12 @@ def _stray_move(node: Node, *, is_root: bool) -> str | None:
     The root's properties are free text.
     """
     for name, value in node.items():
-        if swallowed := _SWALLOWED.search(value[-20:]):
+        if "[" in value[-12:] and (swallowed := _SWALLOWED.search(value[-20:])):
             return swallowed[0]
-        is_free = name in _NO_MOVES or (is_root and not name.endswith(("W", "B")))
-        if not is_free and name not in (*SEATS, "DI") and _LIKE_A_MOVE.fullmatch(value):
-            return f"{name}[{value}]"
+        if name not in _NO_STRAYS and _LIKE_A_MOVE.fullmatch(value):
+            is_free_text = is_root and not name.endswith(("W", "B"))
+            if not is_free_text:
+                return f"{name}[{value}]"
     return None
 
 

@@ -161,3 +161,10 @@ def test_a_bad_match_does_not_cost_the_others_of_its_file(text, old, new, cause,
     assert [essence(match)[1:] for match in contents.matches] == [essence(WHOLE)[1:]] * 2
     assert cause in error.cause or (at == 2 and "ends in the middle" in error.cause)
     assert error.line > at * text.count("\n")
+
+
+def test_rolls_on_either_side_of_an_unknown_one_are_stored_apart(cli, query, tmp_path):
+    (tmp_path / "m.mat").write_text(MAT.replace("61:", "   "))
+    cli("ingest", "m.mat")
+    stored = query("select previous_roll from turns where game = 1 and kind = 'roll' order by turn")
+    assert [row["previous_roll"] for row in stored] == [None, None, None, 53, 52]
