@@ -27,9 +27,9 @@ _ANSWERS: dict[str, Kind] = {"take": "take", "accept": "take", "drop": "drop", "
 _CUBES = {str(2**power): 2**power for power in range(MAX_CUBE.bit_length())}
 _OWNERS = {"w": 0, "b": 1, "c": -1, "n": -1}
 _SETUP = frozenset(("AE", "AW", "AB", "CV", "CP", "CO"))
-_NO_STRAYS = frozenset(
-    "W B DI C N AN BL BR BT CP CV EV GC GN MN ON OT PB PC PW RO SO US WL WR WT".split()
-)  # noqa: SIM905
+_KNOWN = "W B DI C N AN BL BR BT CP CV EV GC GN MN ON OT PB PC PW RO SO US WL WR WT"
+_NO_STRAYS = frozenset(_KNOWN.split())
+"""Properties that are moves, or whose text or number may look like one."""
 
 
 @lru_cache(maxsize=1 << 16)
