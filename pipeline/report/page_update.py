@@ -55,7 +55,7 @@ class PageUpdate:
 
     def plan(self, audit: Audit) -> None:
         """`audit` is that of the whole archive."""
-        needed: list[str] = []
+        needed = [fault.match_id for fault in audit.seeds.faults] if audit.seeds else []
         settings, source, renderer = self._settings, self._source, self._renderer
         given_out = self._files.recall("reply")
         keys = source.match_keys(settings.report.match_pages, {*given_out, *needed})

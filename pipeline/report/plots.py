@@ -10,7 +10,7 @@ from pipeline.stats.match_story import TurningPoint
 from pipeline.words.formats import number, percent, short_date, signed, typeset
 
 _Point = tuple[float, float]
-_LABEL_WIDTH = 16
+_LABEL_WIDTH, _MARK_WIDTH = 16, 14
 
 
 @dataclass
@@ -78,7 +78,11 @@ def course(
     plot.x_labels.append((plot.left - 5, "Game", "end"))
     for mark, point in enumerate(marked, 1):
         at = starts[point.step.game - 1] + point.step.number
-        plot.marks.append((plot.x(at), plot.y(values[at]), mark))
+        x, y = plot.x(at), plot.y(values[at])
+        away = _MARK_WIDTH if y < plot.height / 2 else -_MARK_WIDTH
+        while any(math.dist((x, y), other[:2]) < _MARK_WIDTH for other in plot.marks):
+            y = round(y + away, 1)
+        plot.marks.append((x, y, mark))
     return plot
 
 

@@ -2,7 +2,7 @@
 
 Whatever a template prints is escaped for the forum's markup; `bold`, `code`, `link` and `bullet`
 make the markup itself. No reply names anyone but the player who asked. A reply that comes out too
-long is rendered again with `brief` set.
+long is rendered again with `brief` at 1, then at 2 and 3.
 """
 
 import re
@@ -40,6 +40,7 @@ _BRACKETS = str.maketrans("[]", "［］")
 _SIGNS = str.maketrans("@#:./", "＠＃：．／")
 _MENTION_OR_LINK = re.compile(r"@|#\w|//|\w[.。][^\W\d_]{2}|www\.|mailto:", re.IGNORECASE)
 _MOST_WORDS = 150
+_SHORTER_TRIES = 3
 
 
 class _Markup(str):
@@ -134,7 +135,7 @@ def render_reply(template: str, settings: Settings, style: Style, **context: obj
         "page_url": report_link(settings),
     }
     try:
-        for brief in (False, True):
+        for brief in range(_SHORTER_TRIES + 1):
             text = jinja.get_template(path).render(shared | context, brief=brief)
             if len(text.split()) <= _MOST_WORDS:
                 break

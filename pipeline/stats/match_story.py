@@ -8,7 +8,7 @@ from parsers.rules.model import Game, Match, Turn
 from parsers.rules.position import Position
 from pipeline.stats.match import Reviewed, known_position
 
-_ROLLS, _PLAYS = 3, 2
+_ROLLS = 3
 _LEAST_SWING = 0.01
 
 
@@ -82,15 +82,16 @@ def _ends(game: Game, length: int, met: MatchEquityTable) -> tuple[float, float 
 
 
 def turning_points(match: Match, games: list[list[Step]]) -> list[TurningPoint]:
-    """The rolls and the plays that moved the chances most, in the order of play."""
+    """The rolls that moved the chances most and each side's worst play, in the order of play."""
     steps = [step for game in games for step in game if step.turn.board]
     rolls = [step for step in steps if abs(step.luck or 0) >= _LEAST_SWING]
     plays = [step for step in steps if (step.move_error or 0) >= _LEAST_SWING]
-    chosen: list[tuple[Literal["roll", "play"], Step]] = []
-    chosen += [("roll", step) for step in sorted(rolls, key=lambda s: -abs(s.luck or 0))[:_ROLLS]]
-    chosen += [
-        ("play", step) for step in sorted(plays, key=lambda s: -(s.move_error or 0))[:_PLAYS]
+    chosen: list[tuple[Literal["roll", "play"], Step]] = [
+        ("roll", step) for step in sorted(rolls, key=lambda step: -abs(step.luck or 0))[:_ROLLS]
     ]
+    for seat in (0, 1):
+        if own := [step for step in plays if step.turn.seat == seat]:
+            chosen.append(("play", max(own, key=lambda step: step.move_error or 0)))
     return [
         TurningPoint(kind, step, position)
         for kind, step in sorted(chosen, key=lambda pair: pair[1][:2])

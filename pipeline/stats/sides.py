@@ -89,6 +89,8 @@ class Dice(Result):
     """Doubles once there is no contact."""
     cube_doubles: Figure
     """Doubles on the first roll after a take, which is the doubler's."""
+    cube_luck: Figure
+    """Those rolls again: the ones with luck above zero, where the engine has valued all 21."""
     jokers: int | None
     """Rolls with luck above 0.3, and `anti_jokers` below -0.3. They have no exact expectation."""
     anti_jokers: int | None
@@ -139,6 +141,9 @@ def _dice(sums: Counter[str], games: int) -> Dice:
         openings_won=Figure.of_count(sums["openings"], games, games / 2),
         race_doubles=_doubles(sums["race_doubles"], sums["race_rolls"]),
         cube_doubles=_doubles(sums["cube_doubles"], sums["cube_rolls"]),
+        cube_luck=Figure.of_count(
+            sums["lucky_cube_rolls"], sums["valued_cube_rolls"], sums["lucky_ways"] / 36
+        ),
         jokers=sums["jokers"] if luck.chances else None,
         anti_jokers=sums["anti_jokers"] if luck.chances else None,
     )

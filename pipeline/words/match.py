@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from pipeline.stats.match_runs import Run
     from pipeline.stats.streaks import MatchShare
 
-_MOST_UNEXPLAINED = 0.3
+_MOST_UNEXPLAINED = 0.6  # Of the result.
 _CUBE_ACTIONS = {"double": "doubles", "take": "takes", "drop": "passes"}
 _NO_PLAY = {"unplayed": "not played", "missing": "not in the log"}
 
@@ -55,13 +55,13 @@ def why(balance: Balance, names: Sequence[str], length: int) -> str:
     """What went against the side that lost. `names` are by seat."""
     own, other = names[balance.seat], names[1 - balance.seat]
     luck, skill = balance.luck, balance.skill
-    if balance.rest is None:
+    if balance.result is None or balance.rest is None:
         luckier, better = own if luck > 0 else other, own if skill > 0 else other
         return f"The dice favoured {luckier}, and {better} lost less through errors."
-    if (luck >= 0 and skill >= 0) or (length and abs(balance.rest) > _MOST_UNEXPLAINED):
+    if (luck >= 0 and skill >= 0) or abs(balance.rest / balance.result) > _MOST_UNEXPLAINED:
         return (
-            "Dice and errors explain only part of the result, as happens after an early "
-            "resignation or with an incomplete log."
+            "Dice and errors explain only part of the result: the rest is from resignations, gaps "
+            "in the log or the engine's own slips."
         )
     if skill >= 0:
         return f"The dice decided it: {own} lost less through errors, but {other} had the luck."
@@ -69,9 +69,8 @@ def why(balance: Balance, names: Sequence[str], length: int) -> str:
         return (
             f"Errors decided it: {own} had the better dice, but gave away more than they brought."
         )
-    return f"Both went against {own}: " + (
-        "mostly the dice, and also errors." if luck < skill else "mostly errors, and also the dice."
-    )
+    more = "the dice" if luck < skill else "the errors"
+    return f"Dice and errors both went against {own}, {more} more."
 
 
 def costs(balance: Balance, names: Sequence[str], length: int) -> str:

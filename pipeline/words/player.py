@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from pipeline.words import audit
+from pipeline.words import audit_faults
 from pipeline.words.formats import counted, one_in, signed
 
 if TYPE_CHECKING:
@@ -24,6 +24,15 @@ _SITE_ALARMS = {
     "problem": "the audit found a problem with the site's dice",
     "review": "the audit of the site's dice needs review",
 }
+STATES = {
+    "ok": "no alarm.",
+    "problem": "a problem was found.",
+    "review": "a test needs review.",
+    "acknowledged": "an alarm that the site has acknowledged.",
+    "explained": "uneven, but gaps in the log could explain it.",
+    "not run": "not tested.",
+}
+"""The audit's answer to a question, where a reply has no room for more."""
 FIGURES_BY_QUESTION = {
     "doubles": ("doubles",),
     "runs": ("longest_doubles",),
@@ -55,12 +64,12 @@ def dice_answer(test: PlayerTest | None, site: Verdict) -> str:
 
 
 def alarm_details(test: PlayerTest | None) -> list[str]:
-    """What alarmed and by how much, and why that is no finding yet."""
+    """What alarmed and by how much, and why that does not convict."""
     if test is None or not test.alarm:
         return []
-    doubt = test.status == "review" and test.reason and not test.faded
-    reason = [f"It is no finding against the dice yet: {test.reason}."] if doubt else []
-    return [f"Your {audit.player_effect(test)}", *reason]
+    faults = (audit_faults.what(fault) for fault in test.faults)
+    details = [f"Your {fault[:1].lower()}{fault[1:]}" for fault in faults]
+    return [*details, *filter(None, [audit_faults.doubt(test).strip()])]
 
 
 def luck_answer(review: PlayerReview) -> str:

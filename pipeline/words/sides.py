@@ -35,6 +35,7 @@ def lines(dice: Dice) -> dict[str, Line]:
         ("entries", "Entries from the bar"),
         ("shots", "Direct shots rolled"),
         ("race_doubles", "Doubles in races"),
+        ("cube_luck", "Good rolls after a take"),
         ("cube_doubles", "Doubles after a take"),
         ("pips", "Pips a roll"),
         ("luck", "Luck"),

@@ -23,6 +23,9 @@ select match_key, seat, is_repeat,
        count(*) filter (not is_opening and phase > 0 and is_double) as race_doubles,
        count(*) filter (follows_take) as cube_rolls,
        count(*) filter (follows_take and is_double) as cube_doubles,
+       count(lucky_ways) as valued_cube_rolls,
+       count(*) filter (is_lucky) as lucky_cube_rolls,
+       sum(lucky_ways)::bigint as lucky_ways,
        count(*) filter (not is_opening and luck > 0.3) as jokers,
        count(*) filter (not is_opening and luck < -0.3) as anti_jokers
 from dice_rolls

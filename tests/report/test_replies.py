@@ -3,12 +3,15 @@
 import pytest
 
 from pipeline.errors import SettingsError
-from pipeline.report.replies import match_reply, player_reply, site_reply
+from pipeline.report.replies import match_reply, player_reply, render_reply, report_link, site_reply
 from pipeline.settings import Settings
 from pipeline.stats.audit import run_audit
 from pipeline.stats.match import review_match
 from pipeline.stats.player import review_player
+from pipeline.stats.sides import Figure
 from pipeline.store.connection import reading
+from pipeline.words import sides as phrases
+from pipeline.words.player import dice_answer
 from tests.support import generator as g
 from tests.support.dice_archive import give_luck, store
 
@@ -55,7 +58,7 @@ def test_replies_carry_the_link_keep_names_as_text_and_name_nobody_else(results,
     for text in texts:
         assert link in text
         assert not any(other in text for other in OTHERS)
-        assert len(text.split()) < 400
+        assert len(text.split()) <= 150
         assert ("**" in text, "[b]" in text) == (style == "markdown", style == "bbcode")
 
 
@@ -81,3 +84,68 @@ def test_the_options(cli, db):
     assert (outcome.code, "[b]Dice problem found.[/b]" in outcome.out) == (4, True)
     assert cli("audit", "--db", db, "--reply", "--json").code == 2
     assert cli("audit", "--db", db, "--format", "html").code == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "markdown", "bbcode"),
+    [
+        ("@admins", "`@admins`", "＠admins"),
+        ("ask @staff.", "ask `@staff`.", "ask ＠staff."),
+        ("evil.example/x", "`evil.example/x`", "evil．example／x"),
+        ("www.x1", "`www.x1`", "www．x1"),
+        ("http://10.0.0.1", "`http://10.0.0.1`", "http：／／10．0．0．1"),
+        ("`@all", "`` `@all ``", "`＠all"),
+        ("#news", "`#news`", "＃news"),
+        ("16.7% of 1,000.", "16.7% of 1,000.", "16.7% of 1,000."),
+    ],
+)
+def test_no_text_becomes_a_mention_or_a_link(tmp_path, text, markdown, bbcode):
+    (tmp_path / "replies").mkdir()
+    (tmp_path / "replies/any.jinja").write_text("{{ notice }}")
+    settings = Settings.model_validate(
+        {"report": {"templates": tmp_path}, "audit": {"notice": text}}
+    )
+    assert render_reply("any", settings, "markdown").strip() == markdown
+    assert render_reply("any", settings, "bbcode").strip() == bbcode
+
+
+@pytest.mark.parametrize(
+    "url", ["https://x.test/dice", "https://x.test/dice/", "https://x.test/dice/index.html"]
+)
+def test_a_page_is_linked_however_the_reports_address_is_written(url):
+    settings = Settings.model_validate({"site": {"report_url": url}})
+    assert report_link(settings, "players/0.html") == "https://x.test/dice/players/0.html"
+
+
+@pytest.mark.parametrize("about", [None, "entry"])
+def test_a_reply_stays_short_and_drops_no_unusual_figure(results, about):
+    audit, review, _ = results
+    question = next((each for each in audit.questions if each.name == about), None)
+    odd = Figure.of_count(900, 1000, 500)
+    counts = ("doubles", "entries", "shots", "race_doubles", "cube_doubles", "openings_won")
+    for number in (1, 3, 6):
+        dice = review.own.model_copy(update=dict.fromkeys(counts[-number:], odd))
+        loaded = review.model_copy(update={"own": dice, "opponents": dice})
+        text = player_reply(loaded, Settings(), "plain", question)
+        assert len(text.split()) <= 150
+        assert "band" not in text.lower()
+        for side in phrases.figures(loaded):
+            assert all(line.label.lower() in text.lower() for line in phrases.unusual(side))
+
+
+def test_an_alarm_on_the_opponents_rolls_is_never_called_normal(results):
+    audit, review, _ = results
+    assert (review.test.opponents.alarm, review.test.log_e < 5) == (True, True)
+    text = player_reply(review, Settings(), "plain")
+    assert "We found a problem with the dice in your matches. Your opponents' " in text
+    faded = review.test.model_copy(update={"status": "review", "faded": True})
+    assert "has faded, but stays on record" in dice_answer(faded, "consistent")
+    quiet = review.test.model_copy(update={"status": "ok", "alarm": False})
+    assert "a problem with the site's dice" in dice_answer(quiet, audit.verdict)
+
+
+def test_about_answers_one_question(cli, db):
+    text = cli("player", "rosalind", "--about", "shots", "--reply", "--db", db).out
+    assert "**Do my blots always get hit?**" in text
+    assert "- Direct shots rolled: you " in text
+    assert "shots" in cli("player", "rosalind", "--about", "blots", "--db", db).err

@@ -1,10 +1,8 @@
 """The page in real Chromium, at a phone's width."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
+from tests.support.browser import browser  # noqa: F401
 from tests.support.reports import FAVOURED, loaded_report
 
 pytestmark = pytest.mark.slow
@@ -18,17 +16,8 @@ def loaded(tmp_path_factory):
     return loaded_report(tmp_path_factory.getbasetemp())
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
 @pytest.fixture
-def visit(browser, loaded):
+def visit(browser, loaded):  # noqa: F811
     """Open the page. Any console message, dialog or further request fails the test."""
     url = (loaded.settings.report.out / "index.html").as_uri()
     events, pages = [], []

@@ -1,11 +1,21 @@
 """`pipeline match`, for matches in the archive and out of it."""
 
+import re
+from datetime import datetime
+from pathlib import Path
+
 import pytest
 
 from parsers.rules.ids import turn_ids
+from parsers.rules.met import load_met
 from parsers.sgf.writer import write_sgf
 from pipeline.engine.analysis import analyse
 from pipeline.settings import Settings
+from pipeline.stats.ledger import BOTS_SCALE
+from pipeline.stats.match import review_matches
+from pipeline.stats.match_story import course, steps_by_game
+from pipeline.stats.streaks import RunsByMatch
+from pipeline.store.connection import reading
 from tests.support import generator as g
 from tests.support.dice_archive import enters, entry_chance, ordinary_rolls, sql, store
 
@@ -100,3 +110,55 @@ def test_what_is_not_one_match_is_refused_with_the_cause(cli, tmp_path, file, no
         outcome = cli("match", target)
         assert (outcome.code, outcome.out) == (1, "")
         assert cause in outcome.err
+
+
+def test_the_page_tells_the_match_as_the_engine_does(cli, analysed):
+    db, match_id = analysed
+    review = cli("match", match_id, "--db", db, "--page", "--json").json
+    page = Path("reports", review["page"]).read_text()
+    rolls = sql(db, "select high_die || '-' || low_die from rolls order by game, turn")
+    assert re.findall(r"<td><b>(\d-\d)</b>", page) == [roll for (roll,) in rolls]
+    ((luck,),) = sql(db, "select sum(if(won, -luck_mwc, luck_mwc)) from match_players")
+    assert f"both players’</th><td>{100 * luck:+.0f}%".replace("-", "−") in page
+    # The generator plays badly, so each side has a play to set against the engine's.
+    plays = re.findall(r"Playing <b>(.*?)</b>.*?Backgammon plays <b>(.*?)</b>", page)
+    assert [made != best for made, best in plays] == [True, True]
+    assert 'id="cube-error-1"' in page
+
+    with reading(Settings(db=db)) as connection:
+        (found,) = review_matches(connection, [0], BOTS_SCALE, {})
+    games = course(found.match, steps_by_game(found), load_met())
+    assert (games[0][0], games[-1][-1]) == (0.5, review["players"][0]["won"])
+    assert [game[0] for game in games[1:]] == [game[-1] for game in games[:-1]]
+
+
+def test_long_runs_are_those_of_the_stored_sums(tmp_path):
+    db = store(tmp_path, g.generate(6, 3, g.extra_doubles(0.3)))
+    with reading(Settings(db=db)) as connection:
+        reviews = [each.review for each in review_matches(connection, range(6), BOTS_SCALE, {})]
+        shares = RunsByMatch(connection)
+    for kind, length in (("doubles", 4), ("doubles", 5), ("dances", 5)):
+        holding = sum(
+            any(run.kind == kind and run.length >= length for run in review.runs)
+            for review in reviews
+        )
+        assert shares.share(kind, length) == (holding, 6)
+    assert shares.share("doubles", 4).holding
+
+
+def test_a_match_is_found_by_the_sites_number_and_by_its_players(cli, query, tmp_path, no_engine):
+    first = g.generate(2, 1, players=("ann", "bob"), lengths=(1,))
+    second = g.generate(1, 2, players=("ann", "cyd"), lengths=(1,), start=datetime(2025, 6, 1))
+    db = store(tmp_path, first + second)
+    sql(db, "update stored_matches set site_match_id = if(month(started_at) = 6, 'Ab.7', '12')")
+    sql(db, "update stored_matches set is_simulated = site_match_id = 'Ab.7'")
+    (found,) = cli("matches", "--player", "cyd", "--vs", "ann", "--json").json
+    assert cli("match", "#Ab.7", "--json").json["match_id"] == found["match_id"]
+    assert cli("prop", "Ab.7", "--game", 1, "--turn", 2, "--dispute", "double").err.count("1-point")
+    assert "2 matches have the number" in cli("match", "12").err
+    lines = cli("matches", "--player", "ann").out.splitlines()
+    assert ["simulated" in line for line in lines] == [True, False, False]
+    assert len(cli("matches", "--until", "2025-05-31", "--json").json) == 2
+    assert cli("matches", "--player", "bob", "--vs", "cyd", "--json").json == []
+    (row,) = query("from matches join match_files using (match_id) where site_match_id = 'Ab.7'")
+    assert row["path"].endswith("match-00002.sgf")

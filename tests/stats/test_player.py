@@ -1,14 +1,19 @@
 """`pipeline player`, the luck ledger and the runs, against plain counts of the same matches."""
 
 import math
-from itertools import groupby
+import shutil
+from itertools import groupby, pairwise
 from statistics import mean
 
 import pytest
+from scipy.stats import binom
 
+from parsers.rules.board import has_contact
 from pipeline.period import resolve_period
 from pipeline.settings import Settings
+from pipeline.stats.history import read_histories
 from pipeline.stats.ledger import build_ledger
+from pipeline.stats.sides import Figure
 from pipeline.stats.streaks import count_long_runs
 from pipeline.store.connection import reading
 from pipeline.words.formats import one_in
@@ -216,3 +221,55 @@ def test_a_recent_match_gives_the_depth_of_its_pr(cli, query, gnubg):
     assert cli("analyse", "--plies", 1).code == 0
     assert [match["plies"] for match in cli("player", name, "--json").json["recent"]] == [1]
     assert cli("player", name).out.splitlines()[-1].split()[-2] == "1"
+
+
+def test_races_cubes_jokers_and_money_games(cli, db, matches):
+    review = cli("player", "bob", "--db", db, "--json").json
+    rolls = [turn for *_, turn in ordinary_rolls(matches, "bob")]
+    after_take = [
+        turn
+        for match in of("bob", matches)
+        for game in match.games
+        for before, turn in pairwise(game.turns)
+        if before.kind == "take" and match.header.players[turn.seat] == "bob"
+    ]
+    races = [turn for turn in rolls if not has_contact(turn.board)]
+    for name, turns in (("race_doubles", races), ("cube_doubles", after_take)):
+        figure, doubles = review["own"][name], sum(turn.high == turn.low for turn in turns)
+        assert (figure["chances"], figure["observed"]) == (len(turns), doubles)
+        assert turns
+    assert review["own"]["jokers"] == sum(pips_of(turn) >= 16 for turn in rolls)
+    winners = [
+        match.header.players[game.winner]
+        for match in of("bob", matches)
+        for game in match.games
+        if not match.header.length
+    ]
+    assert review["money_games_won"] == winners.count("bob") > 0
+
+
+def test_a_count_against_scipys_binomial():
+    figure = Figure.of_count(17, 60, 10)
+    assert (figure.usual_low, figure.usual_high) == binom.interval(0.95, 60, 1 / 6)
+    assert figure.chance == pytest.approx(2 * binom.sf(16, 60, 1 / 6))
+
+
+def test_one_point_matches_have_their_own_spread_and_the_history_ends_at_the_ledger(tmp_path):
+    """Net luck is ±1 in each of 30 one-point matches. The one longer match takes the bots' 1.26."""
+    pair = ("ann", "bob")
+    longer = g.generate(1, 2, players=pair, lengths=(4,))
+    db = store(tmp_path, g.generate(30, 1, players=pair, lengths=(1,)) + longer)
+    give_luck(db, "if(game = 1 and turn = 2, 1, 0)")
+    with reading(Settings(db=db)) as connection:
+        ledger = build_ledger(connection)
+        history = read_histories(connection, ledger)["ann"]
+    ann = ledger.players[0]
+    assert ann.typical_error == pytest.approx(math.sqrt(30 + 4 * 1.26**2))
+    assert history.luck[-1] == pytest.approx((31, ann.net_luck, 1.96 * ann.typical_error))
+
+
+def test_a_mix_of_engine_versions_shows(cli, db, tmp_path):
+    assert "mix of versions" not in cli("player", "bob", "--db", db).out
+    copy = shutil.copy(db, tmp_path)
+    sql(copy, "update stored_games set engine = 'GNU Backgammon 1.0' || (7 + match_key % 2)")
+    assert "(GNU Backgammon 1.07, GNU Backgammon 1.08)" in cli("player", "bob", "--db", copy).out

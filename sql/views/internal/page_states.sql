@@ -10,6 +10,8 @@ with parts as (
     from stored_games
     union all
     select match_key, hash(t) from seat_totals as t
+    union all
+    select match_key, hash(seat, valued_cube_rolls, lucky_ways) from seat_dice
 )
 select match_key, hash(sum(part)) as state
 from parts semi join chosen_matches using (match_key)
