@@ -98,24 +98,26 @@ def match(
 ) -> None:
     """Show one match's dice, luck and turning points."""
     style = reply_style(reply, style, as_json)
+    from pipeline.content.pages import find_match_page, why_no_page
     from pipeline.lookup import look_up_match
-    from pipeline.report.single_page import find_match_page, keep_match_page, why_no_page
     from pipeline.settings import load_settings
 
     settings = load_settings(config, db).override("report", out=out)
     result = look_up_match(settings, target)
-    address = None
-    if page:
-        address = keep_match_page(settings, result)
-    elif not (style and settings.site.report_url):
-        address = find_match_page(settings, result)
-    elif not why_no_page(settings, result):
+    if page or (style and settings.site.report_url and not why_no_page(settings, result)):
+        from pipeline.report.single_page import keep_match_page
+
         try:
             address = keep_match_page(settings, result)
         except PipelineError as error:
+            if page:
+                raise
+            address = None
             warn(f"The reply does not link to the match's page: {error}")
-        if address and not _written(settings.report.out, "index.html"):
+        if style and address and not _written(settings.report.out, "index.html"):
             warn(f"The linked page is in {settings.report.out}, which holds no report. See --out.")
+    else:
+        address = find_match_page(settings, result)
     result = result.model_copy(update={"page": address})
     if style:
         from pipeline.report.replies import match_reply

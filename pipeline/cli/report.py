@@ -86,5 +86,7 @@ def report(
     if as_json:
         print_json(result)
     else:
+        if result.finding:
+            say(result.finding)
         say(f"Verdict: {result.headline}")
         say(f"Report: {result.report if keep_index else result.index}")

@@ -9,6 +9,7 @@ from pipeline.content.anonymise import Anonymiser
 from pipeline.content.provenance import Provenance, read_provenance
 from pipeline.content.studies import read_studies
 from pipeline.period import Period, before
+from pipeline.props.listed import read_listed
 from pipeline.props.section import PropsSection, build_props
 from pipeline.settings import Settings
 from pipeline.stats.audit import Audit
@@ -45,9 +46,11 @@ class Content(BaseModel):
 
 def read_content(settings: Settings, period: Period) -> tuple[Content, pd.DataFrame]:
     """The content, and the matches that were candidates for the study."""
-    with reading(settings) as connection:
-        if settings.report.disputes is None:
+    if settings.report.disputes is None:
+        with reading(settings) as connection:
             settings = settings.override("report", disputes=found_disputes(connection))
+    listed = read_listed(settings)  # With the database closed, since a rollout takes minutes.
+    with reading(settings) as connection:
         # A period with no start is split at its last month, to say what has changed.
         split = period.since or queries.value(connection, "matches/last_month", **period.days)
         audit = audit_up_to(connection, settings, period, before(split) if split else None)
@@ -71,7 +74,7 @@ def read_content(settings: Settings, period: Period) -> tuple[Content, pd.DataFr
             players=players,
             ledger=ledger,
             studies=studies,
-            props=build_props(connection, settings, period),
+            props=build_props(connection, settings, period, listed),
             data=read_provenance(connection, settings, period),
         )
     return content, candidates

@@ -14,7 +14,7 @@ from pipeline.errors import EngineError
 from pipeline.props.disputes import make_dispute
 from pipeline.props.opinion import TOO_CLOSE, judge_cube
 from pipeline.props.position import Overrides, PropError, adjust
-from pipeline.props.section import ShownProp
+from pipeline.props.shown import ShownProp
 from pipeline.props.terms import make_prop
 from pipeline.settings import Settings
 from pipeline.stats.match import CubeError, MatchReview, Reviewed, known_position

@@ -5,6 +5,7 @@ archive, such as how much luck is usual, are left out of it, or each night would
 They are brought up to date with the page, and on all pages when the archive passes an `_ERAS` size.
 """
 
+import os
 from bisect import bisect
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,7 +16,7 @@ from duckdb import DuckDBPyConnection
 
 from parsers.errors import ParseError
 from parsers.rules.met import MatchEquityTable, load_met
-from pipeline.content.addresses import player_page, private_players, writes_pages
+from pipeline.content.addresses import match_address, player_page, private_players, writes_pages
 from pipeline.content.match_page import Adviser, MatchPage, match_page
 from pipeline.seeds.results import Verification
 from pipeline.seeds.stored import seed_checks
@@ -24,7 +25,7 @@ from pipeline.stats.audit import Audit, run_audit
 from pipeline.stats.chosen import choose
 from pipeline.stats.history import History, read_histories
 from pipeline.stats.ledger import Scale, luck_scale
-from pipeline.stats.match import review_matches
+from pipeline.stats.match import MatchReview, review_matches
 from pipeline.stats.player import PlayerReview, review_chosen
 from pipeline.stats.streaks import RunsByMatch
 from pipeline.store import queries
@@ -150,3 +151,27 @@ def page_source(settings: Settings) -> Iterator[PageSource]:
         source = PageSource(connection, settings)
         with source.adviser:
             yield source
+
+
+def why_no_page(settings: Settings, review: MatchReview) -> str | None:
+    """None if the match may have a page."""
+    if not writes_pages(settings):
+        return "`report.anonymise` is set" if settings.report.pages else "`report.pages` is false"
+    if not review.is_stored:
+        return "it is not in the archive. Run `pipeline ingest` on its file first"
+    if {side.name for side in review.players} & set(private_players(settings)):
+        return "one of its players is in `players.private`"
+    return None
+
+
+def find_match_page(settings: Settings, review: MatchReview) -> str | None:
+    """The address, if the match has a page or gets one with the next report."""
+    if why_no_page(settings, review):
+        return None
+    address = match_address(review.match_id)
+    if os.path.isfile(settings.report.out / address):
+        return address
+    with page_source(settings) as source:
+        return (
+            address if review.match_id in source.match_keys(settings.report.match_pages) else None
+        )

@@ -12,7 +12,8 @@ from markupsafe import Markup, escape
 
 from pipeline.content.gather import Content
 from pipeline.errors import PipelineError, SettingsError
-from pipeline.props.section import PropsSection, ShownProp
+from pipeline.props.section import PropsSection
+from pipeline.props.shown import ShownProp
 from pipeline.report.board import draw_board
 from pipeline.report.charts.front_page import Charts
 from pipeline.report.folder import Earlier, Stamp

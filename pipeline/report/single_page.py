@@ -1,7 +1,7 @@
-"""One match's page outside a report: where it is, and writing it for good."""
+"""Write one match's page outside a report, for good."""
 
-from pipeline.content.addresses import match_address, player_address, private_players, writes_pages
-from pipeline.content.pages import page_source
+from pipeline.content.addresses import match_address, player_address
+from pipeline.content.pages import page_source, why_no_page
 from pipeline.errors import PipelineError
 from pipeline.report.folder import INDEX, report_folder
 from pipeline.report.page_files import NO_DIGEST, PageFiles
@@ -9,30 +9,6 @@ from pipeline.report.page_render import PageRenderer
 from pipeline.report.page_update import match_digest
 from pipeline.settings import Settings
 from pipeline.stats.match import MatchReview
-
-
-def why_no_page(settings: Settings, review: MatchReview) -> str | None:
-    """None if the match may have a page."""
-    if not writes_pages(settings):
-        return "`report.anonymise` is set" if settings.report.pages else "`report.pages` is false"
-    if not review.is_stored:
-        return "it is not in the archive. Run `pipeline ingest` on its file first"
-    if {side.name for side in review.players} & set(private_players(settings)):
-        return "one of its players is in `players.private`"
-    return None
-
-
-def find_match_page(settings: Settings, review: MatchReview) -> str | None:
-    """The address, if the match has a page or gets one with the next report."""
-    if why_no_page(settings, review):
-        return None
-    address = match_address(review.match_id)
-    if PageFiles(settings.report.out).digest(address):
-        return address
-    with page_source(settings) as source:
-        return (
-            address if review.match_id in source.match_keys(settings.report.match_pages) else None
-        )
 
 
 def keep_match_page(settings: Settings, review: MatchReview) -> str:

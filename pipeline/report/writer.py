@@ -10,7 +10,7 @@ from pipeline.content.addresses import writes_pages
 from pipeline.content.gather import Content
 from pipeline.content.pages import page_source
 from pipeline.report.charts.front_page import draw_charts
-from pipeline.report.folder import INDEX, Stamp, report_folder
+from pipeline.report.folder import INDEX, Earlier, Stamp, report_folder
 from pipeline.report.page_render import Links
 from pipeline.report.page_update import PageUpdate
 from pipeline.report.pages import blaming, load_templates, render_page, results_json
@@ -66,15 +66,7 @@ def write(
     with report_folder(out) as folder, page_source(settings) as source:
         earlier, live = folder.earlier(), folder.live()
         if content.anonymised:
-            # Their pages name players, so this one does not lead to them.
-            named = [page for page in earlier if not (page.stamp and page.stamp.anonymised)]
-            earlier = [page for page in earlier if page.stamp and page.stamp.anonymised]
-            if named:
-                warnings.append(
-                    f"{out} still holds {counted(len(named), 'earlier report')} written without "
-                    f"`anonymise`, such as {named[0].name} and its .json. They are no longer "
-                    "linked; delete them before you publish the folder."
-                )
+            earlier = _only_anonymous(earlier, out, warnings)
         stamp = Stamp(
             made_at=datetime.now(),
             period=period.name,
@@ -86,7 +78,7 @@ def write(
         )
         stem = "results" if interim else folder.free_stem(stamp.made_at, period.name)
 
-        def front_page(links: Links, stem: str) -> str:
+        def front_page(links: Links) -> str:
             templates.globals |= {"player_page": links.player_page, "match_page": links.match_page}
             with blaming(overrides):
                 return render_page(templates, content, charts, stamp, stem, earlier)
@@ -97,16 +89,14 @@ def write(
             # A page is about the whole archive, whatever the period.
             pages.plan(source.audit() if period.until and has_pages else audit)
         links = Links(pages.addresses if has_pages else ())
-        page = front_page(links, stem)
+        page = front_page(links)
         results, dated = results_json(content, stamp), INDEX if interim else f"{stem}.html"
-        live_files = files | {"results.json": results}
+        copies = {f"{stem}.json": results, dated: page}
+        files = copies if keep_index else files | {"results.json": results} | copies | {INDEX: page}
         if pages.addresses and not keep_index and not (out / INDEX).exists():
             # The other pages link to the front page, so it comes first, without its links to them.
-            folder.publish(live_files | {INDEX: front_page(Links(()), "results")})
+            folder.publish(files | dict.fromkeys((dated, INDEX), front_page(Links(()))))
         pages.write()
-        files = {f"{stem}.json": results, dated: page}
-        if not keep_index:
-            files = live_files | files | {INDEX: page}
         pages.note_front_links(links.matches_linked)
         folder.publish(files)
         pages.finish()
@@ -121,5 +111,17 @@ def write(
         headline=audit.headline,
         warnings=warnings,
         pages_written=pages.written,
-        finding=next((each.text for each in audit.findings if each.status != "acknowledged"), None),
+        finding=audit.lead,
     )
+
+
+def _only_anonymous(earlier: list[Earlier], out: Path, warnings: list[str]) -> list[Earlier]:
+    """The others name players, so an anonymous report does not lead to them, and warns."""
+    anonymous = [page for page in earlier if page.stamp and page.stamp.anonymised]
+    if named := [page for page in earlier if page not in anonymous]:
+        warnings.append(
+            f"{out} still holds {counted(len(named), 'earlier report')} written without "
+            f"`anonymise`, such as {named[0].name} and its .json. They are no longer "
+            "linked; delete them before you publish the folder."
+        )
+    return anonymous
