@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from parsers.rules.board import Board, legal_plays
+from parsers.rules.board import CHECKERS, OFF, Board, legal_plays
+from parsers.rules.met import MatchEquityTable
 from parsers.rules.position import Position
-from pipeline.engine.equities import ask, engine_ids, hinted_board, read_cube_equities
+from pipeline.engine.equities import ask, engine_ids, hinted_board, play_equity, read_cube_equities
 from pipeline.engine.process import Engine
 from pipeline.errors import EngineError
 from pipeline.progress import Progress
@@ -59,6 +60,7 @@ class Estimate(NamedTuple):
 
 def roll_out(
     engine: Engine,
+    met: MatchEquityTable,
     position: Position,
     plays: Sequence[Board],
     trials: Trials,
@@ -96,7 +98,14 @@ def roll_out(
     is_whole = f"{trials.games} games, " in output and f"seed {trials.seed} " in output
     if not is_whole or not len(equities) == len(errors) == (len(plays) or 2):
         raise EngineError("the engine did not roll out {}:{}".format(*ids))
-    return list(map(Estimate, equities, map(float, errors)))
+    estimates = list(map(Estimate, equities, map(float, errors)))
+    for at, after in enumerate(plays or (position.board,)):
+        if after[OFF] == CHECKERS:  # The engine would give the loser one more roll.
+            estimates[at] = Estimate(play_equity(engine, met, position, after, PLIES), 0.0)
+        elif not position.gammons and abs(equities[at]) > 1:
+            # It also counts a gammon on a last roll, when the Jacoby rule does not.
+            estimates[at] = estimates[at]._replace(equity=math.copysign(1, equities[at]))
+    return estimates
 
 
 def _hints(output: str, position: Position, plays: Sequence[Board]) -> list[re.Match[str]]:

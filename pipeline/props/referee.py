@@ -112,6 +112,7 @@ class Referee:
         with start_engine(self.executable, met) as engine:
             first, second = rollouts.roll_out(
                 engine,
+                met,
                 position,
                 plays,
                 trials,

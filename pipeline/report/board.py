@@ -32,7 +32,8 @@ def draw_board(position: Position) -> str:
         (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" '
             f'class="prop-board" role="img" aria-label="{_alternative(position)}" '
-            'font-family="system-ui, sans-serif" font-size="11" text-anchor="middle">',
+            'font-family="system-ui, sans-serif" font-size="11" text-anchor="middle" '
+            f'fill="{_INK}">',
             _box(0, 0, _WIDTH, _HEIGHT, _WHITE, "none"),
             _empty_board(),
             _checkers(position, is_blue=True),
@@ -69,11 +70,12 @@ def _empty_board() -> str:
     parts = [_box(_LEFT - 4, _TOP - 4, _WIDTH - _LEFT, height + 8, _FRAME, "none")]
     for x, width in ((_LEFT, 6 * _POINT), (_LEFT + 7 * _POINT, 6 * _POINT), (_RIGHT + 4, 26)):
         parts.append(_box(x, _TOP, width, height, _FELT, "none"))
+    outlines = ["", ""]
     for point in range(1, BAR):
         x, y, way = _place(point)
-        outline = f"M{x - _POINT // 2} {y}h{_POINT}L{x} {y + way * 108}z"
-        parts.append(f'<path d="{outline}" fill="{_POINTS[point % 2]}"/>')
-        parts.append(_text(x, y - way * 11, point, 'font-size="10"'))
+        outlines[point % 2] += f"M{x - _POINT // 2} {y}h{_POINT}L{x} {y + way * 108}z"
+        parts.append(f'<text x="{x}" y="{y - way * 11 + 4}">{point}</text>')
+    parts += map('<path d="{}" fill="{}"/>'.format, outlines, _POINTS)
     return "".join(parts)
 
 

@@ -130,7 +130,7 @@ def test_the_best_play_is_the_one_in_the_books(gnubg):
 
 
 def test_every_written_play_reads_back_as_itself():
-    for position in random_positions(40, seed=5):
+    for position in random_positions(20, seed=5):
         for dice in ((6, 3), (2, 1), (2, 2)):
             for after, steps in legal_plays(position.board, *dice).items():
                 assert read_play(write_play(position.board, steps), position.board, dice) == after

@@ -76,6 +76,17 @@ def test_a_rollout_reports_its_progress(gnubg):
     assert seen == [(0, 150), (72, 150), (144, 150), (150, 150)]
 
 
+def test_a_rollout_stops_at_the_end_of_the_game(gnubg):
+    # White saves the gammon with 17 rolls, unless Blue takes both checkers off.
+    position = Position(make_board({2: 1, 1: 1}, {6: 15}), dice=(2, 1))
+    plays = make_board({}, {6: 15}), make_board({1: 1}, {6: 15})
+    jacoby = Position(make_board({1: 1}, {6: 15}), jacoby=True)
+    with Referee(Settings()) as referee:
+        sample = referee.roll_out(position, load_met(), plays, Trials(36, 1))
+        assert sample.equities == approx((2, 2 - 17 / 36), abs=1e-4)
+        assert referee.roll_out(jacoby, load_met(), (), Trials(36, 1)).equities == (1, 4)
+
+
 @pytest.mark.parametrize(
     ("take", "error", "right"),
     [

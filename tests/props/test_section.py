@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import zipfile
 from collections import Counter
 from datetime import date
 from pathlib import Path
@@ -32,7 +33,7 @@ from pipeline.store.lock import run_lock
 from pipeline.templating import environment
 from tests.support.generator import generate
 from tests.support.gnubg_script import ask_gnubg
-from tests.support.paths import SAMPLES
+from tests.support.paths import ROOT, SAMPLES
 from tests.support.positions import ARTICLE, RACE, random_positions
 
 SAMPLE = SAMPLES / "disputes.toml"
@@ -295,9 +296,9 @@ def test_on_a_stored_turn_the_play_that_was_made_meets_the_engines(folder, cli, 
 def test_a_rollout_is_kept_until_what_determines_it_changes(gnubg, listed, monkeypatch, tmp_path):
     asked = []
 
-    def counting(engine, position, plays, trials, **options):
-        asked.append(trials)
-        return roll_out(engine, position, plays, trials, **options)
+    def counting(*arguments, **options):
+        asked.append(arguments)
+        return roll_out(*arguments, **options)
 
     monkeypatch.setattr("pipeline.engine.rollouts.roll_out", counting)
     text = f'[[dispute]]\nposition = "{RACE}"\nkind = "take"\nrollout = 36\n'
@@ -382,6 +383,15 @@ def test_the_board_shows_the_position():
             cube = svg.find(f"{SVG}g[@class='cube']/{SVG}text")
             assert cube.text == str(position.cube)
             assert (float(cube.get("y")) > 170) == (position.owner == "roller")
+
+
+def test_a_released_prop_template_still_takes_a_checker_play(folder, gnubg, tmp_path):
+    with zipfile.ZipFile(ROOT / "tests/releases/b43ecec/templates.zip") as packed:
+        packed.extract("props/prop.html", tmp_path)
+    props = with_boards(section(Settings(db=folder / "archive.duckdb")))
+    html = environment(tmp_path).get_template("props/section.html").render(props=props)
+    assert "Which play?" in html
+    assert html.count("Blue's result") == sum(len(each.prop.tables) for each in props.nominations)
 
 
 def test_the_section_fits_a_phone(no_engine, listed):
