@@ -11,7 +11,8 @@ from typing import Annotated
 import typer
 
 from pipeline.cli.common import Config, Db, Json, Wait, plain, print_json, say, show, warn
-from pipeline.words.formats import counted, printable
+from pipeline.words.csv_cells import csv_cell
+from pipeline.words.formats import counted
 
 commands = typer.Typer()
 
@@ -69,8 +70,8 @@ def query(
             _print_objects(names, rows)
         elif form is _Format.csv:
             writer = csv.writer(sys.stdout, lineterminator="\n")
-            writer.writerow(map(_csv_cell, names))
-            writer.writerows(map(_csv_cell, row) for row in rows)
+            writer.writerow(map(csv_cell, names))
+            writer.writerows(map(csv_cell, row) for row in rows)
         else:
             shown = list(islice(rows, _TABLE_ROWS))
             left = [i for i in range(len(names)) if any(isinstance(r[i], str) for r in shown)]
@@ -92,13 +93,6 @@ def _print_objects(names: list[str], rows: Iterable[tuple[object, ...]]) -> None
         print(opening, json.dumps(plain(dict(zip(keys, row, strict=True)))), sep="\n", end="")
         opening = ","
     print("[]" if opening == "[" else "\n]")
-
-
-def _csv_cell(value: object) -> object:
-    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
-    if not isinstance(value, str):
-        return value
-    return ("'" if value.lstrip().startswith(("=", "+", "-", "@")) else "") + printable(value)
 
 
 def _table_cell(value: object) -> object:

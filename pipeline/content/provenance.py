@@ -98,6 +98,7 @@ def _settings(settings: Settings, period: Period) -> dict[str, str]:
         "analysis.met": _table_name(settings.analysis.met, anonymise),
         "study.resign_chance": f"{settings.study.resign_chance:g}",
         "audit.start": str(audit.start or "not set"),
+        "audit.settle_days": str(audit.settle_days),
         "audit.ratings": audit.ratings,
         "audit.group": counted(len(audit.group), "account"),
         "audit.acknowledged": counted(len(audit.acknowledged), "review"),

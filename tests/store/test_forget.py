@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from pipeline.errors import PipelineError
+from pipeline.store.erased import ErasedNames
 from tests.support import oracle
 from tests.support.archive import contents
 
@@ -64,3 +66,36 @@ def test_every_spelling_goes(cli, query, exports, tmp_path):
 def test_unknown_and_shared_names_are_refused(cli, exports):
     assert f'Did you mean "{NAME}"?' in cli("forget", "Zoe Quixote").err
     assert "shared name" in cli("forget", "Deleted player").err
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["Zoë.Müller-3.txt", "Zo%C3%AB%20M%C3%BCller.mat", "ZOËMÜLLER", "Zoe_Muller", "ZoÃ« MÃ¼ller"],
+)
+def test_a_path_loses_the_name_however_it_is_written(written):
+    erased = ErasedNames.standing_for("X", ["Zoë Müller"])
+    assert erased.scrub(f"/a/{written}") in ("/a/X", "/a/X-3.txt", "/a/X.mat")
+    assert erased.scrub("/a/Zo%C3%AB.mat") == "/a/Zo%C3%AB.mat"
+
+
+def test_a_player_is_known_under_every_spelling_that_copies_have():
+    erased = ErasedNames.standing_for("X", ["Zoë Müller"])
+    spellings = ["zoë_müller", "ZOË-MÜLLER", "ZoÃ« MÃ¼ller", "Zo? M?ller", "Zoë"]
+    assert list(map(erased.player, spellings)) == ["X"] * 4 + ["Zoë"]
+
+
+@pytest.mark.slow
+def test_the_next_ingest_finishes_a_stopped_forget(cli, query, exports, tmp_path, monkeypatch):
+    def stopped(settings):
+        raise PipelineError("stopped")
+
+    cli("remove", next(exports.glob("*zoë*")), "--reason", f"{NAME} asked")
+    with monkeypatch.context() as patch:
+        patch.setattr("pipeline.store.forget.rewrite", stopped)
+        assert cli("forget", NAME.upper()).code == 1
+    assert "`forget` was stopped" in cli("status").out
+    cli("ingest", exports)
+    assert not has_name(tmp_path)
+    assert cli("status", "--json").json["is_forgetting"] is False
+    assert cli("remove", "--undo", exports).code == 0
+    assert "uixote" not in str(query("from seats"))
