@@ -77,7 +77,8 @@ def apply_revisions(
                 corrected.effects.setdefault(claim.digest, "same" if key >= 0 else "removed")
                 if record_digest(match) == record_digest(before):
                     continue
-                changed[key] = Replacement(match, [key], key)
+                keeps_id = sum(match.games[0].score) >= sum(stored[key].games[0].score)
+                changed[key] = Replacement(match, [key], key if keeps_id else None)
                 if key >= 0:
                     corrected.effects[claim.digest] = _effect(before, match)
                 corrected.differences[claim.digest] = [
