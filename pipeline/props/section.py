@@ -14,8 +14,6 @@ from pipeline.props.shown import ShownProp, with_anchors
 from pipeline.props.terms import make_prop
 from pipeline.settings import Settings
 
-__all__ = ["PropsSection", "ShownProp", "build_props"]
-
 
 class _Model(BaseModel):
     model_config = ConfigDict(frozen=True)
