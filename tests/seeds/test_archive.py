@@ -1,0 +1,147 @@
+"""Tables of seeds among the exports, from ingest to the verdict, the pages and the replies."""
+
+import json
+from datetime import datetime
+
+import pytest
+
+from parsers.sgf.writer import write_sgf
+from pipeline.seeds import stored
+from pipeline.settings import Settings
+from pipeline.store.connection import reading
+from tests.support.seeded import COMMITMENT, SEED, altered, dice_of, played
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_engine")]
+
+
+class Site:
+    def __init__(self, cli, query, folder):
+        self.cli, self.query, self.folder = cli, query, folder
+        folder.mkdir()
+
+    def match(self, name, dice, day=1, **options):
+        match = played(dice, started_at=datetime(2025, 3, day), **options)
+        (self.folder / f"{name}.sgf").write_text(write_sgf(match))
+
+    def seeds(self, *rows, name="seeds.csv"):
+        header = "match,scheme,seed,commitment,contributions,offset"
+        (self.folder / name).write_text("\n".join((header, *rows)))
+
+    def ingest(self):
+        return self.cli("ingest", self.folder)
+
+    def id_of(self, day):
+        return self.query(f"from matches where day(started_at) = {day}")[0]["match_id"]
+
+    def count(self):
+        """The matches that reproduce, all that have a seed, and those that need review."""
+        with reading(Settings()) as connection:
+            found = stored.count_seeds(connection, None, None)
+        return found and (found.reproduced, found.matches, len(found.faults))
+
+
+@pytest.fixture
+def site(cli, query, tmp_path):
+    return Site(cli, query, tmp_path / "exports")
+
+
+def mersenne(seed):
+    return dice_of("mersenne", str(seed))
+
+
+def test_seeds_come_before_or_after_their_matches_and_are_checked_once(site, monkeypatch):
+    compared = []
+    compare = stored.compare
+    monkeypatch.setattr(stored, "compare", lambda *a: compared.append(a[1].text) or compare(*a))
+    site.match("a", mersenne(1))
+    site.ingest()
+    match_id = site.id_of(1)
+    assert "seed" not in site.cli("match", match_id, "--reply").out.lower()
+    site.seeds(f"{match_id},mersenne,1", "b.sgf,mersenne,20260122", "c,mersenne,1.2E+29")
+    assert "seeds.csv:4" in (told := site.ingest().err)
+    assert "spreadsheet" in told
+    site.match("b", mersenne(20260122), day=2)
+    site.seeds(f"{match_id},mersenne,1", name="copy.csv")
+    site.ingest()
+    assert compared == ["1", "20260122"]
+    assert site.count() == (2, 2, 0)
+    assert site.cli("verify", match_id, "--json").json["agrees"]
+    reply = site.cli("match", site.id_of(2), "--reply").out
+    assert "All 28 rolls agree" in reply
+    assert "20260122" in reply
+
+
+def test_what_needs_review_and_what_does_not(site, tmp_path):
+    site.match("changed", altered(mersenne(1), 11), day=1)
+    site.match("broken", dice_of("hmac", SEED), day=2)
+    site.match("first", mersenne(3), day=3, games=[(12, "passed")])
+    site.match("again", mersenne(3), day=4, games=[(12, "passed")], players=("cyd", "dee"))
+    site.match("runs-on", mersenne(3)[12:], day=5)
+    site.match("wrong-seed", mersenne(4), day=6)
+    site.seeds(
+        "changed,mersenne,1",
+        f"broken,hmac,{SEED},{'ab' * 32}",
+        "first,mersenne,3",
+        "again,mersenne,03",
+        "runs-on,mersenne,3,,,12",
+        "wrong-seed,mersenne,5",
+    )
+    assert "does not fit" in site.ingest().err
+    assert site.cli("report").code == 0
+    audit = json.loads((tmp_path / "reports/results.json").read_text())["audit"]
+    assert audit["verdict"] == "review"
+    ids = [site.id_of(day) for day in (1, 2, 4)]
+    causes = ("turn 12 has 6-6 where 5-4 was due", "commitment is broken", "reused")
+    for finding, match_id, cause in zip(audit["findings"], ids, causes, strict=True):
+        assert match_id in finding["text"]
+        assert cause in finding["text"]
+
+    assert "3 of 6 seeded matches reproduce" in (tmp_path / "reports/index.html").read_text()
+    (page,) = (tmp_path / "reports").rglob(f"*{ids[1]}*.html")
+    assert SEED in page.read_text()
+
+    entries = (f'[[audit.acknowledged]]\nreview = "seed-{i}"\nreason = "A test."\n' for i in ids)
+    (tmp_path / "pipeline.toml").write_text("".join(entries))
+    assert site.cli("audit", "--json").json["verdict"] == "insufficient"
+
+
+def test_checks_follow_a_fuller_export_a_correction_and_a_removal(site):
+    games = [(14, "passed")] * 2
+    site.match("a", mersenne(1), games=games[:1])
+    site.seeds("a,mersenne,1")
+    site.ingest()
+    match_id = site.id_of(1)
+    site.match("a", altered(mersenne(1), 27), games=games)
+    site.ingest()
+    assert site.count() == (0, 1, 1)
+    site.match("a", mersenne(1), games=games)
+    site.ingest()
+    assert site.count() == (1, 1, 0)
+    assert site.cli("remove", match_id, "--reason", "A test.").code == 0
+    assert site.count() is None
+
+
+def test_a_rewritten_table_corrects_its_slips_and_keeps_its_proofs(site):
+    for seed in (1, 2, 3):
+        site.match(f"m{seed}", mersenne(seed), day=seed)
+    site.seeds("m1,mersenne,1", "m3,mersenne,2")
+    site.ingest()
+    site.seeds("m2,mersenne,2")
+    site.ingest()
+    assert site.count() == (2, 2, 0)
+    site.seeds("m3,mersenne,1")
+    site.ingest()
+    assert site.count() == (2, 3, 1)
+
+
+def test_a_forgotten_player_leaves_the_proof_and_no_name(site, tmp_path):
+    texts = "Quillon", "bob"
+    site.match("Quillon-1", dice_of("hmac", SEED, "", texts), players=texts)
+    site.seeds(f'Quillon-1.sgf,hmac,{SEED},{COMMITMENT},"Quillon,bob"')
+    site.ingest()
+    assert site.cli("forget", "Quillon").code == 0
+    assert site.count() == (1, 1, 0)
+    (site.folder / "seeds.csv").rename(site.folder / "again.csv")
+    site.ingest()
+    assert site.count() == (1, 1, 0)
+    assert b"quillon" not in (tmp_path / "archive.duckdb").read_bytes().lower()
