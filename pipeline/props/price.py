@@ -122,7 +122,7 @@ def price(
 
     verdict = f"The fair settlement: {paid(worth.equity * stake)}"
     if rollout:
-        verdict += f" (standard error {rollout.standard_error:.{places}f})"
+        verdict += f" (standard error {rollout.standard_error:.{places + 2}f})"
     method = (
         f"The price is by {describe_method(engine, plies, rollout)}, cube and gammons included."
     )
