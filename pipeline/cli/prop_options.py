@@ -61,7 +61,8 @@ Page = Annotated[
 
 def check(position: str | None, style: Style | None, page: Path | None, as_json: bool) -> None:
     """Refuse what cannot work before any engine is started."""
-    if position and position.startswith("-") and ":" not in position:
+    # Of what starts with a dash, an XGID has colons, and a site's match number only digits.
+    if position and position.startswith("-") and not (":" in position or position[1:].isdigit()):
         raise typer.BadParameter(f"no such option: {position}")
     if style and as_json:
         raise typer.BadParameter("give either --json or --format")

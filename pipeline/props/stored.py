@@ -50,7 +50,7 @@ def find_position(
         try:
             return Found(read_id(text))
         except PositionError:
-            if not (re.fullmatch(r"[0-9a-f]{12}|\d+", text) or os.path.isfile(folder / text)):
+            if not (re.fullmatch(r"[0-9a-f]{12}|-?\d+", text) or os.path.isfile(folder / text)):
                 raise
     if game is None or turn is None:
         raise PropError("a position in a stored match needs both a game and a turn")
