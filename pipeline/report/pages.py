@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from jinja2 import Environment, TemplateSyntaxError
+from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup, escape
 
 from pipeline.content.gather import Content
@@ -24,9 +25,26 @@ from pipeline.words.formats import FORMATS, typeset
 _MAX_PLAYERS = 2000
 
 
+class _Compiled(BytecodeCache):
+    """Compiling takes longer than rendering, and a run can write several reports."""
+
+    def __init__(self) -> None:
+        self._code: dict[str, bytes] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(self._code.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key] = bucket.bytecode_to_string()
+
+
+_COMPILED = _Compiled()
+
+
 def load_templates(overrides: Path | None) -> tuple[Environment, list[str]]:
     """The environment, and the names of our templates that the admin's replace."""
     templates = environment(overrides)
+    templates.bytecode_cache = _COMPILED
     templates.filters |= {name: _for_the_page(each) for name, each in FORMATS.items()}
     templates.filters["prose"] = _prose
     # Trimming would join a sentence that ends at a tag to the one on the next line.

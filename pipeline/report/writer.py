@@ -11,6 +11,7 @@ from pipeline.content.gather import Content
 from pipeline.content.pages import page_source
 from pipeline.report.charts.front_page import draw_charts
 from pipeline.report.folder import INDEX, Earlier, Stamp, report_folder
+from pipeline.report.page_files import unlinked
 from pipeline.report.page_render import Links
 from pipeline.report.page_update import PageUpdate
 from pipeline.report.pages import blaming, load_templates, render_page, results_json
@@ -77,25 +78,22 @@ def write(
             anonymised=content.anonymised,
         )
         stem = "results" if interim else folder.free_stem(stamp.made_at, period.name)
-
-        def front_page(links: Links) -> str:
-            templates.globals |= {"player_page": links.player_page, "match_page": links.match_page}
-            with blaming(overrides):
-                return render_page(templates, content, charts, stamp, stem, earlier)
-
         pages = PageUpdate(settings, folder, source)
         has_pages = writes_pages(settings)
         if not (interim or keep_index) or (has_pages and live and pages.holds_withdrawn_player()):
             # A page is about the whole archive, whatever the period.
             pages.plan(source.audit() if period.until and has_pages else audit)
         links = Links(pages.addresses if has_pages else ())
-        page = front_page(links)
+        templates.globals |= {"player_page": links.player_page, "match_page": links.match_page}
+        with blaming(overrides):
+            page = render_page(templates, content, charts, stamp, stem, earlier)
         results, dated = results_json(content, stamp), INDEX if interim else f"{stem}.html"
         copies = {f"{stem}.json": results, dated: page}
         files = copies if keep_index else files | {"results.json": results} | copies | {INDEX: page}
         if pages.addresses and not keep_index and not (out / INDEX).exists():
             # The other pages link to the front page, so it comes first, without its links to them.
-            folder.publish(files | dict.fromkeys((dated, INDEX), front_page(Links(()))))
+            first = unlinked(page, pages.addresses).replace(f'href="{dated}"', f'href="{INDEX}"')
+            folder.publish({name: files[name] for name in files if name != dated} | {INDEX: first})
         pages.write()
         pages.note_front_links(links.matches_linked)
         folder.publish(files)

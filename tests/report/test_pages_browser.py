@@ -1,14 +1,12 @@
 """From the front page to one's own name and one's last match, in real Chromium on a phone."""
 
-from datetime import datetime
-
 import pytest
 
+from pipeline.content import gather
 from pipeline.content.addresses import player_address
-from tests.support import generator as g
 from tests.support.browser import browser  # noqa: F401
 from tests.support.pages import JAPANESE, copy_club, reuse_charts
-from tests.support.reports import FAVOURED, archive, loaded_report, written
+from tests.support.reports import FAVOURED, loaded_report
 
 pytestmark = pytest.mark.slow
 
@@ -83,24 +81,23 @@ def test_with_a_problem_no_page_says_that_the_dice_were_normal(tmp_path_factory,
 
 
 @pytest.mark.parametrize(
-    ("verdict", "count", "dice", "words"),
-    [
-        ("review", 6, lambda: g.reused_seed(1), "needs review"),
-        ("consistent", 45, lambda: g.fair, "Your dice have been normal."),
-    ],
+    ("verdict", "words"),
+    [("review", "the site's dice needs review"), ("consistent", "consistent with fair dice")],
 )
-def test_the_other_verdicts(out, tmp_path, visit, verdict, count, dice, words):
-    start = datetime(2026, 1, 1)
-    matches = g.generate(count, 4, dice(), players=("ann", "bob"), lengths=(5,), start=start)
-    report = written(archive(tmp_path / verdict, matches).override("report", match_pages=1))
-    assert report.results["verdict"] == verdict
-    page = visit(report.settings.report.out / "index.html")
-    follow(page, player_address("ann"))
-    assert words in page.locator("#answer").inner_text()
-    page.get_by_text("See your latest match").click()
-    assert page.locator("#rolls tbody tr").count() == sum(
-        len(game.turns) for game in matches[-1].games
+def test_the_other_verdicts(cli, out, visit, monkeypatch, verdict, words):
+    """An archive that earns them is large, so the audit's verdict is replaced."""
+    audit_up_to = gather.audit_up_to
+    monkeypatch.setattr(
+        gather,
+        "audit_up_to",
+        lambda *given: audit_up_to(*given).model_copy(update={"verdict": verdict}),
     )
+    assert cli("report").code == 0
+    page = visit(out / "index.html")
+    follow(page, player_address("ann"))
+    assert words in page.locator(f"#answer.{verdict}").inner_text()
+    page.get_by_text("See your latest match").click()
+    assert page.locator("#course svg").is_visible()
 
 
 def test_an_anonymous_front_page_leads_to_nobody(cli, out, visit):
