@@ -34,7 +34,7 @@ from pipeline.store.erased import ErasedNames
 from pipeline.words.player import alarm_details, dice_answer
 
 _ERAS = (30, 300, 3000)
-_AT_ONCE = 250
+_AT_ONCE = 500
 _LISTED_MATCHES = 500
 _Item = TypeVar("_Item")
 

@@ -194,7 +194,7 @@ def _review(
     own_luck, net_luck, chance = _luck(match, sides, scale)
     first, second = (
         Side(
-            **dict(sides[seat]) | {"luck": own_luck[seat]},
+            **dict(sides[seat].model_copy(update={"luck": own_luck[seat]})),
             name=row["player"],
             score=match.score[seat],
             won=None if match.winner is None else match.winner == seat,

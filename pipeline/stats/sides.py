@@ -48,7 +48,7 @@ class Figure(Result):
         share = expected / chances if chances else 0
         tries, hits = int(chances), int(observed)
         low, high = (
-            bisect_left(range(tries), level, key=lambda count: bdtr(count, tries, share))
+            bisect_left(range(tries), level, key=lambda count: float(bdtr(count, tries, share)))
             for level in (0.025, 0.975)
         )
         tail = min(bdtr(hits, tries, share), bdtrc(hits - 1, tries, share)) if tries else 1
@@ -58,7 +58,7 @@ class Figure(Result):
             expected=expected,
             usual_low=low,
             usual_high=high,
-            chance=min(2 * tail, 1),
+            chance=min(2 * float(tail), 1),
         )
 
     @classmethod
