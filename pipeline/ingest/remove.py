@@ -33,7 +33,7 @@ from pipeline.store.removed import (
     save_removed,
 )
 from pipeline.store.rows import to_rows
-from pipeline.store.tables import delete_matches, incoming, insert_matches
+from pipeline.store.tables import delete_matches, incoming, insert_matches, key_list
 
 _MATCHES_AT_ONCE = 500
 _MAX_REASON_CHARS = 500
@@ -170,6 +170,11 @@ def _restore(connection: DuckDBPyConnection, keys: list[int], met: MatchEquityTa
     moved = {key: new for new, key in enumerate(keys, insert_matches(connection, rows))}
     delete_removed(connection, keys)
     relink(connection, moved)
+    connection.execute(
+        f"""update stored_files set status = 'ingested', message = null where message = ?
+            and path_key in (select path_key from file_matches where {key_list(moved.values())})""",
+        [REMOVED],
+    )
     mark_repeats(connection, neighbours(connection, moved.values()))
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 _GNUBG_NAME_BYTES = 31
-_SCORE_LINE = re.compile(r": ?\d+(?: .*)?|.* : ?\d+ :.*")
+_SCORE_LINE = re.compile(r": \d+(?: .*)?")
 _LOST_LETTER = re.compile("[?\ufffd]")
 
 

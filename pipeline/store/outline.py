@@ -33,7 +33,7 @@ _ACTIONS: dict[object, str] = {
 }
 _game_facts = attrgetter("score", "crawford", "winner", "points", "plies", "engine", "coarse")
 _turn_facts = attrgetter(
-    *("kind", "seat", "high", "low", "steps", "play", "board", "cube", "owner", "luck"),
+    *("kind", "seat", "high", "low", "play", "board", "cube", "owner", "luck"),
     *("move_error", "cube_error", "no_double", "double_take", "win_chance", "rolled_out"),
 )
 _NO_CUBE = str.maketrans("", "", "XYZ")
@@ -173,7 +173,14 @@ def record_digest(match: Match) -> str:
     """A hash of all that is stored of a match, analysis included. Seats are put in order first."""
     seat_first_actor_first(match)
     games = [
-        (_game_facts(game), game.claim and tuple(game.claim), list(map(_turn_facts, game.turns)))
+        (
+            _game_facts(game),
+            game.claim and tuple(game.claim),
+            list(map(_turn_facts, game.turns)),
+            # The boards show the legal plays, whose steps may come in any order.
+            [turn.steps for turn in game.turns if turn.play != "legal"],
+            game.next_turn and game.next_turn.board,
+        )
         for game in match.games
     ]
     notes = sorted(map(repr, match.notes))

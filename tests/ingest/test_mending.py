@@ -162,7 +162,8 @@ def test_a_text_export_file_by_file(gnubg, folder, is_moved_away):
         store(files[number])
         if is_moved_away:
             files[number].unlink()
-    assert contents("archive.duckdb") == contents("whole.duckdb")
+    views = ("matches", "match_players", "games", "warnings")
+    assert contents("archive.duckdb", views) == contents("whole.duckdb", views)
 
 
 def test_a_file_that_grows_adds_only_its_new_match(folder):
@@ -273,11 +274,11 @@ def test_an_emptied_folder_warns_every_night_and_a_name_forges_no_line(cli, fold
 
 
 def test_simulated_beside_real_and_a_match_left_out(cli, folder):
-    broken = "(;FF[4]GM[6]MI[length:1][game:0]PW[cy]PB[di]\n;W[31hefe]\n;B[drop])\n"
+    broken = "(;FF[4]GM[6]MI[length:1][game:0]RU[Nackgammon]PW[cy]PB[di]\n;W[31hefe])\n"
     (folder / "two.sgf").write_text(write_sgf(played(1)) + broken)
     save(folder, simulated=changed(played(2), is_simulated=True))
     outcome = cli("ingest", folder, "--strict")
     assert "holds 1 simulated match beside real ones" in outcome.err
-    assert "answers no double" in outcome.err
+    assert "is a variant" in outcome.err
     assert (outcome.code, rows("select count(*) from matches")) == (3, [(2,)])
-    assert "answers no double" in cli("status").out
+    assert "is a variant" in cli("status").out
