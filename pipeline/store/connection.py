@@ -19,7 +19,7 @@ from pipeline.ownership import give_to_owner_of
 from pipeline.progress import on_stop
 from pipeline.settings import Settings
 from pipeline.store import damage, schema, sums
-from pipeline.store.files import beside, replacement, spill_folder
+from pipeline.store.files import beside, make_our_own, replacement, spill_folder
 from pipeline.store.lock import describe_holder
 from pipeline.store.variables import set_variables
 
@@ -27,7 +27,6 @@ MEMORY_LIMIT = "600MB"
 _READER_PATIENCE_SECONDS = 30.0
 _WRITER_PATIENCE_SECONDS = 900.0
 _RETRY_SECONDS = 0.02
-_QUICK_READ_BYTES = 32 * 2**20  # Read in full in about half a second.
 
 
 @contextmanager
@@ -70,11 +69,11 @@ def ensure_database(settings: Settings) -> None:
     """Create the database or bring it up to date. Call it under the run lock, before `writing`."""
     path = settings.db
     if path.exists():
+        is_suspect = damage.is_suspect(path)
         # Read-only first: merely opening it to write could alter a newer release's file.
         with connect(path, read_only=True) as connection:
             is_current = schema.is_current(connection, path)
-            # Find damage before writing, wherever that adds little to the job.
-            if not is_current or path.stat().st_size <= _QUICK_READ_BYTES:
+            if is_suspect or not is_current:
                 damage.read_in_full(connection)
             if is_current:
                 return
@@ -117,6 +116,8 @@ def connect(
     path: Path, *, read_only: bool, patience: float = _WRITER_PATIENCE_SECONDS
 ) -> Iterator[DuckDBPyConnection]:
     """The file as it is: not upgraded, and without the settings. Raises StoreError."""
+    if not read_only:
+        _take_over_wal(path, patience)
     connection = _open(path, read_only, patience)
     try:
         on_stop.add(connection.interrupt)
@@ -137,6 +138,14 @@ def connect(
         connection.close()
         if not read_only:
             give_to_owner_of(path, beside(path, ".wal"))
+
+
+def _take_over_wal(path: Path, patience: float) -> None:
+    """A killed command of root's leaves a `.wal` that the database's owner cannot write."""
+    wal = beside(path, ".wal")
+    if os.access(path, os.W_OK) and wal.exists() and not os.access(wal, os.W_OK):
+        with connect(path, read_only=True, patience=patience):  # It keeps all writers out.
+            make_our_own(wal)
 
 
 def _open(path: Path, read_only: bool, patience: float) -> DuckDBPyConnection:

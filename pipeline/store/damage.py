@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import duckdb
+import numpy as np
 from duckdb import DuckDBPyConnection
 
 from pipeline.errors import DamageError, StoreError
@@ -18,6 +19,9 @@ _CAUSES = {
     "Failed to deserialize": "its contents make no sense",
     "Could not read from file.*Input/output error": "the disk cannot read it",
 }
+_MOST_CHECKED_BYTES = 2 * 2**30  # About a second's work. A night must not grow without end.
+_HEADER_BYTES, _BLOCK_WORDS = 3 * 4096, 2**15
+_CHECKSUM_START, _CHECKSUM_FACTOR = np.uint64(5381), np.uint64(0xBF58476D1CE4E5B9)
 
 
 def damaged(path: Path, cause: str) -> DamageError:
@@ -56,6 +60,28 @@ def check_length(connection: DuckDBPyConnection, path: Path) -> None:
     used = connection.sql("select max(used_blocks * block_size) from pragma_database_size()")
     if path.stat().st_size < used.fetchall()[0][0]:
         raise damaged(path, _CUT)
+
+
+def is_suspect(path: Path) -> bool:
+    """Whether a block fails DuckDB's checksum, which is its first word.
+
+    That takes a twentieth of the time of `read_in_full`, which must decide, since the block may be
+    unused. Call it with the database closed: closing the file ends this process's lock on it.
+    """
+    check_header(path)
+    if path.stat().st_size > _MOST_CHECKED_BYTES:
+        return False
+    block = np.empty(_BLOCK_WORDS, "<u8")
+    try:
+        with path.open("rb") as file:
+            file.seek(_HEADER_BYTES)
+            while file.readinto(block.data):
+                block[1:] *= _CHECKSUM_FACTOR
+                if np.bitwise_xor.reduce(block) != _CHECKSUM_START:
+                    return True
+    except OSError:
+        return True
+    return False
 
 
 def read_in_full(connection: DuckDBPyConnection) -> None:

@@ -59,6 +59,18 @@ def replacement(path: Path, suffix: str = ".new") -> Iterator[Path]:
         discard()
 
 
+def make_our_own(path: Path) -> None:
+    """Replace another user's file, if it is still there, by a copy."""
+    draft = path.with_name(f"{path.name}.{os.getpid()}")
+    try:
+        with suppress(FileNotFoundError):
+            shutil.copyfile(path, draft)
+            flush(draft)
+            draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 def flush(path: Path) -> None:
     """Have it on the disk, and out of the cache, so that the next read comes from there."""
     descriptor = os.open(path, os.O_RDONLY)

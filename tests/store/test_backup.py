@@ -10,7 +10,7 @@ import pytest
 
 from pipeline.ingest import ingest
 from pipeline.settings import Settings
-from pipeline.store import backup, connection
+from pipeline.store import backup, damage
 from pipeline.store.lock import run_lock
 from tests.support import oracle
 from tests.support.archive import contents
@@ -137,10 +137,32 @@ def test_a_damaged_database_is_named_and_left_untouched(cli, db, cause):
         assert db.read_bytes() == before
 
 
-def test_a_cut_is_noticed_without_reading_everything(cli, db, monkeypatch):
-    monkeypatch.setattr(connection, "_QUICK_READ_BYTES", 0)
+def test_a_cut_is_noticed_without_reading_everything(cli, db):
     DAMAGE["the file is cut short"](db)
     assert "cut short" in cli("query", "select 1").err
+
+
+def test_a_sound_database_passes_the_quick_check_and_any_changed_block_fails_it(db):
+    assert not damage.is_suspect(db)
+    sound = db.read_bytes()
+    for place in (HEADERS, HEADERS + BLOCK + 9, len(sound) - 1):
+        db.write_bytes(sound[:place] + bytes([sound[place] ^ 1]) + sound[place + 1 :])
+        assert damage.is_suspect(db)
+
+
+def test_the_wal_of_another_users_killed_command_is_taken_over(cli, query, db, monkeypatch):
+    leave_a_wal(db)
+    wal = db.with_name(f"{db.name}.wal")
+    os.link(wal, "theirs")
+    theirs, may = wal.read_bytes(), os.access
+
+    def access(path, mode):  # Root may write anything, so it is told that it may not.
+        return not (path == wal and wal.samefile("theirs")) and may(path, mode)
+
+    monkeypatch.setattr(os, "access", access)
+    assert cli("ingest", MATCHES[2]).code == 0
+    assert len(query("from match_players where player = 'late'")) == 2
+    assert db.with_name("theirs").read_bytes() == theirs
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can give files away")
