@@ -90,10 +90,16 @@ class Folder:
 
 
 @contextmanager
-def report_folder(path: Path) -> Iterator[Folder]:
-    """Create the folder and wait for any other run to finish with it. Raises PipelineError."""
+def report_folder(path: Path, owned_like: Path | None = None) -> Iterator[Folder]:
+    """Create the folder and wait for any other run to finish with it. Raises PipelineError.
+
+    A new folder gets the owner of `owned_like`.
+    """
     try:
+        new = [each for each in (path, *path.parents) if not each.exists()]
         path.mkdir(parents=True, exist_ok=True)
+        if owned_like:
+            give_to_owner_of(owned_like, *new)
         descriptor = os.open(path, os.O_RDONLY)
         try:
             with suppress(OSError):  # Some network file systems cannot lock a folder.

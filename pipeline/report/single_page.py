@@ -16,7 +16,7 @@ def keep_match_page(settings: Settings, review: MatchReview) -> str:
     if reason := why_no_page(settings, review):
         raise PipelineError(f"match {review.match_id} gets no page: {reason}.")
     address = match_address(review.match_id)
-    with report_folder(settings.report.out) as folder, page_source(settings) as source:
+    with report_folder(settings.report.out, settings.db) as folder, page_source(settings) as source:
         files = PageFiles(folder.path)
         files.remember("reply", files.recall("reply") | {review.match_id})
         renderer = PageRenderer(settings, has_front=(folder.path / INDEX).is_file())

@@ -64,7 +64,7 @@ def write(
     if content.data.matches and not content.data.matches_in_period:
         warnings.append(f"No stored match is dated in {period.label}.")
 
-    with report_folder(out) as folder, page_source(settings) as source:
+    with report_folder(out, settings.db) as folder, page_source(settings) as source:
         earlier, live = folder.earlier(), folder.live()
         if content.anonymised:
             earlier = _only_anonymous(earlier, out, warnings)

@@ -98,7 +98,7 @@ def test_a_match_reads_the_same_stored_waiting_or_not_stored(cli, tmp_path, file
 
 def test_what_is_not_one_match_is_refused_with_the_cause(cli, tmp_path, file, no_engine):
     store(tmp_path, [])
-    (tmp_path / "cut.sgf").write_text(file.read_text().replace("[5", "[7", 1))
+    (tmp_path / "cut.sgf").write_text(file.read_text()[:60])
     (tmp_path / "two.sgf").write_text("".join(map(write_sgf, g.generate(2))))
     for target, cause in (
         ("0123456789ab", "no stored match"),
@@ -162,3 +162,10 @@ def test_a_match_is_found_by_the_sites_number_and_by_its_players(cli, query, tmp
     assert cli("matches", "--player", "bob", "--vs", "cyd", "--json").json == []
     (row,) = query("from matches join match_files using (match_id) where site_match_id = 'Ab.7'")
     assert row["path"].endswith("match-00002.sgf")
+
+
+def test_the_page_shows_where_a_roll_is_unknown(cli, file, no_engine):
+    file.write_text(file.read_text().replace(";B[55", ";B[75", 1))
+    cli("ingest", file)
+    page = Path("reports", cli("match", file, "--page", "--json").json["page"]).read_text()
+    assert 'cannot be read.\n<tr id="game-1-turn-6">' in page
