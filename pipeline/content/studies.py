@@ -9,7 +9,7 @@ import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from parsers.errors import quote
-from pipeline.errors import PipelineError, StoreError
+from pipeline.errors import DamageError, PipelineError, StoreError
 from pipeline.period import Period
 from pipeline.settings import Settings
 from pipeline.stats.audit import Audit
@@ -18,6 +18,7 @@ from pipeline.stats.player import resolve_player
 from pipeline.stats.study import Study, read_candidates, run_studies
 from pipeline.stats.study.results import DiceTest
 from pipeline.store.connection import reading
+from pipeline.words.audit import near_miss
 from pipeline.words.study_conclusion import CONTROL_NOTES
 
 
@@ -72,7 +73,11 @@ def _studies(
         status=test.status,
         e_value=test.e_value,
         verdict=audit.verdict,
-        has_luck=test.unit == "luck",
+        has_luck=not test.is_weak,
+        is_unusual=bool(near_miss(test)),
+        explained_by=next(
+            (each.explained_by for each in audit.findings if each.name == test.name), None
+        ),
     )
     return [
         _renamed(study, lambda name: _shown(name, settings)).model_copy(
@@ -116,13 +121,15 @@ def _control(settings: Settings, *, is_needed: bool) -> dict[str, object]:
 def _read_control(path: Path, settings: Settings) -> Study:
     """Of all its logged matches, or else its results tables. Our aliases do not apply to it."""
     try:
-        if not path.exists():
+        if not path.is_file():
             raise StoreError(
                 f"there is no control database at {path}. "
                 "Make one with `pipeline simulate`, `ingest` and `analyse`."
             )
         with reading(Settings(db=path, study=settings.study)) as connection:
             candidates = read_candidates(connection)
+    except DamageError as error:
+        raise StoreError(f"the control {path} is damaged, or is no database.") from error
     except (duckdb.Error, OSError) as error:
         raise StoreError(f"cannot read {path}: {str(error).splitlines()[0]}") from error
     studies = run_studies(candidates)

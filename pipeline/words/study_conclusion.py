@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from pipeline.words.formats import counted, percent, signed
 
 if TYPE_CHECKING:
-    from pipeline.stats.study.results import DiceTest, Headline, LesserFindings, Study
+    from pipeline.stats.study.results import Cause, DiceTest, Headline, LesserFindings, Study
 
 URL = "https://rstudio-pubs-static.s3.amazonaws.com/1385141_4374e30042f94d41a5151f9c4efd63c4.html"
 PUBLISHED_LUCK = 0.463
@@ -36,6 +36,16 @@ _CAUSES = {
     "opening": "Opening rolls, which count as lucky even with fair dice, account for most of it.",
     "beforehand": "It is not just hindsight: luck came to players already playing worse.",
 }
+_ALARMS = {
+    "problem": "found a problem: rolls depend on who has been playing worse",
+    "review": "raised an alarm that needs review",
+    "acknowledged": "raised an alarm that the site has acknowledged",
+}
+_OUTCOMES = _ALARMS | {
+    "ok": "found no sign that they favour the worse player",
+    "explained": "found an unevenness that missing rolls could explain",
+    "not run": "lacks the analysed rolls that it needs",
+}
 
 
 def conclusion(study: Study) -> str:
@@ -45,9 +55,9 @@ def conclusion(study: Study) -> str:
         _headline(found, study.n) if found else _untested(study),
         _whose(study),
         _lesser(study.lesser_findings),
-        _why(study),
+        _why(_cause(study), study.dice_test),
         NO_ROLLS if study.source == "results" else "",
-        _dice(study.dice_test),
+        _dice(_cause(study), study.dice_test),
     ]
     return " ".join(filter(None, sentences))
 
@@ -97,7 +107,7 @@ def _lesser(found: LesserFindings) -> str:
     if not recurring and not missing:
         return "Its lesser findings need more matches."
     if not recurring and not untested:
-        return "None of its lesser findings recurs."
+        return "None of its lesser findings is confirmed."
     sentences = [
         f"Lesser findings that recur: {recurring}." if recurring else "",
         f"{'Not' if recurring else 'Lesser findings not'} confirmed: {missing}." if missing else "",
@@ -106,30 +116,33 @@ def _lesser(found: LesserFindings) -> str:
     return " ".join(filter(None, sentences))
 
 
-def _why(study: Study) -> str:
+def _cause(study: Study) -> Cause | None:
+    return study.headline.cause if study.headline and study.headline.recurs else None
+
+
+def _why(cause: Cause | None, test: DiceTest | None) -> str:
     """Nothing here may explain away an alarm of the audit's test."""
-    cause = study.headline.cause if study.headline and study.headline.recurs else None
-    is_alarmed = study.dice_test and study.dice_test.status in ("problem", "review")
-    if is_alarmed and cause != "beforehand":
+    if test and test.status in _ALARMS and cause != "beforehand":
         return ""
     return _CAUSES[cause] if cause else _AFTERWARDS
 
 
-def _dice(test: DiceTest | None) -> str:
+def _dice(cause: Cause | None, test: DiceTest | None) -> str:
     if test is None:
         return ""
-    subject = "The dice are judged by the audit’s worse-so-far test, which"
-    if test.status == "problem":
-        return f"{subject} found a problem: rolls depend on who has been playing worse."
-    outcome = {
-        "not run": "lacks the analysed rolls that it needs",
-        "review": "raised an alarm that needs review",
-        "acknowledged": "raised an alarm that the site has acknowledged",
-    }.get(test.status, "found no sign that they favour the worse player")
-    if test.verdict == "problem":
-        return f"{subject} {outcome}; other tests found a problem."
-    doubt = _doubt(test) if test.status in ("ok", "explained") else ""
-    return f"{subject} {outcome}{doubt}."
+    if test.status in _ALARMS and test.explained_by:
+        found = "found a problem" if test.status == "problem" else "raised an alarm"
+        outcome = f"{found}, perhaps as part of a wider fault"
+    elif test.status == "ok" and test.is_unusual:
+        outcome = "looks unusual, short of an alarm"
+    elif test.status == "ok" and cause == "beforehand":
+        outcome = "has raised no alarm so far"
+    else:
+        outcome = _OUTCOMES[test.status]
+    sentence = f"The dice are judged by the audit’s worse-so-far test, which {outcome}"
+    if test.verdict == "problem" and test.status != "problem":
+        return f"{sentence}; other tests found a problem."
+    return f"{sentence}{_doubt(test) if test.status in ('ok', 'explained') else ''}."
 
 
 def _doubt(test: DiceTest) -> str:
@@ -137,7 +150,7 @@ def _doubt(test: DiceTest) -> str:
     if test.verdict == "review":
         return ", though the audit needs review"
     if not test.has_luck:
-        return ", but is weak without analysis"
+        return ", but is weak without full analysis"
     return ", though rolls are still few" if test.verdict == "insufficient" else ""
 
 

@@ -93,7 +93,11 @@ class DiceTest(Result):
     e_value: float
     verdict: Verdict
     has_luck: bool = True
-    """False while it rests on the pips alone."""
+    """False while only the pips can convict."""
+    is_unusual: bool = False
+    """Whether its interval misses the fair rate."""
+    explained_by: str | None = None
+    """The stronger finding whose fault would raise this alarm too."""
 
 
 class Study(Result):

@@ -15,7 +15,7 @@ from pipeline.settings import Settings, load_settings
 from pipeline.stats.study.results import DiceTest, DominantPlayer, LesserFindings
 from tests.stats.study.test_study import SYNTHETIC, study_of
 from tests.support.dice_archive import give_luck, sql, store
-from tests.support.generator import generate
+from tests.support.generator import better_of_two, generate, only_when
 from tests.support.reports import written
 
 
@@ -76,6 +76,8 @@ def test_a_trend_the_other_way_is_not_the_studys_finding():
         ("ok", "problem", "other tests found a problem."),
         ("review", "review", "raised an alarm that needs review."),
         ("problem", "problem", "found a problem: rolls depend on who has been playing worse."),
+        ("explained", "consistent", "found an unevenness that missing rolls could explain."),
+        ("acknowledged", "consistent", "raised an alarm that the site has acknowledged."),
         ("not run", "consistent", "lacks the analysed rolls that it needs."),
     ],
 )
@@ -84,7 +86,48 @@ def test_the_audit_has_the_last_word(status, verdict, ending):
     conclusion = study_of([]).model_copy(update={"dice_test": test}).conclusion
     assert conclusion.endswith(ending)
     assert ("no sign" in conclusion) == (status == "ok")
-    assert ("Fair dice can" in conclusion) == (status in ("ok", "not run"))
+    assert ("Fair dice can" in conclusion) == (status in ("ok", "explained", "not run"))
+
+
+@pytest.mark.parametrize(
+    ("cause", "fields", "ending"),
+    [
+        ("hindsight", {"is_unusual": True}, "looks unusual, short of an alarm."),
+        ("beforehand", {}, "has raised no alarm so far."),
+        (
+            "hindsight",
+            {"status": "problem", "verdict": "problem", "explained_by": "player-3"},
+            "found a problem, perhaps as part of a wider fault.",
+        ),
+    ],
+)
+def test_the_conclusion_claims_no_more_than_the_audit(cause, fields, ending):
+    study = with_luck(0.463)
+    test = DiceTest(**{"status": "ok", "e_value": 1, "verdict": "consistent"} | fields)
+    headline = study.headline.model_copy(update={"cause": cause})
+    study = study.model_copy(update={"headline": headline, "dice_test": test})
+    assert study.conclusion.endswith(ending)
+
+
+@pytest.mark.slow
+def test_dice_that_help_the_worse_player_are_not_explained_away(cli, tmp_path):
+    dice = only_when(lambda s: s.player.startswith("weak"), better_of_two(1))
+    pairs = [(f"weak{number}", f"good{number}") for number in range(60)]
+    matches = [generate(1, n, dice, players=pair, lengths=[1])[0] for n, pair in enumerate(pairs)]
+    db = store(tmp_path, matches)
+    give_luck(db)
+    sql(
+        db,
+        """update turns set move_error = if(name like 'weak%', 0.1, 0.01)
+           from seats where kind = 'roll' and (turns.match_key, turns.seat)
+                                            = (seats.match_key, seats.seat);
+           update stored_games set plies = 0""",
+    )
+    (study,) = cli("stats", "--json").json["studies"]
+    assert study["dice_test"]["status"] == "problem"
+    assert "That recurs here" in study["conclusion"]
+    assert "fair dice" not in study["conclusion"].lower()
+    assert "worse-so-far test, which found a problem" in study["conclusion"]
 
 
 def test_no_reply_is_over_150_words():
@@ -97,15 +140,17 @@ def test_no_reply_is_over_150_words():
                 "dominant_player": player if source == "logged" else None,
                 "headline": study.headline.model_copy(update={"recurs": recurs, "cause": cause}),
                 "lesser_findings": LesserFindings(luckier_wins=True, single_games_differ=False),
-                "dice_test": DiceTest(status=status, e_value=1, verdict=verdict),
+                "dice_test": DiceTest(
+                    status=status, e_value=1, verdict=verdict, has_luck=verdict != "consistent"
+                ),
             }
         )
         for source, recurs, cause, status, verdict in itertools.product(
             ("logged", "results"),
             (True, False),
             (None, "opening", "beforehand", "hindsight"),
-            ("ok", "not run", "review", "acknowledged", "problem"),
-            ("insufficient", "review", "problem"),
+            ("ok", "explained", "not run", "review", "acknowledged", "problem"),
+            ("consistent", "insufficient", "review", "problem"),
         )
     ]
     longest = max(variants, key=lambda each: len(each.conclusion.split()))
@@ -214,7 +259,10 @@ def test_a_control_that_cannot_be_read_stops_only_the_flag(cli, configure):
         assert outcome.json["studies"][0]["control"] is None
         assert name in outcome.err
         assert name not in outcome.out
-        assert cli("stats", "--control", name).code == 1
+        refusal = cli("stats", "--control", name)
+        assert refusal.code == 1
+        assert "control" in refusal.err
+        assert "backup" not in refusal.err
     assert not Path("missing.duckdb").exists()
 
 
