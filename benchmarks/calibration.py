@@ -1,6 +1,6 @@
 """How often the audit accuses fair dice, and how many rolls it needs to catch a fault.
 
-    python benchmarks/calibration.py [--archives 300] [--runs 1000] [--seed 1]
+    python benchmarks/calibration.py [--archives 300] [--runs 500] [--seed 1]
 
 The rolls come from a toy game, which NumPy can play a year at a time. The bets, the restarts, the
 thresholds and the verdict are the product's own; the tests check the SQL that makes the same sums.
@@ -11,78 +11,45 @@ import argparse
 import math
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
+from power import onsets_in_range, power, share_consistent
 from scipy import sparse, stats
+from toy_dice import (
+    FACES,
+    HIDDEN,
+    HIGH,
+    IS_DOUBLE,
+    LOW,
+    LUCK,
+    OUTCOME_BETS,
+    PARTS,
+    ROLL_BETS,
+    with_doubles,
+)
 
 from parsers.rules.dice import ROLLS
 from pipeline.stats.audit import evalues
-from pipeline.stats.audit.evalues import ROLL_CHANCES, ROLL_PIPS, Floats, event_bets, mix
-from pipeline.stats.audit.players import combine
+from pipeline.stats.audit.evalues import ROLL_CHANCES, ROLL_PIPS, Floats, event_bets, mix, opposite
 from pipeline.stats.audit.results import Status
 from pipeline.stats.audit.verdict import (
     SITE_THRESHOLD,
     decide,
     judge,
+    opponents_threshold,
     player_threshold,
-    widest_bias,
 )
+from pipeline.stats.audit.weighing import combine
 
 Ints = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
-NIGHTS, NIGHTLY_ROLLS, PLAYERS = 365, 2000, 200
+NIGHTS, NIGHTLY_ROLLS, PLAYERS = 365, 1000, 100
 GAME_PIPS = 360
-MONTH_STARTS = np.cumsum([0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31])
-HIGH, LOW = np.array(ROLLS).T
-IS_DOUBLE = HIGH == LOW
-FACES = np.array([(face == HIGH) * 1 + (face == LOW) for face in range(1, 7)])
-HIDDEN = len(ROLLS)  # The outcome after the 21 rolls.
-ENTRY_WAYS = 36 - np.arange(1, 6) ** 2
-
-
-def luck_table(positions: int = 16) -> Floats:
-    """Each roll's luck in some made-up positions: mean zero, skewed and heavy-tailed, like real."""
-    rng = np.random.default_rng(0)
-    luck = rng.gamma(4, size=(positions, len(ROLLS))) + ROLL_PIPS / 16
-    luck -= (luck @ ROLL_CHANCES)[:, np.newaxis]
-    luck *= np.geomspace(0.05, 1, positions)[:, np.newaxis]
-    return luck * 0.23 / math.sqrt((luck**2 @ ROLL_CHANCES).mean())
-
-
-LUCK = luck_table()
-
-
-def roll_bets() -> Floats:
-    """What a roll adds to the bets on doubles, pips and luck, by position and outcome."""
-    written = [event_bets(IS_DOUBLE, np.ones((21, 1)), [6]), evalues.pip_bets(ROLL_PIPS, 1)]
-    hidden = [event_bets(0, [0], [6], [1]), evalues.pip_bets(0, 0, 1)]
-    dice = np.vstack([np.hstack(written), np.hstack(hidden)])
-    return np.vstack(
-        [np.hstack([dice, np.vstack([luck, luck.min(axis=0)])]) for luck in evalues.luck_bets(LUCK)]
-    )
-
-
-def outcome_bets() -> Floats:
-    """What a failure, a success or a hidden chance adds to the bets, for 0 to 36 ways."""
-    ways, one = np.arange(37), np.eye(37)
-    outcomes = [
-        event_bets(0, one, ways),
-        event_bets(1, one, ways),
-        event_bets(0, 0 * one, ways, one),
-    ]
-    return np.stack(outcomes, axis=1).reshape(37 * 3, -1)
-
-
-ROLL_BETS, OUTCOME_BETS = roll_bets(), outcome_bets()
-PARTS = slice(0, 20), slice(20, 40), slice(40, 52)
-
-
-def with_doubles(share: float) -> Floats:
-    return np.where(IS_DOUBLE, share / 6, (1 - share) / 15)
+MONTHS = np.repeat(range(12), [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31])
 
 
 class Archive:
@@ -105,7 +72,10 @@ class Archive:
 
         pairs = rng.integers(PLAYERS, size=(game[-1] // 3 + 1, 2))[game // 3]
         self.player = pairs[np.arange(size), self.seat]
-        self.rating_side = np.sign(2 * self.player - pairs.sum(axis=1))
+        self.opponent = pairs.sum(axis=1) - self.player
+        self.rating_side = np.sign(self.player - self.opponent)
+        self.game = game
+        self.won_opening = (rng.random(len(self.starts)) < 0.5)[game]
         won_last_game = self.seat != self.starts[game] % 2
         self.lead = np.where(game % 3 == 0, 0, 2 * won_last_game - 1)
         self.cube_side = np.where((self.progress > 120) & (game % 2 == 0), 2 * self.seat - 1, 0)
@@ -116,20 +86,27 @@ class Archive:
         position = rng.integers(len(LUCK), size=size)
         self.cell = position * (HIDDEN + 1) + np.where(self.hidden, HIDDEN, self.roll)
         self.entry = self._outcome(36 - self.points**2, HIGH[self.roll] > self.points)
+        self.is_take = (self.cube_side < 0) & (np.roll(self.cube_side, 2) == 0)
+        lucky_ways = ((LUCK > 0) @ ROLL_CHANCES * 36).round().astype(np.intp)
+        self.after_double = self._outcome(lucky_ways[position], LUCK[position, self.roll] > 0)
+        # Who is behind, and who has played worse, follow from the last rolls.
+        self.behind = np.sign(np.roll(pips, 1) - np.roll(pips, 2)) * (self.number > 1)
+        self.worse = np.sign(np.roll(HIGH[self.roll], 2) - np.roll(HIGH[self.roll], 3))
+        self.worse[:3] = 0
 
     def _outcome(self, ways: Ints | int, success: Mask) -> Ints:
         return 3 * ways + np.where(self.hidden, 2, success)
 
     def _nightly(self, cells: Ints, size: int, where: Mask | slice = slice(None)) -> Floats:
-        """Counts so far, by night and cell."""
+        """Counts by night and cell."""
         counts = np.bincount((self.night * size + cells)[where], minlength=NIGHTS * size)
-        return counts.reshape(NIGHTS, size).cumsum(axis=0, dtype=float)
+        return counts.reshape(NIGHTS, size).astype(float)
 
     def roll_counts(self) -> Floats:
         return self._nightly(self.roll, 21, ~self.hidden)
 
-    def _restarting(self) -> Iterator[Floats]:
-        """The bets so far, night by night, of the 48 tests that restart."""
+    def _simple(self) -> Iterator[Floats]:
+        """The bets' gains, night by night, of the 48 simple tests that restart."""
         race = ~self.contact
         phases = [self.contact, race & (self.progress < 335), self.progress >= 335]
         sides = [
@@ -160,13 +137,40 @@ class Archive:
         ):
             yield self._nightly(cells, len(OUTCOME_BETS), where) @ OUTCOME_BETS
 
+    def _sided(self, side: Ints) -> list[Floats]:
+        plus, minus = (
+            self._nightly(self.cell, len(ROLL_BETS), side == n) @ ROLL_BETS for n in (1, -1)
+        )
+        return [plus[:, part] + opposite(minus[:, part]) for part in PARTS[1:]]
+
+    def _means(self) -> Iterator[list[Floats]]:
+        """The same for the parts of the six tests that are means."""
+
+        def events(cells: Ints, *masks: Mask) -> list[Floats]:
+            return [self._nightly(cells, len(OUTCOME_BETS), mask) @ OUTCOME_BETS for mask in masks]
+
+        flags = [
+            (self.player % n == 0).astype(np.intp) - (self.opponent % n == 0) for n in (5, 11, 4)
+        ]
+        listed, first = self.player < 10, self.number == 0
+        sides = listed, self.lead < 0, self.rating_side < 0, flags[0] > 0, self.game % 3 > 0
+        yield events(3 * 18 + self.won_opening, *(first & side for side in sides))
+        yield self._sided(self.behind)
+        yield [part for flag in flags for part in self._sided(flag)]
+        yield self._sided(self.worse)
+        yield events(self.after_double, self.is_take, self.is_take & listed)
+        is_open = ~self.contact & (self.progress < 335)
+        double = self._outcome(6, IS_DOUBLE[self.roll])
+        yield events(double, is_open & (self.behind > 0), is_open & (self.behind < 0))
+
     def site_statuses(self) -> list[Status]:
-        """The gravest status that each of the 51 tests had on any night."""
-        so_far = np.minimum(np.arange(1, NIGHTS + 1)[:, np.newaxis], MONTH_STARTS)
-        statuses = []
-        for bets in self._restarting():
-            monthly = np.diff(np.vstack([0 * bets[0], bets])[so_far], axis=1)
-            statuses.append(gravest(SITE_THRESHOLD, evalues.with_restarts(monthly)))
+        """The gravest status that each of the 57 tests had on any night."""
+        statuses = [
+            gravest(
+                SITE_THRESHOLD, combine([evalues.with_restarts(bets, MONTHS) for bets in parts])
+            )
+            for parts in (*([bets] for bets in self._simple()), *self._means())
+        ]
         pairs = self._nightly(21 * self.previous + self.roll, 441, (self.number > 0) & ~self.hidden)
         openings = self._nightly(self.opening, 21, self.number == 0)[:, np.newaxis, ~IS_DOUBLE]
         for counts, chances in (
@@ -174,26 +178,46 @@ class Archive:
             (openings, np.full(15, 1 / 15)),
             (pairs.reshape(NIGHTS, 21, 21), ROLL_CHANCES),
         ):
-            log_e = mix(evalues.table_bets(counts, chances))
+            log_e = mix(evalues.table_bets(counts.cumsum(axis=0), chances))
             statuses.append(gravest(SITE_THRESHOLD, log_e, can_convict=not self.hidden.any()))
-        assert len(statuses) == 51
+        assert len(statuses) == 57
         return statuses
 
     def player_statuses(self) -> list[Status]:
-        def so_far(cells: Ints, table: Floats, weights: Floats) -> Floats:
+        def so_far(who: Ints, cells: Ints, table: Floats, where: Mask | slice) -> Floats:
+            places = (self.night * PLAYERS + who)[where], cells[where]
             shape = NIGHTS * PLAYERS, len(table)
-            counts = sparse.coo_array((weights, (self.night * PLAYERS + self.player, cells)), shape)
-            return (counts @ table).reshape(NIGHTS, PLAYERS, -1).cumsum(axis=0)
+            counts = sparse.coo_array((np.ones(len(places[0]), np.float32), places), shape)
+            gains = counts @ table.astype(np.float32)
+            return gains.reshape(NIGHTS, PLAYERS, -1).cumsum(axis=0)
 
-        bets = so_far(self.cell, ROLL_BETS, np.ones(len(self.cell)))
-        doubles, pips, luck = (bets[..., part] for part in PARTS)
-        log_e = combine(doubles, pips, so_far(self.entry, OUTCOME_BETS, 1.0 * self.on_bar), luck)
-        return [gravest(player_threshold(n + 1), log_e[:, n]) for n in range(PLAYERS)]
+        def four(who: Ints) -> list[Floats]:
+            bets = so_far(who, self.cell, ROLL_BETS, slice(None))
+            entry = so_far(who, self.entry, OUTCOME_BETS, self.on_bar)
+            return [*(bets[..., part] for part in PARTS), entry]
+
+        own, others, first = four(self.player), four(self.opponent), self.number == 0
+        second = [
+            *others,
+            *(own[part] + opposite(others[part]) for part in (1, 2)),
+            so_far(self.player, 3 * 18 + self.won_opening, OUTCOME_BETS, first)
+            + so_far(self.opponent, 3 * 18 + ~self.won_opening, OUTCOME_BETS, first),
+            so_far(self.player, self.after_double, OUTCOME_BETS, self.is_take),
+        ]
+        statuses = []
+        for parts, threshold in ((own, player_threshold), (second, opponents_threshold)):
+            # A mean cannot reach the threshold unless one of its bets does.
+            most = np.max([bets.max(axis=0).max(axis=-1) for bets in parts], axis=0)
+            for n in np.flatnonzero(most >= math.log(threshold(1))):
+                log_e = combine([mix(bets[:, n]) for bets in parts])
+                statuses.append(gravest(threshold(n + 1), log_e))
+        return statuses
 
 
 def gravest(threshold: float, nightly_log_e: Floats, can_convict: bool = True) -> Status:
+    """The matches come in order, so the peak of a later night is the evidence of an earlier one."""
     most = float(nightly_log_e.max())
-    return judge(threshold, raw=most, padded=most, convicting=most if can_convict else 0)
+    return judge(threshold, raw=most, padded=most, convicting=most * can_convict, peak=most)
 
 
 def false_alarms(rng: Generator, title: str, archives: int, chances: Floats, hides: float) -> float:
@@ -202,7 +226,7 @@ def false_alarms(rng: Generator, title: str, archives: int, chances: Floats, hid
     for _ in range(archives):
         archive = Archive(rng, chances, hides)
         seen[decide(archive.site_statuses() + archive.player_statuses(), None)] += 1
-        counts = archive.roll_counts()
+        counts = archive.roll_counts().cumsum(axis=0)
         expected = counts.sum(axis=1, keepdims=True) * ROLL_CHANCES
         seen["chi-square"] += bool(stats.chisquare(counts, expected, axis=1).pvalue.min() < 0.01)
     alarms = seen["problem"] + seen["review"]
@@ -216,96 +240,22 @@ def false_alarms(rng: Generator, title: str, archives: int, chances: Floats, hid
     return alarms / archives
 
 
-def rolls_needed(
-    rng: Generator,
-    runs: int,
-    chances: Floats,
-    log_e: Callable[[Floats], Floats],
-    threshold: float = SITE_THRESHOLD,
-) -> float:
-    """The draws by which 80% of the runs had alarmed, looking whenever the data grow by 2%."""
-    counts, caught, size = np.zeros((runs, len(chances))), np.zeros(runs, bool), 0
-    while caught.mean() < 0.8:
-        step = max(size // 50, 10)
-        counts += rng.multinomial(step, chances, size=runs)
-        size += step
-        caught |= log_e(counts) >= math.log(threshold)
-    return size
-
-
-def best_of_two(values: Floats, share: float) -> Floats:
-    """The chances of the 21 rolls when that share of them is the higher valued of two."""
-    wins = np.sign(values[:, np.newaxis] - values) + 1
-    return ROLL_CHANCES * (1 - share + share * wins @ ROLL_CHANCES)
-
-
-def power(rng: Generator, runs: int) -> Iterator[tuple[str, float]]:
-    """Each fault against the one test that is made for it, without help from the others."""
-
-    def site(chances: Floats, bets: Floats) -> float:
-        return rolls_needed(
-            rng, runs, chances, lambda n: evalues.with_restarts((n @ bets)[:, np.newaxis])
-        )
-
-    def events(ways: Ints, shares: Floats, rates: Floats) -> float:
-        bets = OUTCOME_BETS[np.concatenate([3 * ways, 3 * ways + 1])]
-        return site(np.concatenate([shares * (1 - rates), shares * rates]), bets)
-
-    doubles, pips = (ROLL_BETS[:21, part] for part in PARTS[:2])
-    yield "Doubles 17.5%", site(with_doubles(0.175), doubles)
-    yield "Doubles 20%", site(with_doubles(0.2), doubles)
-    yield "One face 17.5%", events(np.array([6]), np.ones(1), np.array([0.175])) / 2
-
-    def player(counts: Floats) -> Floats:
-        return combine(counts @ doubles, counts @ pips, np.zeros((runs, 20)), None)
-
-    own_rolls = rolls_needed(rng, runs, with_doubles(0.22), player, player_threshold(PLAYERS))
-    yield "Player 200 has 22% doubles (own rolls)", own_rolls
-    attempts = events(ENTRY_WAYS, np.full(5, 0.2), ENTRY_WAYS / 36 - 0.05)
-    yield "Entries 5 points lower (27% of rolls are attempts)", attempts / 0.27
-    ways = np.array([1, 2])
-    copies = events(ways, np.array([1, 5]) / 6, 0.01 + 0.99 * ways / 36)
-    yield "1% of rolls copy the one before", copies
-
-    luckier = np.concatenate([best_of_two(luck, 0.02) for luck in LUCK]) / len(LUCK)
-    trailing = site(luckier, evalues.luck_bets(LUCK.ravel()))
-    yield "The trailer (31% of rolls) gets the luckier of two on 2% of rolls", trailing / 0.31
-    trailing = site(best_of_two(ROLL_PIPS, 0.02), pips)
-    yield "The trailer gets the larger of two on 2% of rolls", trailing / 0.31
-
-    year = rng.multinomial(60_000, ROLL_CHANCES, size=(runs, 12)) @ doubles
-
-    def late(counts: Floats) -> Floats:
-        return np.concatenate([year, (counts @ doubles)[:, np.newaxis]], axis=1)
-
-    for title, log_e in (
-        ("with restarts", lambda counts: evalues.with_restarts(late(counts))),
-        ("without them", lambda counts: mix(late(counts).sum(axis=1))),
-    ):
-        further = rolls_needed(rng, runs, with_doubles(0.175), log_e)
-        yield f"Doubles 17.5% after a fair year of 720,000 rolls, {title}", further
-
-
-def share_consistent(rng: Generator, runs: int, rolls: int) -> float:
-    verdicts = []
-    for counts in rng.multinomial(rolls, ROLL_CHANCES, size=runs):
-        intervals = [evalues.rate_interval(shown, 2 * rolls) for shown in FACES @ counts]
-        intervals.append(evalues.rate_interval(counts @ IS_DOUBLE, rolls))
-        verdicts.append(decide([], widest_bias(intervals)))
-    return verdicts.count("consistent") / runs
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--archives", type=int, default=300, help="fair archives of a year each")
-    parser.add_argument("--runs", type=int, default=1000, help="runs for each fault")
+    parser.add_argument("--runs", type=int, default=500, help="runs for each fault")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     rng = np.random.default_rng(options.seed)
 
-    print("Rolls needed to catch a fault four times in five:")
-    for fault, rolls in power(rng, options.runs):
-        print(f"{float(f'{rolls:.2g}'):>12,.0f}  {fault}", flush=True)
+    print("Needed to catch a fault four times in five, without and with hidden rolls:")
+    for fault, *needs in power(rng, options.runs):
+        columns = (
+            f"{float(f'{n:.2g}'):>12,.0f}" if n < math.inf else f"{'never':>12}" for n in needs
+        )
+        print(*columns, f" {fault}", flush=True)
+    for fault, began, ended in onsets_in_range(rng, options.runs):
+        print(f"{fault}: {began:.1%} of the starts and {ended:.1%} of the ends lie in their range")
     for rolls in (30_000, 40_000, 60_000):
         share = share_consistent(rng, options.runs, rolls)
         print(f"Fair dice are called consistent {share:.0%} of the time at {rolls:,} rolls")
@@ -313,7 +263,7 @@ def main() -> int:
     print(f"{NIGHTS} nightly looks, {NIGHTLY_ROLLS:,} rolls a night, {PLAYERS} players:")
     archives = options.archives
     fair = false_alarms(rng, "Fair dice", archives, ROLL_CHANCES, 0)
-    false_alarms(rng, "Fair, 0.5% hidden non-doubles", max(archives // 3, 1), ROLL_CHANCES, 0.3)
+    false_alarms(rng, "Fair, 0.3% hidden non-doubles", max(archives // 6, 1), ROLL_CHANCES, 0.18)
     false_alarms(rng, "Doubles 17.5%", max(archives // 30, 1), with_doubles(0.175), 0)
     return int(fair > 0.01)
 

@@ -35,6 +35,7 @@ class Situation(NamedTuple):
     started_at: datetime | None
     cube_side: int
     """1 owns the cube, -1 the opponent does, 0 centred."""
+    opponent: str
 
 
 Dice = Callable[[random.Random, Situation], tuple[int, int]]
@@ -103,11 +104,13 @@ def generate(
     ratings: dict[str, float] | None = None,
     resigns: float = 0.0,
     shows_last_roll: bool = False,
+    opener: str | None = None,
 ) -> list[Match]:
     """Replayed matches, spread evenly over `days` from `start`, or undated without one.
 
     Length 0 is a money session of three games. A player far behind in the bear-off who rolls a
     non-double resigns with chance `resigns`; the log omits that roll unless `shows_last_roll`.
+    The player `opener` wins every opening roll.
     """
     rng = random.Random(seed)
     matches = []
@@ -119,7 +122,7 @@ def generate(
             started_at=start and start + timedelta(days=int(days * index / count)),
             ratings=((ratings or {}).get(first), (ratings or {}).get(second)),
         )
-        matches.append(play_match(header, rng, dice, resigns, shows_last_roll))
+        matches.append(play_match(header, rng, dice, resigns, shows_last_roll, opener))
     return matches
 
 
@@ -132,21 +135,22 @@ def write_matches(folder: Path, matches: Sequence[Match], prefix: str = "match")
     return paths
 
 
-def play_match(header, rng, dice=fair, resigns=0.0, shows_last_roll=False) -> Match:
+def play_match(header, rng, dice=fair, resigns=0.0, shows_last_roll=False, opener=None) -> Match:
     """Play one match to its end, and replay it."""
     games, score, had_crawford = [], [0, 0], False
     while max(score) < header.length if header.length else len(games) < 3:
         crawford = header.length > 1 and header.length - 1 in score and not had_crawford
         had_crawford |= crawford
         game = Game(score=(score[0], score[1]), crawford=crawford)
-        game.claim = _play_game(header, game, rng, dice, resigns, shows_last_roll)
+        game.claim = _play_game(header, game, rng, dice, resigns, shows_last_roll, opener)
         score[game.claim.winner] += game.claim.points
         games.append(game)
     return check_match(Match(header, games, "sgf"))
 
 
-def _play_game(header, game, rng, dice, resigns, shows_last_roll) -> Claim:
+def _play_game(header, game, rng, dice, resigns, shows_last_roll, opener) -> Claim:
     board, seat, cube, owner, previous, number = START, rng.randrange(2), 1, -1, None, 0
+    seat = header.players.index(opener) if opener in header.players else seat
     has_cube = not game.crawford and header.length != 1
     while True:
         may_double = has_cube and number and owner != 1 - seat and cube < (header.length or 8)
@@ -161,7 +165,8 @@ def _play_game(header, game, rng, dice, resigns, shows_last_roll) -> Claim:
             lead = game.score[seat] - game.score[1 - seat]
             side = 0 if owner < 0 else 1 if owner == seat else -1
             player, date = header.players[seat], header.started_at
-            roll = dice(rng, Situation(player, board, lead, previous, number, date, side))
+            other = header.players[1 - seat]
+            roll = dice(rng, Situation(player, board, lead, previous, number, date, side, other))
             high, low = previous = max(roll), min(roll)
         else:
             high, low = sorted(rng.sample(range(1, 7), 2), reverse=True)
