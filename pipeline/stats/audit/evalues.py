@@ -12,7 +12,6 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.optimize import brentq
 from scipy.special import gammaln
 
 from parsers.rules.dice import ROLLS
@@ -37,15 +36,14 @@ def _per_bet(values: ArrayLike) -> Floats:
     return np.asarray(values, dtype=float)[..., np.newaxis]
 
 
-def _log_sum(logs: Floats) -> Floats:
-    """Like SciPy's logsumexp, which is many times slower on short lists."""
-    top = logs.max(axis=-1)
-    return np.asarray(top + np.log(np.exp(logs - top[..., np.newaxis]).sum(axis=-1)))
-
-
 def mix(bets: Floats) -> Floats:
     """The log of the mean wealth along the last axis."""
-    return _log_sum(bets) - math.log(bets.shape[-1])
+    count = bets.shape[-1]
+    with np.errstate(over="ignore", divide="ignore"):
+        logs = np.asarray(np.log(np.exp(bets) @ np.full(count, 1 / count)))
+    if (extreme := np.abs(logs) > 600).any():  # The safe way is several times slower.
+        logs[extreme] = np.logaddexp.reduce(bets[extreme], axis=-1) - math.log(count)
+    return logs
 
 
 def event_bets(
@@ -63,8 +61,8 @@ def event_bets(
 def pip_bets(pips: ArrayLike, rolls: ArrayLike, hidden: ArrayLike = 0) -> Floats:
     """Bets on the total of pips. A hidden roll is taken to be the one that hurts the bet most."""
     worst = np.where(_THETA > 0, _FEWEST_PIPS, _MOST_PIPS)
-    total = _per_bet(pips) + _per_bet(hidden) * worst
-    return np.asarray(_THETA * total / 10 - (_per_bet(rolls) + _per_bet(hidden)) * _LOG_PIP_MOMENT)
+    each = np.stack([_THETA / 10, -_LOG_PIP_MOMENT, _THETA * worst / 10 - _LOG_PIP_MOMENT])
+    return np.asarray(np.stack(np.broadcast_arrays(pips, rolls, hidden), axis=-1) @ each)
 
 
 def table_bets(counts: ArrayLike, chances: Floats) -> Floats:
@@ -152,6 +150,14 @@ def _interval(
         return float(np.logaddexp.reduce(bets) - math.log(level * len(bets)))
 
     def end(limit: float) -> float:
-        return float(limit if excess(limit) < 0 else brentq(excess, estimate, limit, xtol=1e-13))
+        # The excess is convex, so secants from outside close in without crossing. Importing
+        # SciPy's solvers would take longer than the whole audit of a small archive.
+        if (height := excess(limit)) < 0:
+            return float(limit)
+        at, step = limit, (estimate - limit) * 1e-6
+        while abs(step) > 1e-13:
+            at, before, height = at + step, height, excess(at + step)
+            step = step * height / (before - height) if before > height else 0
+        return float(at)
 
     return end(least), end(most)

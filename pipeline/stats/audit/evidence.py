@@ -72,7 +72,7 @@ class Fault(Result):
     """The last day that the figures cover."""
     log_gain: float
     figure: Estimate
-    days: list[Day] = Field(default=[])
+    days: list[Day] = Field(default_factory=list)
     """Those of the fault, and some before and after."""
 
 
@@ -98,7 +98,7 @@ class Evidence(Result):
     """The first day at whose end the evidence reached the threshold."""
     faded: bool = False
     """Whether it did so once, and does not now."""
-    faults: list[Fault] = Field(default=[], exclude=True)
+    faults: list[Fault] = Field(default_factory=list, exclude=True)
     """For an alarm, one or more, the strongest first."""
 
     @computed_field

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from datetime import date
 
-from pipeline.stats.audit.evidence import Fault, PlayerTest, SiteTest
+from pipeline.stats.audit.evidence import Evidence, Fault, PlayerTest, SiteTest
 from pipeline.stats.audit.results import Incident
 from pipeline.stats.audit.verdict import GRAVEST_FIRST
 
@@ -22,11 +22,16 @@ def alarm_name(test: Alarm) -> str:
 
 
 def gravity(test: Alarm) -> tuple[int, float]:
-    """Lower is graver. Alarms that a review holds back come after those that convict."""
-    peak = test.peak_log_e
-    if isinstance(test, PlayerTest) and test.opponents.alarm:
-        peak = max(peak, test.opponents.peak_log_e)
-    return GRAVEST_FIRST.index(test.status), -round(peak, 6)
+    """Lower is graver: by status, then by how far the evidence went past its threshold."""
+    tests: list[Evidence] = [test, test.opponents] if isinstance(test, PlayerTest) else [test]
+    strength = max(each.peak_log_e - math.log(each.threshold) for each in tests)
+    return GRAVEST_FIRST.index(test.status), -round(strength, 6)
+
+
+def is_near_twin(test: Alarm, cause: Alarm) -> bool:
+    """Whether either of two site tests could have led, so that either names the fault."""
+    both_site = isinstance(test, SiteTest) and isinstance(cause, SiteTest)
+    return both_site and test.peak_log_e >= 0.7 * cause.peak_log_e
 
 
 def gather(alarms: Iterable[Alarm]) -> tuple[list[Incident], dict[str, str]]:

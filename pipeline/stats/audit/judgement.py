@@ -5,7 +5,7 @@ from datetime import date
 from typing import TypeVar
 
 from pipeline.settings import AuditSettings
-from pipeline.stats.audit.incidents import Alarm, alarm_name, gather, gravity
+from pipeline.stats.audit.incidents import Alarm, alarm_name, gather, gravity, is_near_twin
 from pipeline.stats.audit.players import judge_players
 from pipeline.stats.audit.replays import Count, acknowledgement
 from pipeline.stats.audit.results import (
@@ -72,6 +72,10 @@ class Judgement:
         return {alarm_name(test): test for test in every if test.alarm}
 
     @property
+    def alarmed_players(self) -> set[int]:
+        return {test.number for test in self.players if test.alarm}
+
+    @property
     def verdict(self) -> Verdict:
         statuses: list[Status] = [test.status for test in self.alarms.values()]
         is_open = self.replays.open or self.has_luck_fault or self.has_seed_fault
@@ -87,7 +91,7 @@ class Judgement:
 
     def doubt(self, fewer: Sums, why: Why, exempt: Collection[str] = ()) -> None:
         """Let an alarm convict only if it also does on `fewer`: the sums without suspect rolls."""
-        standing = Judgement(fewer, self._settings).alarms
+        standing = Judgement(fewer.of_players(self.alarmed_players), self._settings).alarms
         changes: dict[str, tuple[Status, Why | None]] = {}
         for name, test in self.alarms.items():
             if test.faults[0].measure in exempt or test.why == Why("copies"):
@@ -106,10 +110,15 @@ class Judgement:
         """
         alarms = self.alarms
         incidents, self._explained_by = gather(alarms.values())
-        for name, test in sorted(alarms.items(), key=lambda item: gravity(item[1])):
+        given = {}
+        for name, test in alarms.items():
             names = [name, *(accounts(test.name) if isinstance(test, PlayerTest) else ())]
-            reason = acknowledgement(self._settings.acknowledged, names, self._last_day(test))
-            reason = reason or self._reasons.get(self._explained_by.get(name, ""))
+            given[name] = acknowledgement(self._settings.acknowledged, names, self._last_day(test))
+        for name, cause in self._explained_by.items():
+            if is_near_twin(alarms[name], alarms[cause]):
+                given[cause] = given[cause] or given[name]
+        for name, test in sorted(alarms.items(), key=lambda item: gravity(item[1])):
+            reason = given[name] or self._reasons.get(self._explained_by.get(name, ""))
             if test.why == Why("copies") and not self.replays.open:
                 reason = reason or COPIES_ACKNOWLEDGED
             if reason and test.status == "review":

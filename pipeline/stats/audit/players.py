@@ -1,6 +1,7 @@
 """Each player's two tests: of their own rolls, and of their opponents'."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,9 @@ _OF_THE_ALARM = (
 def judge_players(sums: Sums) -> list[PlayerTest]:
     """Both tests for each player who is not a shared name, in order of first appearance."""
     gaps = Gaps.of(sums)
-    return [test for numbers in sums.batches for test in _Batch(sums, numbers).tests(gaps)]
+    with ThreadPoolExecutor(2) as pool:  # NumPy and DuckDB let go of the interpreter.
+        batches = pool.map(lambda numbers: list(_Batch(sums, numbers).tests(gaps)), sums.batches)
+        return [test for batch in batches for test in batch]
 
 
 class _Batch:

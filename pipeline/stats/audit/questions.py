@@ -28,10 +28,10 @@ _USUAL_TESTS = {
 
 
 def questions(
-    tests: Sequence[SiteTest], replays: Count, alarms: Sequence[Finding]
+    tests: Sequence[SiteTest], replays: Count, findings: Sequence[Finding]
 ) -> Iterator[Question]:
     """Each accusation, with its gravest test first."""
-    explained = {finding.name for finding in alarms if finding.explained_by}
+    explained = {finding.name for finding in findings if finding.explained_by}
     for name, usual in _USUAL_TESTS.items():
         own = sorted(
             (test for test in tests if test.question == name),
@@ -52,5 +52,5 @@ def questions(
             replays=shown,
             is_side_effect=own[0].alarm
             and all(test.name in explained for test in own if test.alarm),
-            beside_alarms=bool(alarms),
+            beside_alarms=bool(findings),
         )

@@ -38,7 +38,7 @@ class Question(Result):
     is_side_effect: bool = Field(default=False, exclude=True)
     """Whether a stronger alarm, on another question, explains its alarms."""
     beside_alarms: bool = Field(default=False, exclude=True)
-    """Whether any test has alarmed, on this question or another."""
+    """Whether anything has been found, on this question or another."""
 
     @computed_field
     @property
@@ -108,7 +108,7 @@ class Incident(Fault):
     subject: SiteTest | PlayerTest = Field(exclude=True)
     player: int | None = None
     reason: str | None = None
-    also: list[str] = Field(default=[])
+    also: list[str] = Field(default_factory=list)
     """The names of the other alarms that it explains."""
 
     @computed_field

@@ -60,7 +60,9 @@ def audit_up_to(
     now.replays, now.has_seed_fault = replays.now, seeds.needs_review(period)
     earlier = None
     if previous:
-        earlier = Judgement(sums.up_to(previous.until), settings.audit)
+        # A player who had alarmed by then still has that peak, unless the luck tests are disabled.
+        then = sums if now.has_luck_fault else sums.of_players(now.alarmed_players)
+        earlier = Judgement(then.up_to(previous.until), settings.audit)
         earlier.replays, earlier.has_seed_fault = replays.earlier, seeds.needs_review(previous)
     judgements = [now, earlier] if earlier else [now]
     _doubt_alarms(connection, judgements, replays)
@@ -68,8 +70,7 @@ def audit_up_to(
         each.settle(_accounts(connection, settings))
 
     coverage = _coverage(connection, now, settings.audit)
-    alarms = list(now.findings())
-    findings = [*_other_findings(seeds, replays, coverage), *alarms]
+    findings = [*_other_findings(seeds, replays, coverage), *now.findings()]
     site, matches = now.site, sums.matches
     audit = Audit(
         verdict=now.verdict,
@@ -87,7 +88,7 @@ def audit_up_to(
         findings=sorted(findings, key=lambda finding: GRAVEST_FIRST.index(finding.status)),
         incidents=now.incidents,
         coverage=coverage,
-        questions=list(questions(now.tests, replays.now, alarms)),
+        questions=list(questions(now.tests, replays.now, findings)),
         tests=now.tests,
         players=now.players,
         replay_count=replays.now.total,

@@ -4,8 +4,9 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -51,6 +52,11 @@ class Sums:
             for name in ("matches", "rolls", "chances", "counts")
         }
         return replace(self, last_day=last, **kept)
+
+    def of_players(self, numbers: Collection[int]) -> "Sums":
+        """Without the batches, and the ends of batches, that hold none of these players."""
+        found = ([number for number in batch if number in numbers] for batch in self.batches)
+        return replace(self, batches=[range(each[0], each[-1] + 1) for each in found if each])
 
     @cached_property
     def days(self) -> Ints:
@@ -123,10 +129,12 @@ def read_sums(connection: DuckDBPyConnection) -> Sums:
         found = queries.run(connection, f"audit/{query}", **values).fetchnumpy()
         return {name: np.ma.filled(np.asanyarray(values), 0) for name, values in found.items()}
 
-    @lru_cache(maxsize=1)
+    one_at_a_time = Lock()
+
     def read_players(numbers: range) -> tuple[Columns, Columns]:
         ends = {"first": numbers[0], "last": numbers[-1]}
-        return read("player_rolls", **ends), read("player_chances", **ends)
+        with one_at_a_time:
+            return read("player_rolls", **ends), read("player_chances", **ends)
 
     seats = np.cumsum(queries.column(connection, "audit/player_sizes"))
     firsts = [*(np.flatnonzero(np.diff(seats // _SEATS_AT_ONCE, prepend=-1)) + 1), len(seats) + 1]

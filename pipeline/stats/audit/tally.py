@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -137,12 +138,18 @@ class Rows:
         return Rows(columns, self.index[rows], self.size)
 
     def total(self, values: ArrayLike) -> Floats:
-        return np.bincount(self.index, np.asarray(values, float), self.size).astype(float)
+        return np.bincount(self.index, np.asarray(values, float), self.size).astype(
+            float, copy=False
+        )
+
+    @cached_property
+    def _places(self) -> Ints:
+        return self.index + self.size * self["is_hidden"].astype(np.int64)
 
     def _split(self, values: NDArray[Any]) -> tuple[Floats, Floats]:
         """The totals of the written rolls and of the hidden ones."""
-        hidden = self.total(values * self["is_hidden"])
-        return self.total(values) - hidden, hidden
+        both = np.bincount(self._places, values, 2 * self.size).astype(float, copy=False)
+        return both[: self.size], both[self.size :]
 
     def events(self, successes: Floats, chances: Iterable[tuple[int, Floats]]) -> Tally:
         """`chances` pairs each number of ways out of 36 with each row's count."""

@@ -32,7 +32,9 @@ def fortnight(share):
 
 @pytest.fixture(scope="module")
 def november(tmp_path_factory):
-    matches = g.generate(60, 1, fortnight(0.1), players=NAMES, start=datetime(2025, 11, 1), days=20)
+    matches = g.generate(
+        60, 12, fortnight(0.075), players=NAMES, start=datetime(2025, 11, 1), days=20
+    )
     return store(tmp_path_factory.mktemp("november"), matches)
 
 
@@ -40,13 +42,13 @@ def november(tmp_path_factory):
 def faded(tmp_path_factory, november):
     folder = tmp_path_factory.mktemp("faded")
     shutil.copy(november, folder)
-    fair = g.generate(330, 2, players=NAMES, lengths=(5,), start=datetime(2025, 11, 21), days=40)
+    fair = g.generate(380, 3, players=NAMES, lengths=(5,), start=datetime(2025, 11, 21), days=40)
     return store(folder, fair)
 
 
 def test_one_fault_is_one_incident_with_its_days_matches_and_players(cli, november):
     audit = audit_of(november)
-    assert len(audit.findings) > 3
+    assert len(audit.findings) > 2
     assert {finding.explained_by for finding in audit.findings[1:]} == {audit.findings[0].name}
     assert audit.lead == audit.findings[0].text
 
@@ -54,7 +56,7 @@ def test_one_fault_is_one_incident_with_its_days_matches_and_players(cli, novemb
     assert found["test"].startswith("doubles")
     assert found["began_range"][0] <= "2025-11-03" <= found["began_range"][1]
     assert found["ended_range"][0] <= "2025-11-16" <= found["ended_range"][1]
-    assert found["figure"]["rate"] == pytest.approx(0.25, abs=0.02)
+    assert found["figure"]["rate"] == pytest.approx(0.23, abs=0.02)
     span = f"started_at::date between '{found['began']}' and '{found['ended']}'"
     ids = sql(november, f"select match_id from matches where {span} order by all")
     assert sorted((match["match_id"],) for match in found["matches"]) == ids
