@@ -183,7 +183,7 @@ def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, C
     turns: list[Turn] = []
     games = []
     hidden = {}
-    masks = {}
+    masks: dict[int, int] = {}
     after_gaps = []
     for key, match in enumerate(matches):
         gaps: dict[int | None, list[int]] = {}

@@ -7,12 +7,13 @@ from datetime import date, datetime, timedelta
 from duckdb import DuckDBPyConnection
 
 from pipeline.period import ALL_TIME, Period, before
+from pipeline.seeds.results import SeedFault
 from pipeline.settings import AuditSettings, Settings, as_stored
 from pipeline.stats.audit.evalues import RESTARTS
 from pipeline.stats.audit.judgement import Judgement
 from pipeline.stats.audit.questions import questions
 from pipeline.stats.audit.replays import Replays, find_replays
-from pipeline.stats.audit.results import Audit, Coverage, Finding, Place, Why
+from pipeline.stats.audit.results import Audit, Coverage, Finding, Place, Replay, Why
 from pipeline.stats.audit.seeds import SeedEvidence, weigh_seeds
 from pipeline.stats.audit.standing_file import keep_standing
 from pipeline.stats.audit.sums import (
@@ -142,7 +143,8 @@ def _accounts(connection: DuckDBPyConnection, settings: Settings) -> Callable[[s
 
 def _other_findings(seeds: SeedEvidence, replays: Replays, coverage: Coverage) -> Iterator[Finding]:
     """What is wrong in the log itself. It comes first, since it may explain the alarms."""
-    for subject, reason in (*seeds.faults, *replays.listed):
+    found: list[tuple[SeedFault | Replay, str | None]] = [*seeds.faults, *replays.listed]
+    for subject, reason in found:
         yield Finding(
             name=subject.name,
             status="acknowledged" if reason else "review",

@@ -44,7 +44,9 @@ class Site:
             luck = entry.sums[0]
             fields["is_weak"] = entry.form == "sided" and bool(not luck.tally or luck.doubt)
         names = {"name": entry.name, "measure": entry.name, "question": entry.question}
-        return SiteTest(**({"threshold": SITE_THRESHOLD, "form": entry.form} | names | fields))
+        return SiteTest.model_validate(
+            {"threshold": SITE_THRESHOLD, "form": entry.form} | names | fields
+        )
 
     def _mean_of(self, parts: list[Part]) -> dict[str, Any]:
         one = np.zeros(len(self._days))

@@ -16,6 +16,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 from pydantic import BaseModel
 
+from pipeline.ownership import give_to_owner_of
 from pipeline.settings import Settings
 from pipeline.stats import Result
 from pipeline.stats.audit.results import Audit, PlayerTest, Verdict
@@ -53,6 +54,7 @@ def keep_standing(
                     fields = json.dumps(vars(test) | {"name": ""}, default=_fields)
                     out.write(f"{_hash(key, test.name)} {fields}\n")
                 out.write("end\n")
+            give_to_owner_of(settings.db, draft)
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
