@@ -88,7 +88,7 @@ def ranges(fault: Fault) -> str:
 
     began = f"It most likely began {within(*fault.began_range)}"
     if fault.days and fault.began_range[0] == fault.days[0].day:
-        began += ", or before the archive's rolls can show it"
+        began += " or earlier"
     if fault.ended is None:
         return f"{began}, and may still go on."
     return f"{began}, and ended {within(*fault.ended_range)}."

@@ -21,11 +21,15 @@ def alarm_name(test: Alarm) -> str:
     return test.name if isinstance(test, SiteTest) else f"player-{test.number}"
 
 
-def gravity(test: Alarm) -> tuple[int, float]:
-    """Lower is graver: by status, then by how far the evidence went past its threshold."""
+def gravity(test: Alarm) -> tuple[int, bool, float]:
+    """Lower is graver: by status, then by how far the evidence went past its threshold.
+
+    An alarm that the log's own habits raise is led by a site test rather than a player's.
+    """
+    is_of_the_log = test.why is not None and test.why.code in ("stock rolls", "copies")
     tests: list[Evidence] = [test, test.opponents] if isinstance(test, PlayerTest) else [test]
     strength = max(each.peak_log_e - math.log(each.threshold) for each in tests)
-    return GRAVEST_FIRST.index(test.status), -round(strength, 6)
+    return GRAVEST_FIRST.index(test.status), is_of_the_log and len(tests) > 1, -round(strength, 6)
 
 
 def is_near_twin(test: Alarm, cause: Alarm) -> bool:

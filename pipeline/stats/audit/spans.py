@@ -68,11 +68,12 @@ def _spans(gains: Floats, start: int, end: int, least: float) -> Iterator[Span]:
 def find_faults(measure: str, tally: Tally, days: Ints, cell: str | None = None) -> list[Fault]:
     """The faults behind an alarm, the strongest first. There is at least one."""
     dated = np.flatnonzero((days != UNDATED) & (tally.chances > 0))
-    undated_gain = float(tally.padded[days == UNDATED].sum(axis=0).max())
+    undated = tally[:1]  # Every tally begins with them.
+    undated_gain = float(undated.padded.max()) if undated.chances.any() else -math.inf
     gains = tally.padded[dated]
     spans = sorted(_spans(gains, 0, len(dated), min(undated_gain, _STRONG)), reverse=True)
     if not spans:
-        return [Fault(measure=measure, cell=cell, log_gain=undated_gain, figure=tally.estimate())]
+        return [Fault(measure=measure, cell=cell, log_gain=undated_gain, figure=undated.estimate())]
 
     def day(row: int) -> date:
         return date.fromordinal(days[dated[row]])

@@ -25,7 +25,9 @@ def problems(audit):
 @pytest.fixture(scope="module")
 def fair_db(tmp_path_factory):
     """Two years of fair dice: about 75,000 rolls."""
-    return store(tmp_path_factory.mktemp("fair"), g.generate(360, 1, lengths=(5,), days=730))
+    return store(
+        tmp_path_factory.mktemp("fair"), g.generate(360, 1, lengths=(5,), days=730, resigns=0.03)
+    )
 
 
 @pytest.fixture(scope="module")
@@ -40,6 +42,8 @@ def test_fair_dice_are_consistent(cli, fair_db):
     assert len({test["name"] for test in audit["tests"]}) == 57
     assert sorted(player["name"] for player in audit["players"]) == list(g.PLAYERS)
     assert not any(test["alarm"] for test in audit["tests"] + audit["players"])
+    with_group = audit_of(fair_db, audit={"group": ["ann", "bob"]})
+    assert (with_group.verdict, with_group.hidden_rolls > 20) == ("consistent", True)
 
 
 def test_what_cannot_run_is_listed_with_the_reason(cli, fair_db, no_engine):

@@ -141,9 +141,9 @@ def test_two_faults_of_one_test_are_told_apart():
     rates = np.repeat([1 / 6, 0.25, 1 / 6, 0.24, 1 / 6], [10, 10, 40, 10, 10])
     rolls = np.full((80, 1), 1000.0)
     tally = event_tally(1000 * rates, rolls, 0 * rolls, np.array([6]))
-    faults = find_faults("doubles", tally, np.arange(1, 81))
+    faults = find_faults("doubles", tally, np.arange(80))
     days = [(fault.began.toordinal(), fault.ended.toordinal()) for fault in faults]
-    assert days == [(11, 20), (61, 70)]
+    assert days == [(10, 19), (60, 69)]
 
 
 def test_two_faults_at_once_are_two_incidents(tmp_path):
@@ -165,6 +165,7 @@ def test_a_stock_roll_for_every_dance_convicts_nobody(tmp_path):
     audit = audit_of(db)
     assert (audit.verdict, audit.test("doubles-on-bar").status) == ("review", "review")
     assert "stock roll" in audit.lead
+    assert audit.findings[0].player is None
     store(tmp_path, g.generate(15, 9, g.extra_doubles(0.3)))
     assert audit_of(db).test("doubles").status == "problem"
 
