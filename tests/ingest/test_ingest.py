@@ -31,11 +31,11 @@ def statuses(query):
 
 def test_a_bad_file_is_recorded_and_the_rest_go_on(cli, query, folder):
     shutil.copy(MATCHES[0], folder / "good.sgf")
-    (folder / "bad.sgf").write_text("(;FF[4]GM[6]MI[length:1]\n;W[31hefe]\n;B[73qtst])")
+    (folder / "bad.sgf").write_text("\n\n(;FF[4]GM[6]MI[length:x];W[31hefe])")
     (folder / "logo.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(50))
     outcome = cli("ingest", folder)
     assert outcome.code == 0
-    assert 'bad.sgf:3: game 1, turn 2: "73qtst" is not a roll' in outcome.err
+    assert 'bad.sgf:3: "length:x" in the match information is no number' in outcome.err
     assert statuses(query) == {"good.sgf": "ingested", "bad.sgf": "rejected", "logo.png": "skipped"}
     assert "bad.sgf:3: " in cli("status").out
 

@@ -229,7 +229,8 @@ def test_the_report_gives_the_removals_without_a_hidden_name(cli, folder, tmp_pa
     pages = "".join(path.read_text() for path in (tmp_path / "out").glob("*.html"))
     assert "1 match: <bdi>&lt;b&gt;tests&lt;/b&gt; by (withheld)" in pages
     assert "tapok" not in (pages + (tmp_path / "out" / "results.json").read_text()).lower()
-    assert store("out").ingested == 0
+    own = store("out")
+    assert (own.ingested, own.rejected, own.skipped) == (0, 0, 0)
 
 
 def table(*numbers):

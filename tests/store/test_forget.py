@@ -21,7 +21,7 @@ def exports(cli, tmp_path):
     ]:
         name = file.name.replace("bot-oak", "zoë_quixote")
         (folder / name).write_text(file.read_text().replace("bot-oak", NAME))
-    (folder / f"{NAME}.sgf").write_text(f"(;FF[4]GM[6]MI[length:1];W[{NAME}])")
+    (folder / f"{NAME}.sgf").write_text(f"(;FF[4]GM[6]MI[length:{NAME}];W[31hefe])")
     cli("ingest", folder)
     return folder
 
