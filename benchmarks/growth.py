@@ -5,6 +5,7 @@ python benchmarks/growth.py [--matches 2000]
 
 import argparse
 import json
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterable
@@ -67,14 +68,21 @@ def appended(folder: Path, count: int) -> None:
     file, db = folder / "exports" / "all.sgf", folder / "archive.duckdb"
     texts = [write_sgf(played(number)) for number in range(count + 1)]
     file.write_text("".join(texts[:-1]))
-    first, size = _ingest(folder, count, watch=True), db.stat().st_size
+    first = _ingest(folder, count, watch=True)
+    # Any write takes some megabytes of new blocks, so the size is held against that of one.
+    apart = folder.with_name("in a file of its own")
+    (apart / "exports").mkdir(parents=True)
+    (apart / "exports" / "one.sgf").write_text(texts[-1])
+    shutil.copy(db, apart)
+    _ingest(apart, count + 1)
+    size = (apart / db.name).stat().st_size
     file.write_text("".join(texts))
     second, grown = _ingest(folder, count + 1, watch=True), db.stat().st_size
     judge("one match appended, against the first ingest", second.seconds, first.seconds, 1)
     memory = f"{second.megabytes:.0f} MB against {first.megabytes:.0f} MB"
     check(f"its memory: {memory}, no more", second.megabytes <= first.megabytes)
-    sizes = f"{grown / 1e6:.1f} MB against {size / 1e6:.1f} MB"
-    check(f"the database after it: {sizes}, at most 1.5 times", grown <= 1.5 * size)
+    sizes = f"{grown / 1e6:.1f} MB against {size / 1e6:.1f} MB with that match in its own file"
+    check(f"the database after it: {sizes}, at most 1.2 times", grown <= 1.2 * size)
 
 
 def main() -> None:
