@@ -42,7 +42,7 @@ def assert_reads_well(report, headline):
 def test_a_problem_leads_with_the_favoured_player(loaded):
     assert_reads_well(loaded, "Dice problem found")
     verdict = loaded.text.partition("What people ask")[0]
-    assert f"{FAVOURED}'s doubles: the fault most likely began in March 2025" in verdict
+    assert re.search(rf"{re.escape(FAVOURED)}'s doubles: too often [^.]*March 2025", verdict)
     assert "the verdict has changed from “Not enough data”" in verdict
 
 
@@ -54,7 +54,7 @@ def test_names_stay_text(loaded):
 
 def test_no_folder_of_this_machine_is_published(loaded):
     assert REJECTED in loaded.text
-    for path in loaded.settings.report.out.iterdir():
+    for path in loaded.settings.report.out.rglob("*.*"):
         assert str(loaded.settings.db.parent) not in path.read_text(encoding="utf-8")
 
 
@@ -101,7 +101,7 @@ def test_anonymise_leaves_no_name_in_anything_written(tmp_path):
     assert "(withheld), (withheld) and (withheld) (once (withheld)) replayed" in report.text
     assert "Player 1" in report.text
     secrets = "|".join([*names, "Barnaby", "Gone away", "Zebedee", "Quentin", "ottoline"])
-    for path in settings.report.out.iterdir():
+    for path in settings.report.out.rglob("*.*"):
         assert not re.findall(rf"(?i)\b(?:{secrets})\b", path.read_text(encoding="utf-8")), path
 
 
