@@ -4,6 +4,7 @@ It exits with 0 after errors, and a newline in a command starts another. So comm
 names made here, and callers check what comes back.
 """
 
+import errno
 import os
 import re
 import selectors
@@ -12,7 +13,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -52,31 +53,45 @@ def require_engine(configured: str | None = None) -> str:
 
 
 class Engine:
-    """A running GNU Backgammon, whose working and home folder is `folder`."""
+    """A running GNU Backgammon, whose working and home folder is `folder`.
 
-    def __init__(self, executable: str, folder: Path) -> None:
+    It prints the figures of its `rollout` command only `on_terminal`.
+    """
+
+    def __init__(self, executable: str, folder: Path, *, on_terminal: bool = False) -> None:
         self.folder = folder
         command = [executable, "-t", "-q", "-r"]
         # Have the kernel end the engine with its parent, even in the middle of an analysis.
         if setpriv := shutil.which("setpriv"):
             command = [setpriv, "--pdeathsig", "KILL", *command]
-        self._process = subprocess.Popen(
-            command,
-            cwd=folder,
-            env={"HOME": str(folder), "PATH": os.defpath, "LC_ALL": "C.UTF-8"},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            bufsize=0,
-            start_new_session=True,
-        )
+        self._output, theirs = os.openpty() if on_terminal else os.pipe()
+        try:
+            self._process = subprocess.Popen(
+                command,
+                cwd=folder,
+                env={"HOME": str(folder), "PATH": os.defpath, "LC_ALL": "C.UTF-8"},
+                stdin=subprocess.PIPE,
+                stdout=theirs,
+                stderr=subprocess.STDOUT,
+                bufsize=0,
+                start_new_session=True,
+            )
+        except BaseException:
+            os.close(self._output)
+            raise
+        finally:
+            os.close(theirs)
         self.version = "GNU Backgammon"
 
-    def run(self, commands: Sequence[str], timeout: float = _PROMPT_SECONDS) -> str:
+    def run(
+        self,
+        commands: Sequence[str],
+        timeout: float = _PROMPT_SECONDS,
+        watch: Callable[[bytes], None] = lambda chunk: None,
+    ) -> str:
         """Run commands and return their output. Raises EngineError after a crash or a hang."""
-        stdin, stdout = self._process.stdin, self._process.stdout
+        stdin, stdout = self._process.stdin, self._output
         assert stdin is not None
-        assert stdout is not None
         # The engine quotes an unknown command back, which marks the end of the output.
         unsent = "\n".join((*commands, _ECHO, "")).encode("ascii")
         output = bytearray()
@@ -98,13 +113,22 @@ class Engine:
                     if not unsent:
                         selector.unregister(stdin)
                     continue
-                chunk = os.read(stdout.fileno(), 1 << 16)
+                chunk = self._read()
                 if not chunk:
                     self.kill()
                     raise EngineError(f"the engine stopped with status {self._process.returncode}")
                 output += chunk
+                watch(chunk)
                 if _ECHO.encode() in output[-len(chunk) - len(_ECHO) :]:
                     return output.decode(errors="replace")
+
+    def _read(self) -> bytes:
+        try:
+            return os.read(self._output, 1 << 16)
+        except OSError as error:
+            if error.errno != errno.EIO:  # How a terminal says that the other end is closed.
+                raise
+            return b""
 
     def check_room(self, size: int) -> None:
         """Raise OSError unless a file of this size fits. The engine cuts its own short unsaid."""
@@ -122,6 +146,7 @@ class Engine:
         """End the engine and release its pipes."""
         self.kill()
         self._process.__exit__(None, None, None)
+        os.close(self._output)
 
 
 def folder_fault(error: OSError) -> MachineError:
@@ -134,7 +159,9 @@ def folder_fault(error: OSError) -> MachineError:
 
 
 @contextmanager
-def start_engine(executable: str, met: MatchEquityTable) -> Iterator[Engine]:
+def start_engine(
+    executable: str, met: MatchEquityTable, *, on_terminal: bool = False
+) -> Iterator[Engine]:
     """Start an engine that evaluates under `met`. Raises EngineError."""
     with ExitStack() as stack:
         try:
@@ -143,7 +170,7 @@ def start_engine(executable: str, met: MatchEquityTable) -> Iterator[Engine]:
         except OSError as error:
             raise folder_fault(error) from error
         try:
-            engine = Engine(executable, folder)
+            engine = Engine(executable, folder, on_terminal=on_terminal)
         except OSError as error:
             raise MachineError(f"cannot start {executable}: {error.strerror}") from error
         try:

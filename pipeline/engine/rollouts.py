@@ -1,4 +1,4 @@
-"""GNU Backgammon's rollouts of a cube decision or of chosen plays, in EMG for the player on roll.
+"""GNU Backgammon's rollouts of a position, a cube decision or plays, in EMG for the one on roll.
 
 Each needs an engine of its own: one that has rolled a position out would go on from there, under
 the settings of that time. That is also how a rollout is run in steps, to report its progress.
@@ -25,6 +25,8 @@ _STEP = 72
 _STEP_SECONDS = 600.0
 _HINT = re.compile(r"^ *(\d+)\. (?:Rollout|Cubeful \d-ply) +(\S.*?) +Eq\.: +(\S+)", re.MULTILINE)
 _STANDARD_ERROR = re.compile(r"\[.* CF +(\d+\.\d+)\]")
+_RESULT = re.compile(r"CF +(\S+)\s+\[.* CF +(\d+\.\d+)\].*\n.*\n(\d+) games, .* seed (\d+) ")
+_GAMES_SO_FAR = re.compile(rb"\n(\d+) games, ")
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,27 @@ def roll_out(
             # It also counts a gammon on a last roll, when the Jacoby rule does not.
             estimates[at] = estimates[at]._replace(equity=math.copysign(1, equities[at]))
     return estimates
+
+
+def roll_out_position(
+    engine: Engine, position: Position, trials: Trials, *, threads: int, progress: Progress
+) -> Estimate:
+    """For a player who cannot double. The engine must be on a terminal. Raises EngineError."""
+
+    def watch(chunk: bytes) -> None:
+        for done in _GAMES_SO_FAR.findall(chunk):
+            progress("Rolling out", int(done), trials.games)
+
+    ids = engine_ids(replace(position, dice=None))
+    engine.run([f"set threads {threads}", *trials.commands])
+    ask(engine, ids, PLIES, f"set rollout trials {trials.games}")
+    progress("Rolling out", 0, trials.games)
+    output = engine.run(["rollout"], _STEP_SECONDS * math.ceil(trials.games / _STEP), watch)
+    for equity, error, games, seed in _RESULT.findall(output)[-1:]:
+        if (int(games), int(seed)) == (trials.games, trials.seed):
+            progress("Rolling out", trials.games, trials.games)
+            return Estimate(float(equity), float(error))
+    raise EngineError("the engine did not roll out {}:{}".format(*ids))
 
 
 def _hints(output: str, position: Position, plays: Sequence[Board]) -> list[re.Match[str]]:

@@ -28,18 +28,22 @@ class Listed:
     props: list[ShownProp] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     engine_problem: str | None = None
+    hurried: bool = False
+    """The report must not wait for the engine to play games."""
 
 
-def read_listed(settings: Settings) -> Listed:
+def read_listed(settings: Settings, *, hurried: bool = False) -> Listed:
     """What cannot be shown is a warning. Call it with the database closed: rollouts take long."""
-    path, anonymise, listed = settings.report.disputes, settings.report.anonymise, Listed()
+    path, anonymise = settings.report.disputes, settings.report.anonymise
+    listed = Listed(hurried=hurried)
     if path is None:
         return listed
     try:
         tables = read_disputes(path)
     except PipelineError as error:
-        return Listed(warnings=[f"The disputes file cannot be read. {cause(error, settings)}"])
-    with Referee(settings, kept=KeptRollouts(settings.db)) as referee:
+        listed.warnings.append(f"The disputes file cannot be read. {cause(error, settings)}")
+        return listed
+    with Referee(settings, kept=KeptRollouts(settings.db), hurried=hurried) as referee:
         for number, table in enumerate(tables[:_MAX_DISPUTES], 1):
             try:
                 entry = check_entry(table)

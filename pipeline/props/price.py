@@ -17,19 +17,17 @@ from pipeline.engine.rollouts import Trials
 from pipeline.props.payments import who_pays
 from pipeline.props.payouts import decimals
 from pipeline.props.position import (
-    PropError,
     check_stake,
     check_table,
     describe_position,
     read_names,
 )
-from pipeline.props.referee import PLIES, Referee
+from pipeline.props.referee import FEW_CHECKERS, PLIES, Referee, is_short_bear_off
 from pipeline.props.rollouts import Rollout, describe_method
 from pipeline.props.settlement import ROLLS, Payer, Settlement, payer_of, settle
 from pipeline.props.terms import describe_stake
 from pipeline.words.formats import percent
 
-_FEW_CHECKERS = 6
 _ENDGAME_PLIES = 4  # Two rolls each, with every cube decision between them.
 _TABLE_ROUNDING = 1e-4  # The engine's bear-off tables hold 16 bits.
 _NEGLIGIBLE = 5e-4
@@ -87,9 +85,7 @@ class _Worth:
 
 def depth_for(position: Position) -> int:
     """Deeper where few checkers are left, since it is then quick and sees the game's end."""
-    sides = position.board[:SIDE], position.board[SIDE:]
-    is_short = all(sum(side[1:]) <= _FEW_CHECKERS and not any(side[7:]) for side in sides)
-    return _ENDGAME_PLIES if is_short else PLIES
+    return _ENDGAME_PLIES if is_short_bear_off(position.board) else PLIES
 
 
 def price(
@@ -210,7 +206,7 @@ def _worth(
 
     chances, equities = evaluate_position(engine, position, referee.plies)
     board = position.board
-    is_ending = not has_contact(board) and CHECKERS - max(board[OFF], board[SIDE]) <= _FEW_CHECKERS
+    is_ending = not has_contact(board) and CHECKERS - max(board[OFF], board[SIDE]) <= FEW_CHECKERS
     if is_ending:
         chances = Chances(*map(_unrounded, chances))
     if trials:
@@ -223,29 +219,17 @@ def _worth(
 def _rolled_out(
     position: Position, met: MatchEquityTable, referee: Referee, trials: Trials, chances: Chances
 ) -> _Worth:
-    """The engine rolls out only decisions, so a cube that was taken is seen from before that."""
-    is_taken = position.owner == "opponent" and position.cube > 1
-    decision = position
-    if is_taken:
-        half = position.cube // 2
-        decision = replace(position, cube=half, owner="roller" if half > 1 else "centre")
-    if reason := why_no_double(decision):
-        raise PropError(
-            f"GNU Backgammon rolls out a settlement only while the cube is in play, and {reason}. "
-            "Ask for more plies instead"
-        )
-    sample = referee.roll_out(decision, met, (), trials)
-    no_double, taken = sample.estimates
-    equities = CubeEquities(*sample.equities)
-    emg = taken.equity if is_taken else equities.best
-    error = {taken.equity: taken.standard_error, no_double.equity: no_double.standard_error}
-    level, unit = _scale(decision, met)
-    return _Worth(
-        level + unit * emg,
-        chances,
-        cube_action=None if is_taken else _cube_action(equities),
-        rollout=sample.result(unit * error.get(emg, 0.0)),  # A pass is worth what it is.
-    )
+    action = None
+    if why_no_double(position):
+        emg, error = referee.roll_out_position(position, met, trials)
+    else:
+        sample = referee.roll_out(position, met, (), trials)
+        equities = CubeEquities(*sample.equities)
+        emg, action = equities.best, _cube_action(equities)
+        error = dict(sample.estimates).get(emg, 0.0)  # A pass is worth what it is.
+    level, unit = _scale(position, met)
+    rollout = Rollout(trials.games, trials.seed, unit * error)
+    return _Worth(level + unit * emg, chances, action, rollout=rollout)
 
 
 def _scale(position: Position, met: MatchEquityTable) -> tuple[float, float]:

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Self
 
-from parsers.rules.board import Board
+from parsers.rules.board import SIDE, Board
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.position import Position
 from pipeline.engine import rollouts
 from pipeline.engine.equities import BestPlay, best_plays, cube_equities, play_equity
 from pipeline.engine.process import NOT_FOUND, Engine, find_engine, start_engine
-from pipeline.engine.rollouts import Trials
+from pipeline.engine.rollouts import Estimate, Trials
 from pipeline.errors import EngineError
 from pipeline.progress import Progress, no_progress, usable_cores
 from pipeline.props.disputes import Dispute
@@ -19,6 +19,7 @@ from pipeline.props.rollouts import DEFAULT_SEED, KeptRollouts, Sample
 from pipeline.settings import Settings
 
 PLIES = 2
+FEW_CHECKERS = 6
 _SWING_GAMES = 144
 _MOST_SWING_GAMES = 1296
 """Beside a rollout there is time for more, since these games are twenty times as fast."""
@@ -27,7 +28,8 @@ _MOST_SWING_GAMES = 1296
 class Referee:
     """The engine, started when first asked and again for each change of table.
 
-    Where it is absent or fails there is no opinion, and `problem` says why.
+    Where it is absent or fails there is no opinion, and `problem` says why. A `hurried` one plays
+    no games for an opinion, which then has a rollout and a swing only if they are kept.
     """
 
     def __init__(
@@ -37,8 +39,10 @@ class Referee:
         *,
         kept: KeptRollouts | None = None,
         progress: Progress = no_progress,
+        hurried: bool = False,
     ) -> None:
         self.plies = plies
+        self._hurried = hurried
         self.executable = find_engine(settings.analysis.gnubg)
         self.problem = None if self.executable else NOT_FOUND
         self.not_kept: str | None = None
@@ -60,7 +64,8 @@ class Referee:
             return None
         with self._giving_up():
             subject = dispute.undoubled, dispute.met, dispute.boards
-            rolled = self.roll_out(*subject, trials) if trials else None
+            sample = self._recall if self._hurried else self.roll_out
+            rolled = sample(*subject, trials) if trials else None
             opinion = (judge_plays if dispute.kind == "play" else judge_cube)(
                 dispute,
                 *(rolled.equities if rolled else self._equities(*subject)),
@@ -68,10 +73,8 @@ class Referee:
                 plies=rollouts.PLIES if rolled else self.plies,
                 rolled=rolled,
             )
-            # Whole rounds of the 36 first rolls, so that the swing of a last roll is exact.
-            games = min(trials.games // 36 * 36 if trials else 0, _MOST_SWING_GAMES)
-            with_luck = Trials(max(games, _SWING_GAMES), DEFAULT_SEED, keeps_luck=True)
-            return with_swing(opinion, dispute, self.roll_out(*subject, with_luck))
+            played = sample(*subject, _swing_trials(dispute.position.board, trials))
+            return with_swing(opinion, dispute, played) if played else opinion
         return None
 
     def equities(
@@ -103,11 +106,8 @@ class Referee:
         self, position: Position, met: MatchEquityTable, plays: Sequence[Board], trials: Trials
     ) -> Sample:
         """Roll out what `equities` evaluates, unless it is kept. Raises EngineError or OSError."""
-        kept, version = self._kept, self.engine(met).version
-        if kept:
-            place = kept.place(version, met, position, plays, trials)
-            if estimates := kept.read(place):
-                return Sample(trials.games, trials.seed, estimates)
+        if sample := self._recall(position, met, plays, trials):
+            return sample
         assert self.executable is not None
         with start_engine(self.executable, met) as engine:
             first, second = rollouts.roll_out(
@@ -120,13 +120,34 @@ class Referee:
                 threads=1 if trials.keeps_luck else self._threads,
                 progress=no_progress if trials.keeps_luck else self._progress,
             )
-        if kept:
+        if self._kept:
+            place = self._kept.place(engine.version, met, position, plays, trials)
             try:
-                kept.write(place, (first, second))
+                self._kept.write(place, (first, second))
             except OSError as error:
                 if not trials.keeps_luck:
                     self.not_kept = error.strerror
         return Sample(trials.games, trials.seed, (first, second))
+
+    def roll_out_position(
+        self, position: Position, met: MatchEquityTable, trials: Trials
+    ) -> Estimate:
+        """Roll out a position without a cube decision. Raises EngineError or OSError."""
+        if self.executable is None:
+            raise EngineError(NOT_FOUND)
+        with start_engine(self.executable, met, on_terminal=True) as engine:
+            return rollouts.roll_out_position(
+                engine, position, trials, threads=self._threads, progress=self._progress
+            )
+
+    def _recall(
+        self, position: Position, met: MatchEquityTable, plays: Sequence[Board], trials: Trials
+    ) -> Sample | None:
+        if self._kept is None:
+            return None
+        place = self._kept.place(self.engine(met).version, met, position, plays, trials)
+        estimates = self._kept.read(place)
+        return estimates and Sample(trials.games, trials.seed, estimates)
 
     def _equities(
         self, position: Position, met: MatchEquityTable, plays: Sequence[Board]
@@ -148,3 +169,17 @@ class Referee:
         except (EngineError, OSError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             self.problem = f"GNU Backgammon failed: {cause}."
+
+
+def _swing_trials(board: Board, rollout: Trials | None) -> Trials:
+    """Whole rounds of the 36 first rolls, so that the swing of a last roll is exact."""
+    games = _MOST_SWING_GAMES if is_short_bear_off(board) else _SWING_GAMES
+    if rollout:
+        games = max(games, min(rollout.games // 36 * 36, _MOST_SWING_GAMES))
+    return Trials(games, DEFAULT_SEED, keeps_luck=True)
+
+
+def is_short_bear_off(board: Board) -> bool:
+    """Whether each side has only a few checkers left, all home, so that the engine is quick."""
+    sides = board[:SIDE], board[SIDE:]
+    return all(sum(side[1:]) <= FEW_CHECKERS and not any(side[7:]) for side in sides)

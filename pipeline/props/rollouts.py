@@ -14,6 +14,7 @@ from parsers.rules.met import MatchEquityTable
 from parsers.rules.position import Position
 from pipeline.engine.equities import engine_ids
 from pipeline.engine.rollouts import Estimate, Trials
+from pipeline.ownership import give_to_owner_of
 from pipeline.props.position import PropError
 
 DEFAULT_SEED = 1
@@ -69,7 +70,7 @@ def describe_method(engine: str, plies: int, rollout: Rollout | None) -> str:
     """As in "GNU Backgammon 1.07.001 at 2-ply"."""
     method = f"{engine} at {plies}-ply"
     if rollout:
-        method += f", rolling out {rollout.games:,} games of each choice with seed {rollout.seed}"
+        method += f", rolling out {rollout.games:,} games with seed {rollout.seed}"
     return method
 
 
@@ -80,6 +81,7 @@ class KeptRollouts:
     """
 
     def __init__(self, db: Path) -> None:
+        self._db = db
         self.folder = db.with_name(f"{db.name}.rollouts")
 
     def place(
@@ -106,6 +108,8 @@ class KeptRollouts:
     def write(self, place: Path, estimates: tuple[Estimate, Estimate]) -> None:
         """Raises OSError."""
         self.folder.mkdir(exist_ok=True)
+        give_to_owner_of(self._db, self.folder)
         draft = place.with_suffix(f".{os.getpid()}.new")
         draft.write_bytes(_ESTIMATES.dump_json(estimates))
+        give_to_owner_of(self._db, draft)
         draft.replace(place)

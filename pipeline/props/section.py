@@ -53,7 +53,7 @@ def build_props(
     """
     listed = listed or read_listed(settings)
     shown, warnings = list(listed.props), list(listed.warnings)
-    with Referee(settings, kept=KeptRollouts(settings.db)) as referee:
+    with Referee(settings, kept=KeptRollouts(settings.db), hurried=listed.hurried) as referee:
         referee.problem = referee.problem or listed.engine_problem
         try:
             met = shown_table(settings, settings.analysis.met)

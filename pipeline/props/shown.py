@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -19,10 +20,17 @@ class ShownProp(BaseModel):
     title: str
     prop: Prop
     mistake: Mistake | None = None
+    origin: Mistake | None = Field(default=None, exclude=True, description="`mistake`, on a page")
     anchor: str | None = None
     """The id of its place in the report."""
     position: Position = Field(exclude=True)
     board: str = Field(default="", exclude=True, description="SVG, which the report draws")
+
+    def on_page(self, board: str) -> Self:
+        """As templates get it. An admin's copy of `prop.html` takes `mistake` for a cube error."""
+        is_play = self.prop.dispute == "play"
+        mistake = None if is_play else self.mistake
+        return self.model_copy(update={"board": board, "origin": self.mistake, "mistake": mistake})
 
     def standing(self, needed: tuple[int, int]) -> str:
         """What a result of the game leaves each side needing."""

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx  # noqa: PT013
 
 from parsers.rules.board import make_board
-from parsers.rules.ids import read_id
+from parsers.rules.ids import position_id, read_id
 from parsers.rules.met import load_met
 from parsers.rules.position import Position
 from pipeline.engine.rollouts import Estimate, Trials
@@ -66,7 +66,21 @@ def test_a_settlement_after_a_take_is_rolled_out(cli, own):
     (equity, error), unit = own[0][1], 0.6687 - 0.5
     assert taken["mwc"] == approx(0.5 + unit * (1 + equity) / 2, abs=1e-5)
     assert taken["rollout"]["standard_error"] == approx(unit * error, abs=1e-5)
-    assert "only while the cube is in play" in cli("settle", RACE, "--length", 1, *ROLLOUT).err
+
+
+@pytest.mark.parametrize(
+    ("situation", "won", "lost"),
+    [
+        (("--length", 1), 1, 0),
+        (("--length", 2, "--score", "1-0", "--crawford"), 1, 0.5),
+        (("--length", 5, "--score", "3-3", "--cube", 2), 1, 0),
+    ],
+    ids=["one point", "Crawford", "dead"],
+)
+def test_a_settlement_without_a_cube_to_turn_is_rolled_out(gnubg, cli, situation, won, lost):
+    price = cli("settle", position_id(NINETEEN.board), *situation, *ROLLOUT).json
+    assert price["mwc"] == approx(lost + (won - lost) * 19 / 36, abs=1e-4)
+    assert (price["rollout"]["games"], price["cube_action"]) == (150, None)
 
 
 def test_a_rollout_reports_its_progress(gnubg):

@@ -17,11 +17,13 @@ from parsers.rules.ids import read_id, turn_ids
 from parsers.rules.met import load_met
 from parsers.sgf.reader import read_sgf
 from parsers.sgf.writer import write_sgf
-from pipeline.engine.rollouts import roll_out
+from pipeline.engine.rollouts import Estimate, roll_out
 from pipeline.ingest import ingest
 from pipeline.period import ALL_TIME, resolve_period
+from pipeline.props.listed import read_listed
 from pipeline.props.plays import read_play
 from pipeline.props.position import PropError
+from pipeline.props.rollouts import KeptRollouts
 from pipeline.props.section import build_props
 from pipeline.props.stored import stored_turn
 from pipeline.report.board import draw_board
@@ -318,6 +320,28 @@ def test_a_rollout_is_kept_until_what_determines_it_changes(gnubg, listed, monke
     kept.touch()
     (warning,) = listed(text).warnings
     assert "will repeat it" in warning
+
+
+def test_a_hurried_report_plays_no_games_but_uses_those_that_are_kept(gnubg, listed, tmp_path):
+    text = f'[[dispute]]\nposition = "{RACE}"\nkind = "take"\nrollout = 36\n'
+    (tmp_path / "d.toml").write_text(text)
+    settings = Settings(db=tmp_path / "empty.duckdb").override(
+        "report", disputes=tmp_path / "d.toml"
+    )
+    view = read_listed(settings, hurried=True).props[0].prop.engine
+    assert (view.plies, view.rollout, view.swing) == (2, None, None)
+    whole = listed(text).disputes[0].prop
+    assert read_listed(settings, hurried=True).props[0].prop == whole
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="only root can give files away")
+def test_what_root_keeps_belongs_to_the_databases_owner(tmp_path):
+    db = tmp_path / "archive.duckdb"
+    db.touch()
+    os.chown(db, 65534, 65534)
+    kept = KeptRollouts(db)
+    kept.write(kept.folder / "one.json", (Estimate(0, 0), Estimate(0, 0)))
+    assert [path.stat().st_uid for path in tmp_path.rglob("*")] == [65534] * 3
 
 
 def test_nominations_do_not_depend_on_the_order_of_ingestion(folder, tmp_path, no_engine):
