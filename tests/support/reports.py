@@ -26,7 +26,8 @@ class Written(NamedTuple):
     @property
     def text(self):
         """What a reader sees."""
-        shown = re.sub(r"<(style|script)>.*?</\1>|<[^>]*>", "", self.page, flags=re.DOTALL)
+        page = self.page.replace("</p>", "\n")
+        shown = re.sub(r"<(style|script)>.*?</\1>|<[^>]*>", "", page, flags=re.DOTALL)
         return " ".join(html.unescape(shown).split())
 
 
