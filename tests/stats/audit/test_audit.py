@@ -26,7 +26,8 @@ def problems(audit):
 def fair_db(tmp_path_factory):
     """Two years of fair dice: about 75,000 rolls."""
     return store(
-        tmp_path_factory.mktemp("fair"), g.generate(360, 1, lengths=(5,), days=730, resigns=0.03)
+        tmp_path_factory.mktemp("fair"),
+        g.generate(360, 1, lengths=(5,), start=datetime(2023, 1, 1), days=730, resigns=0.03),
     )
 
 
@@ -117,11 +118,11 @@ def test_a_favoured_player_is_named(cli, tmp_path):
 
 def test_a_fault_in_the_last_month_of_a_long_archive(tmp_path, fair_db):
     shutil.copy(fair_db, tmp_path)
-    late = g.generate(25, 5, g.extra_doubles(0.08), start=datetime(2027, 1, 1), days=28)
-    audit = audit_of(store(tmp_path, late), previous_until=datetime(2027, 1, 1))
+    late = g.generate(25, 5, g.extra_doubles(0.08), start=datetime(2025, 1, 1), days=28)
+    audit = audit_of(store(tmp_path, late), previous_until=datetime(2025, 1, 1))
     doubles = audit.test("doubles")
     assert (audit.verdict, audit.previous.verdict) == ("problem", "consistent")
-    assert (doubles.status, doubles.began) == ("problem", "2027-01")
+    assert (doubles.status, doubles.began) == ("problem", "2025-01")
     assert doubles.since_began.rate == pytest.approx(0.08 + 0.92 / 6, abs=0.02)
     assert doubles.low < 1 / 6  # All the data together show nothing.
 
