@@ -16,7 +16,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
-from power import onsets_in_range, power, share_consistent
+from power import after_a_fair_year, onsets_in_range, power, share_consistent
 from scipy import sparse, stats
 from toy_dice import (
     FACES,
@@ -254,6 +254,8 @@ def main() -> int:
             f"{float(f'{n:.2g}'):>12,.0f}" if n < math.inf else f"{'never':>12}" for n in needs
         )
         print(*columns, f" {fault}", flush=True)
+    late = after_a_fair_year(np.random.default_rng(options.seed), options.runs)
+    print("Doubles 17.5% after a fair year: {:,.0f} rolls, {:,.0f} without restarts".format(*late))
     for fault, began, ended in onsets_in_range(rng, options.runs):
         print(f"{fault}: {began:.1%} of the starts and {ended:.1%} of the ends lie in their range")
     for rolls in (30_000, 40_000, 60_000):

@@ -127,6 +127,20 @@ def _needs(rng: Generator, runs: int, hides: bool) -> Iterator[tuple[str, float]
     yield "The same in open races (chances)", event(6, 0.15, IN_AN_OPEN_RACE * hides, 2)
 
 
+def after_a_fair_year(rng: Generator, runs: int) -> tuple[float, float]:
+    """The rolls that 17.5% doubles need after 720,000 fair ones, with restarts and without."""
+    bets = _DOUBLES[:HIDDEN]
+    year = rng.multinomial(60_000, ROLL_CHANCES, size=(runs, 12)) @ bets
+    counts, caught = np.zeros((runs, HIDDEN)), np.full((2, runs), np.inf)
+    for size in range(1, 250):
+        counts += rng.multinomial(2000, with_doubles(0.175), size=runs)
+        monthly = np.concatenate([year, (counts @ bets)[:, np.newaxis]], axis=1)
+        log_e = np.array([evalues.with_restarts(monthly, range(13))[:, -1], mix(monthly.sum(1))])
+        caught = np.where(log_e >= math.log(SITE_THRESHOLD), np.minimum(caught, size), caught)
+    restarting, plain = 2000 * np.quantile(caught, 0.8, axis=1, method="higher")
+    return restarting, plain
+
+
 def onsets_in_range(rng: Generator, runs: int) -> Iterator[tuple[str, float, float]]:
     """Among the faults that alarm, the shares of the first and last days that their ranges hold."""
     first, months = 50, np.arange(150) // 30
