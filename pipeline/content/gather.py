@@ -44,12 +44,15 @@ class Content(BaseModel):
     data: Provenance
 
 
-def read_content(settings: Settings, period: Period) -> tuple[Content, pd.DataFrame]:
+def read_content(
+    settings: Settings, period: Period, *, interim: bool = False
+) -> tuple[Content, pd.DataFrame]:
     """The content, and the matches that were candidates for the study."""
     if settings.report.disputes is None:
         with reading(settings) as connection:
             settings = settings.override("report", disputes=found_disputes(connection))
-    listed = read_listed(settings)  # With the database closed, since a rollout takes minutes.
+    # With the database closed, since a rollout takes minutes.
+    listed = read_listed(settings, hurried=interim)
     with reading(settings) as connection:
         # A period with no start is split at its last month, to say what has changed.
         split = period.since or queries.value(connection, "matches/last_month", **period.days)

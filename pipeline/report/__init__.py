@@ -25,4 +25,9 @@ def write_report(
     is about to follow, is the reverse, and leaves the pages of players and matches as they are.
     """
     period = resolve_period(settings.report.period, since, until)
-    return write(settings, *read_content(settings, period), keep_index=keep_index, interim=interim)
+    return write(
+        settings,
+        *read_content(settings, period, interim=interim),
+        keep_index=keep_index,
+        interim=interim,
+    )

@@ -121,7 +121,7 @@ def with_boards(props: PropsSection) -> PropsSection:
     """The section with each prop's board drawn."""
 
     def drawn(shown: Sequence[ShownProp]) -> list[ShownProp]:
-        return [each.model_copy(update={"board": draw_board(each.position)}) for each in shown]
+        return [each.on_page(draw_board(each.position)) for each in shown]
 
     parts = {"disputes": drawn(props.disputes), "nominations": drawn(props.nominations)}
     return props.model_copy(update=parts)
