@@ -39,6 +39,11 @@ class Seed(NamedTuple):
             return None
         return hashlib.sha256(bytes.fromhex(self.text)).hexdigest() == self.commitment
 
+    @property
+    def players_contributed(self) -> bool:
+        """Two empty contributions change the key, but leave all choice with the site."""
+        return self.key is not None and self.key != _mix(self.text, ("", ""))
+
 
 def _mersenne(seed: Seed) -> Iterator[int]:
     number = int(seed.text)

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from parsers.errors import LimitError, NotAMatchError, ParseError
+from parsers.errors import LimitError, NotAMatchError, ParseError, quote
 from parsers.export import Contents, Export, SeedRow
 from parsers.limits import MAX_NAME_CHARS, MAX_RESULT_ROWS
 from parsers.refusals import is_readme
 from parsers.rules.met import MatchEquityTable
-from parsers.seeds.schemes import read_seed
+from parsers.seeds.schemes import SCHEMES, read_seed, scheme_name
 from parsers.seeds.written import digits_of, refuse_rounded, unwrapped
 from parsers.text import numbered_lines
 
@@ -26,6 +26,7 @@ _HEADINGS = {
     "offset": "offset",
 }
 _NEEDED = ("match", "scheme", "seed")
+_FILE_NAME = re.compile(r".*\.[A-Za-z]{2,4}")
 _HEAD_CHARS = 20_000
 _MOST_FAULTS = 100
 
@@ -126,6 +127,11 @@ def _read_row(header: _Header, cells: list[str]) -> list[SeedRow]:
     for name in _NEEDED:
         if name not in values:
             raise ParseError(f"the {name} is empty; fill it in or delete the row")
+    if SCHEMES[scheme_name(values["scheme"])].is_listing and _FILE_NAME.fullmatch(values["seed"]):
+        raise ParseError(
+            f"the seed {quote(values['seed'])} names a file, which a table cannot do; "
+            "put the dice themselves in the cell, as in 36 56 11"
+        )
     seed = read_seed(
         values["scheme"],
         values["seed"],

@@ -1,7 +1,8 @@
 """Compare every roll of a match, and who opened each game, with the dice of a seed.
 
 One stream serves the match. An opening takes rolls until one is no tie. The only freedom is at the
-end of a game that was given up, where one roll may have been seen and not written.
+end of a game that was given up, where one roll may have been seen and not written. Nothing is
+realigned across a gap in the log: the comparison ends there, and neither clears nor accuses.
 """
 
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from itertools import islice
 from parsers.rules.dice import Roll
 from parsers.rules.model import Game, Match, Turn
 from parsers.seeds.schemes import SCHEMES, Seed, rolls
+from pipeline.seeds.gaps import rolls_before_gaps
 from pipeline.seeds.results import Difference, Outcome, Proof, Verification
 
 LONG_AGREEMENT = 10
@@ -72,7 +74,10 @@ def compare(match: Match, seed: Seed) -> tuple[Verification, int]:
     stream = _Stream(seed)
     best = _best_reading(match, stream)
     written = sum(turn.kind == "roll" for game in match.games for turn in game.turns)
-    outcome = _outcome(best, written, seed)
+    # A few rolls after a gap may agree by chance.
+    is_after_gap = any(0 <= best.agreeing - at < LONG_AGREEMENT for at in rolls_before_gaps(match))
+    difference = best.difference and best.difference.model_copy(update={"after_gap": is_after_gap})
+    outcome = _outcome(replace(best, difference=difference), written, seed)
     telling = best.agreeing - best.repeated
     verification = Verification(
         scheme=seed.scheme,
@@ -84,7 +89,8 @@ def compare(match: Match, seed: Seed) -> tuple[Verification, int]:
         outcome=outcome,
         rolls=written,
         rolls_agreeing=best.agreeing,
-        first_difference=best.difference,
+        first_difference=difference,
+        is_unfinished=match.ending == "unfinished",
         first_die_seat=best.first_die_seat if written and _fits(best) else None,
         opening_ties=best.ties,
         skipped_rolls=best.skipped,
@@ -111,19 +117,22 @@ def _outcome(best: _Reading, written: int, seed: Seed) -> Outcome:
         return "agrees" if written else "no rolls"
     if best.difference.due is None:
         return "list too short"
-    return "differs" if _fits(best) else "no fit"
+    if not _fits(best):
+        return "no fit"
+    return "gap in log" if best.difference.after_gap else "differs"
 
 
 def _proof(seed: Seed, telling: int) -> Proof:
     scheme = SCHEMES[seed.scheme]
     if seed.commitment:
-        return "nobody chose" if seed.key else "committed"
+        return "nobody chose" if seed.players_contributed else "committed"
     if scheme.is_listing:
         return "listed"
     bits = scheme.bits(seed.text)
     if bits is None:
         return "long seed"
-    return "short seed" if telling * _BITS_A_ROLL >= bits + _SPARE_BITS else "short match"
+    choice = bits + seed.offset.bit_length()
+    return "short seed" if telling * _BITS_A_ROLL >= choice + _SPARE_BITS else "short match"
 
 
 def _best_reading(match: Match, stream: _Stream) -> _Reading:

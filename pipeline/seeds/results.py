@@ -7,8 +7,13 @@ from pydantic import BaseModel, ConfigDict, Field, computed_field
 
 from pipeline.words import seeds as words
 
-Outcome = Literal["agrees", "differs", "no fit", "list too short", "broken commitment", "no rolls"]
+Outcome = Literal[
+    "agrees", "differs", "broken commitment", "no fit", "gap in log", "list too short", "no rolls"
+]
 """`differs`: after a long agreement. `no fit`: from the first rolls."""
+
+UNDECIDED: tuple[Outcome, ...] = ("no fit", "gap in log", "list too short", "no rolls")
+"""The outcomes that say nothing about the dice."""
 
 Proof = Literal["nobody chose", "committed", "short seed", "short match", "long seed", "listed"]
 """What agreement shows, by what is known of the seed."""
@@ -28,6 +33,8 @@ class Difference(_Result):
     """None where a list of dice has ended."""
     wrong_opener: bool = False
     """Whether the dice are right, but the other player should have opened the game."""
+    after_gap: bool = False
+    """Whether the log lacks rolls here or just before, which would explain the difference."""
 
 
 class Verification(_Result):
@@ -44,6 +51,8 @@ class Verification(_Result):
     rolls_agreeing: int
     """Before the first difference."""
     first_difference: Difference | None
+    is_unfinished: bool
+    """Whether the log stops before the match is decided."""
     first_die_seat: int | None
     """Whose die is drawn first at each opening; seat 0 acted first in the match. None when the
     seed does not fit, or a list does not show it."""
@@ -99,7 +108,7 @@ class SeedCount(_Result):
     matches: int
     reproduced: int
     not_fitting: int
-    """That could not be checked: the seed does not fit, or there is too little to compare."""
+    """That could not be checked: the seed does not fit, or the log or the list lacks rolls."""
     waiting: int
     """Seeds that belong to no stored match."""
     faults: list[SeedFault] = Field(exclude=True)

@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 from parsers.export import SeedRow
 from parsers.seeds.schemes import Seed
 from pipeline.seeds.compare import compare, dice_fit
-from pipeline.seeds.results import SeedCount, SeedFault, Verification
+from pipeline.seeds.results import UNDECIDED, SeedCount, SeedFault, Verification
 from pipeline.settings import Settings
 from pipeline.store import queries
 from pipeline.store.connection import reading, writing
@@ -137,7 +137,7 @@ def count_seeds(
     return SeedCount(
         matches=len(found),
         reproduced=outcomes.count("agrees"),
-        not_fitting=sum(map(outcomes.count, ("no fit", "list too short", "no rolls"))),
+        not_fitting=sum(map(outcomes.count, UNDECIDED)),
         waiting=queries.value(connection, "seeds/waiting"),
         faults=[
             SeedFault(match_id=match_id, day=day, check=_verification(result, reuses))

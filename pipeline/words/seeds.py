@@ -51,6 +51,10 @@ _MEANINGS = {
         "That is no evidence about the dice. The usual cause is the wrong seed, scheme or "
         "contributions, or a log that does not start with the match's first roll."
     ),
+    "gap in log": (
+        "That is no evidence about the dice: with a roll missing, honest dice fall out of step "
+        "too. The later rolls can be compared only in a complete log."
+    ),
     "list too short": "That is no evidence about the dice. The rest of the list is needed.",
     "broken commitment": (
         "A commitment binds the site to one seed, and this is another. Either one of the two was "
@@ -76,16 +80,18 @@ def _dice(check: Verification) -> str:
     if found is None:
         every = f"All {check.rolls:,} rolls agree" if check.rolls > 1 else "The one roll agrees"
         openers = "" if check.first_die_seat is None else ", and so does who opened each game"
-        return f"{every} with {source}{openers}."
+        rest = " The log stops before the end of the match." if check.is_unfinished else ""
+        return f"{every} with {source}{openers}.{rest}"
     if found.due is None:
         return (
             f"The list of dice ends before game {found.game}, turn {found.turn}, after "
             f"{check.rolls_agreeing:,} of the match's {counted(check.rolls, 'roll')}."
         )
-    if check.outcome == "differs" or check.first_die_seat is not None:
+    if check.outcome in ("differs", "gap in log") or check.first_die_seat is not None:
+        gap = f"the log lacks rolls at or just before game {found.game}, turn {found.turn}"
         return (
             f"The first {check.rolls_agreeing:,} of {check.rolls:,} rolls agree with {source}, "
-            f"but {_difference(found)}."
+            f"but {gap if found.after_gap else _difference(found)}."
         )
     return f"This seed or scheme does not fit this match: {_difference(found)}."
 
@@ -112,6 +118,8 @@ def notes(check: Verification) -> Iterator[str]:
     """How the rolls were used up, or what to try when they do not fit."""
     if check.outcome == "no fit":
         seed = check.seed or ""
+        if check.first_difference and check.first_difference.after_gap:
+            yield "The log starts late or lacks an early roll, so even the right seed would not fit."
         if len(seed.rstrip("0")) <= _SPREADSHEET_DIGITS < len(seed) and seed.isdigit():
             yield "The seed ends in zeros, as if a spreadsheet had kept only its first 15 digits."
         if check.scheme == "mersenne" and not check.offset:

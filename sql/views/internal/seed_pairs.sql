@@ -12,7 +12,8 @@ match_names as (
     from file_names
 ),
 states as (
-    select match_key, md5(string_agg(concat_ws(' ', starter, ending, trail), ',' order by game))
+    select match_key,
+           md5(string_agg(concat_ws(' ', score_0, score_1, starter, ending, trail), ',' order by game))
                as match_state
     from stored_games
     group by match_key

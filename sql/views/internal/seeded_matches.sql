@@ -1,5 +1,6 @@
 -- One row per stored match that has a checked seed. Where a row of seeds could mean several
 -- matches, or a match has several rows, a seed that fits the dice outranks one that does not.
+-- A list that agrees is only the site's word, so it cannot hide a difference from a real seed.
 create or replace view seeded_matches as
 with meant as (
     select match_key, match_id, seed_id, outcome, dice_fit, drawn, result
@@ -14,8 +15,8 @@ chosen as (
     from meant join stored_seeds using (seed_id)
     qualify row_number() over (
         partition by match_key
-        order by dice_fit desc, outcome = 'broken commitment' desc, outcome = 'agrees' desc,
-                 commitment nulls last, seed_id
+        order by dice_fit desc, outcome = 'broken commitment' desc, scheme = 'list',
+                 outcome = 'agrees' desc, outcome = 'differs' desc, commitment nulls last, seed_id
     ) = 1
 )
 select match_key, match_id, seed_id, started_at, outcome, result,
