@@ -68,6 +68,8 @@ class Totals(NamedTuple):
     cube_errors: tuple[float, float]
     costs: list[tuple[float, float]]
     """Every total of errors or luck, in EMG and in percent MWC."""
+    counts_no_cube: bool
+    """Whether neither player had a cube decision, close or not."""
 
 
 def _number(written: str, percent: str = "") -> float:
@@ -131,6 +133,7 @@ def read_totals(text: str) -> Totals | None:
             for sums in re.findall("(?:Error|Luck) total" + _SUM, text, re.ASCII)
             for at in (0, 2)
         ],
+        re.search(r"Total cube decisions {1,60}0 {1,60}0\b", cube) is not None,
     )
 
 

@@ -9,7 +9,7 @@ from parsers.errors import ParseError
 from parsers.export import Contents, Export
 from parsers.gnubg_text.analysis import GameAnalysis
 from parsers.gnubg_text.reader import HEADING, ExportedGame, Part, read_part
-from parsers.rules.depth import Depths, game_depths
+from parsers.rules.depth import Depths, cube_decisions, game_depths
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Match, Note
 from parsers.rules.playthrough import check_match
@@ -116,17 +116,15 @@ def _find_cubeless_play(match: Match, games: list[ExportedGame]) -> None:
     """The export does not say that there was no cube, but its statistics count no decision."""
     header = match.header
     is_cubeless = (
-        header.length != 1
+        any(cube_decisions(game, header) for game in match.games)
         and match.ending != "unfinished"
         and all(turn.kind == "roll" for game in match.games for turn in game.turns)
-        and all(each.totals and each.totals.cube_decisions == (0, 0) for each in games)
-        and all(printed.no_double is None for each in games for printed in each.printed)
+        and all(each.totals and each.totals.counts_no_cube for each in games)
         and any(printed.candidates for each in games for printed in each.printed)
-        and not match.games[0].crawford
     )
     if is_cubeless:
         match.header = header.model_copy(update={"has_cube": False})
-        message = "nobody doubles and no cube decision is analysed: read as played without a cube"
+        message = "the statistics count no chance to double: read as played without a cube"
         match.notes.append(Note("cube", message))
 
 

@@ -40,8 +40,10 @@ class GameReader:
         self.is_aligned = is_aligned
         self.left = int(is_swapped)
         self.claims_match = False
+        self.is_winner_clear = True
         self._line = 0
         self._row = 0
+        self._rows_begun = 0  # Since the last cell.
         self._last_rolls = ""
         self._result_line: int | None = None
         self._board: Board | None = None  # Set by the file, for the next turn.
@@ -57,7 +59,8 @@ class GameReader:
         turns = self.game.turns
         is_usual = not (self._board or self._is_beavered or self._result_line or self._unread.cells)
         is_usual = is_usual and 1 < len(turns) < MAX_TURNS - 1 and turns[-1].kind != "drop"
-        if is_usual and not self._half_roll and (usual := read_two_rolls(text)):
+        is_usual = is_usual and not (self._half_roll or self._rows_begun)
+        if is_usual and (usual := read_two_rolls(text)):
             number, left, left_steps, right, right_steps = usual
             if number == self._row + 1:
                 turns.append(Turn("roll", self.left, *_DICE[left], left_steps, line=line))
@@ -132,6 +135,7 @@ class GameReader:
         if number > self._row + 1 and self._result_line is None:
             self.note("missing_row", f"the row numbers jump from {self._row} to {number}")
         self._row = number
+        self._rows_begun += 1
 
     def _add_row(self, row: list[Cell], margin: int) -> None:
         if sum(cell.kind not in _RESULTS for cell in row) > 2 or not margin:
@@ -157,6 +161,8 @@ class GameReader:
                 is_right = cell is not row[0] or self._last_seat() == self.left  # A wrapped row.
             else:
                 is_right = cell is not row[0] or cell.column - margin >= RIGHT_COLUMN
+            if cell.kind == "wins" and not self.is_aligned:
+                self.is_winner_clear = len(actions) == 2 or cell.column - margin >= RIGHT_COLUMN
             self._add_cell(cell, self.left ^ is_right)
 
     def _last_seat(self) -> int:
@@ -167,6 +173,9 @@ class GameReader:
         self._half_roll = None
 
     def _add_cell(self, cell: Cell, seat: int) -> None:
+        if self._rows_begun > 1 and self.game.turns and cell.kind not in _RESULTS:
+            self.note("missing_row", f"the row before row {self._row} is empty")
+        self._rows_begun = 0
         if cell.kind == "unread":
             self._add_unread(cell.play, seat, is_turn=shows_a_turn(cell.play))
         elif cell.kind == "wins":

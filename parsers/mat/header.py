@@ -143,7 +143,9 @@ def read_score_line(text: str, line: int, known: Collection[str]) -> ScoreLine:
             for end in range(found.end(), found.start(1), -1):
                 rest = body[end:]
                 right, right_rating = split_name(rest, line)
-                rank = (left in known) + (right in known), len(rest) - len(rest.lstrip())
+                spaces = len(rest) - len(rest.lstrip())
+                is_number = not re.match("0.", body[found.start(1) : end])
+                rank = (left in known) + (right in known), spaces > 1, is_number, spaces
                 score = int(body[found.start(1) : end]), int(right_score)
                 readings.append(
                     (rank, ScoreLine((left, right), (left_rating, right_rating), score))

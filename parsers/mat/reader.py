@@ -32,6 +32,11 @@ _SPACES = str.maketrans(dict.fromkeys("\xa0\u2007\u202f\u3000\f\v\ufeff\x1a", " 
 _ROLL = re.compile(" [1-6]{2}:")
 _TOO_MANY_TURNS = f"the file is over the limit of {MAX_FILE_TURNS:,} turns; split it"
 _CUT_AT_START = "the file is cut off before its first roll"
+_BY_CLAIM = ("resigned", "unknown")
+_UNCLEAR_WINNER = (
+    "the file has lost the spaces between its columns, so the last game's winner may be the other "
+    "player; export it again"
+)
 _SCORE_LINE = re.compile(r"(?:^|[^0-9]): ?[0-9]{1,6}  +.*: ?[0-9]{1,6}$")
 _TURNS_PER_GAME = 10
 """What a game costs against the limit on a file's turns, so that empty games have a limit too."""
@@ -245,6 +250,8 @@ class _Reader:
             match.notes[:] = [n._replace(game=n.game and last - n.game) for n in match.notes]
         try:
             self._check(match, claims_match=rows.claims_match and not is_reversed)
+            if not (rows.is_winner_clear or is_reversed) and rows.game.ending in _BY_CLAIM:
+                match.notes.append(Note("result", _UNCLEAR_WINNER, len(match.games)))
         except ParseError as error:
             self.errors.append(error.with_traceback(None))
 

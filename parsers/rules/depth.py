@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from parsers.rules.model import LEAST_COVERAGE, Game, Header
+from parsers.rules.model import LEAST_COVERAGE, Game, Header, Turn
 
 CLOSE_PLAY = 0.02
 """In EMG. No move filter of GNU Backgammon drops a play that is this close to the best."""
@@ -48,9 +48,16 @@ def _reached(depths: list[int]) -> int | None:
 
 def covers_cube(game: Game, header: Header) -> bool:
     """Whether a checked game has the analysis of its cube decisions. PR counts those too."""
+    decisions = cube_decisions(game, header)
+    analysed = sum(turn.no_double is not None for turn in decisions)
+    return analysed >= LEAST_COVERAGE * len(decisions)
+
+
+def cube_decisions(game: Game, header: Header) -> list[Turn]:
+    """The turns of a checked game on which a player could double to some purpose."""
     if not header.has_cube or game.crawford:
-        return True
-    decisions = [
+        return []
+    return [
         turn
         for turn in game.turns[1:]
         if turn.board is not None
@@ -58,5 +65,3 @@ def covers_cube(game: Game, header: Header) -> bool:
         and turn.owner != 1 - turn.seat
         and not 0 < header.length <= game.score[turn.seat] + turn.cube
     ]
-    analysed = sum(turn.no_double is not None for turn in decisions)
-    return analysed >= LEAST_COVERAGE * len(decisions)

@@ -57,8 +57,13 @@ def settle_results(match: Match) -> None:
 
 
 def _is_unpaid_gammon(game: Game, following: tuple[int, int] | None) -> bool:
-    """GNU Backgammon's text gives a gammon its two points even where the Jacoby rule does not."""
+    """GNU Backgammon's text gives a gammon its two points even where the Jacoby rule does not.
+
+    It does pay one that is resigned.
+    """
     assert game.next_turn is not None
+    if following is None and game.ending == "resigned":
+        return False
     return (
         game.claim in ((game.winner, 2), (game.winner, 3))
         and game.next_turn.cube == 1

@@ -20,6 +20,7 @@ _ESCAPED = re.compile(_TOKEN.format(value=r"[^\]\\]*(?:\\.[^\]\\]*){0,10000}"), 
 _STRAY = re.compile(r"[^;()\]]*\]?")
 _OPENING = re.compile(r"\(\s*;")
 _ROOT = re.compile(r"\(\s*;\s*(?:[A-Z]+\[[^\]]{0,200}\]\s*){0,20}?(?:FF|GM|MI)\[")
+_SWALLOWED_ROOT = re.compile(r"\(\s*;\s*[A-Z]{2}\[[^\]\\]{0,200}\]")
 _MAX_PROPERTIES = 200
 _MAX_NODES = 300_000
 _MAX_FAULTS = 1000
@@ -80,6 +81,14 @@ class _Scanner:
         tree.nodes.append((self.line(at), {}))
         return tree.nodes[-1][1]
 
+    def _is_cut_within(self, token: re.Match[str]) -> bool:
+        """Whether a property's value runs on into the next game. If so, go back to its start."""
+        found = _SWALLOWED_ROOT.search(self.text, token.start(3), token.end(3))
+        if found is None or not _ROOT.match(self.text, found.start()):
+            return False
+        self.at = found.start()
+        return True
+
     def tree(self) -> Tree:
         tree, text = Tree(), self.text
         if self.at == len(text):
@@ -89,6 +98,11 @@ class _Scanner:
         while token := self.token.match(text, self.at):
             mark, name, values, _ = token.groups()
             self.at = token.end()
+            if name and "(" in values and self._is_cut_within(token):
+                self.count_fault()
+                cause = "a game is cut off, or a bracket is not closed, where the next game starts"
+                tree.fault = ParseError(cause, self.line(self.at))
+                return tree
             if name:
                 if name in _MOVES and (name in node or (name != "DI" and _has_move(node))):
                     node = self.start_node(tree, token.start(2))  # Its ";" is missing.

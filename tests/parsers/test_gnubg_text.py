@@ -3,8 +3,10 @@
 import os
 import pickle
 import re
+import shutil
 import subprocess
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -62,6 +64,12 @@ load match beaver.sgf
 analyse match
 export match text money.txt
 export match mat money.mat
+load match short.sgf
+analyse match
+export match text short.txt
+load match no-cube.sgf
+analyse match
+export match text no-cube.txt
 """
 
 
@@ -69,6 +77,8 @@ export match mat money.mat
 def folder(gnubg, tmp_path_factory):
     folder = tmp_path_factory.mktemp("exports")
     (folder / "beaver.sgf").write_text(BEAVER)
+    (folder / "short.sgf").write_text(BEAVER[: BEAVER.index(";B[double]")] + ")")
+    shutil.copy(Path(__file__).with_name("quirks") / "no-cube.sgf", folder)
     subprocess.run(
         [gnubg, "-t", "-q", "-r"],
         input=COMMANDS.encode(),
@@ -280,3 +290,8 @@ def test_html_and_translated_exports_are_rejected_with_the_way_out(folder):
     ):
         with pytest.raises(UnsupportedError, match=r"save it .* \.sgf"):
             read_contents(text.encode(), name, load_met())
+
+
+def test_an_export_shows_play_without_a_cube_only_if_a_player_could_have_doubled(folder):
+    assert not one(files(folder, "no-cube")).header.has_cube
+    assert one(files(folder, "short")).header.has_cube

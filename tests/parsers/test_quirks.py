@@ -160,3 +160,22 @@ def test_each_form_of_the_sample_is_simulated_and_other_files_are_not():
         assert read(path.read_text()).header.is_simulated
     assert not read(text_of("jacoby.mat")).header.is_simulated
     assert not read(text_of("no-cube.sgf")).header.is_simulated
+
+
+def test_a_gammon_that_is_resigned_is_paid_under_the_jacoby_rule():
+    """GNU Backgammon 1.07 shows 3-0 after this game."""
+    root = "(;FF[4]GM[6]MI[length:0][game:0][ws:0][bs:0]RU[Jacoby]RE[W+3R]"
+    assert read(root + ";W[31hefe])").score == (3, 0)
+
+
+def test_a_name_that_opens_with_digits_touches_the_score_of_a_long_one():
+    long = "a" * 31
+    text = re.sub(r"ana : 0 +bob", f"{long} : 023mike", text_of("roll-and-wins-in-left-cell.mat"))
+    match = read(text)
+    assert (match.header.players, match.score, match.notes) == ((long, "23mike"), (1, 0), [])
+
+
+def test_a_winner_that_only_a_lost_column_could_tell_is_doubted():
+    resigned, borne_off = text_of("roll-and-wins-in-left-cell.mat"), text_of("jacoby.mat")
+    assert [note.code for note in read(re.sub(" +", " ", resigned)).notes] == ["result"]
+    assert not any("columns" in note.message for note in read(re.sub(" +", " ", borne_off)).notes)

@@ -168,3 +168,18 @@ def test_rolls_on_either_side_of_an_unknown_one_are_stored_apart(cli, query, tmp
     cli("ingest", "m.mat")
     stored = query("select previous_roll from turns where game = 1 and kind = 'roll' order by turn")
     assert [row["previous_roll"] for row in stored] == [None, None, None, 53, 52]
+
+
+def test_an_empty_row_is_a_gap_but_a_row_below_its_number_is_not():
+    row = "61: 13/7 8/7                53: 8/3 6/3"
+    assert altered(MAT, row, "").gaps() == {(1, 3)}
+    assert altered(MAT, row, f"\n     {row}").notes == []
+
+
+def test_an_sgf_match_that_is_cut_anywhere_is_reported_and_spares_the_next():
+    game = SGF.splitlines(keepends=True)[0] + ";W[31hefe]C[a note];B[42qusu])"
+    whole = SGF.replace("ana", "cid")
+    for end in range(game.index("PW"), len(game)):
+        contents = read(f"{game[:end]}\n{whole}")
+        assert [match.score for match in contents.matches] == [(3, 0)], game[:end]
+        assert contents.left_out, game[:end]

@@ -18,6 +18,11 @@ with endings as (
     from stored_games
     group by match_key
 ),
+with_gaps as (
+    select match_key
+    from stored_warnings
+    where code in ('unknown_roll', 'missing_turn', 'missing_row', 'missing_games')
+),
 sides as (
     select match_key, seat, own_plies as plies, net_luck_mwc, skill_mwc,
            own_pr is not null and other_pr is not null as has_pr,
@@ -50,7 +55,8 @@ logged as (
            case when match_length = 0 then 'money'
                 when ending <> 'finished' then 'unfinished'
                 when has_forfeit then 'forfeit'
-                when starts_late or has_unknown_ending then 'incomplete_log'
+                when starts_late or has_unknown_ending or match_key in (from with_gaps)
+                    then 'incomplete_log'
                 when not (has_pr and has_luck) then 'not_analysed'
                 when has_early_resignation then 'early_resignation'
                 when high_pr - low_pr < 1e-9 then 'pr_tie' end as exclusion

@@ -20,6 +20,7 @@ where (game, turn) = (select (1, min(turn)) from turns where game = 1 and seat =
 update turns set is_opening = false, luck = -0.5
 where (game, turn) = (select (1, min(turn)) from turns where game = 1 and seat = 1);
 """
+WARNED = "insert into stored_warnings select match_key, 1, 2, '{}', '' from stored_matches"
 RESIGNED = "update stored_games set ending = 'resigned', final_cube = 2, "
 
 
@@ -57,6 +58,9 @@ def test_luck_is_sorted_by_pr_and_not_by_seat(cli, query):
         ("update stored_matches set ending = 'unfinished', winner = null", "unfinished"),
         ("update stored_games set score_0 = 1", "incomplete_log"),
         ("update stored_games set ending = 'unknown'", "incomplete_log"),
+        (WARNED.format("unknown_roll"), "incomplete_log"),
+        (WARNED.format("missing_games"), "incomplete_log"),
+        (WARNED.format("illegal_play"), None),
         ("update stored_games set has_luck = false", "not_analysed"),
         ("update stored_games set plies = null", "not_analysed"),
         ("update turns set move_error = 0.01", "pr_tie"),
