@@ -1,6 +1,6 @@
 """Seeds in the archive: storing a table's rows, checking what is new, and reading the results."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import groupby
@@ -58,6 +58,14 @@ def drop_seeds(connection: DuckDBPyConnection, path_keys: Collection[str]) -> No
     connection.execute(
         "delete from stored_seeds where list_contains(?::varchar[], path_key)", [list(path_keys)]
     )
+
+
+def follow_ids(connection: DuckDBPyConnection, new_ids: Mapping[str, object]) -> None:
+    """Keep seeds with their matches, when a merge has given those other ids."""
+    changes = [{"old": old, "new": new} for old, new in new_ids.items() if old != new]
+    if changes:
+        with incoming(connection, changes):
+            queries.run(connection, "seeds/follow_ids")
 
 
 def check_seeds(settings: Settings) -> SeedsChecked:

@@ -119,7 +119,7 @@ def notes(check: Verification) -> Iterator[str]:
     if check.outcome == "no fit":
         seed = check.seed or ""
         if check.first_difference and check.first_difference.after_gap:
-            yield "The log starts late or lacks an early roll, so even the right seed would not fit."
+            yield "The log starts late or lacks an early roll, so even its own seed would not fit."
         if len(seed.rstrip("0")) <= _SPREADSHEET_DIGITS < len(seed) and seed.isdigit():
             yield "The seed ends in zeros, as if a spreadsheet had kept only its first 15 digits."
         if check.scheme == "mersenne" and not check.offset:

@@ -1,6 +1,7 @@
 """Tables of seeds among the exports, from ingest to the verdict, the pages and the replies."""
 
 import json
+from dataclasses import replace
 from datetime import datetime
 
 import pytest
@@ -119,6 +120,29 @@ def test_checks_follow_a_fuller_export_a_correction_and_a_removal(site):
     assert site.count() == (1, 1, 0)
     assert site.cli("remove", match_id, "--reason", "A test.").code == 0
     assert site.count() is None
+
+
+def test_a_seed_follows_a_late_piece_into_the_whole_match(site):
+    whole = played(mersenne(1), [(14, "passed")] * 3)
+    (site.folder / "late.sgf").write_text(write_sgf(replace(whole, games=whole.games[1:])))
+    site.ingest()
+    piece_id = site.id_of(4)
+    site.seeds(f"{piece_id},mersenne,1")
+    site.ingest()
+    assert site.count() == (0, 1, 0)
+    (site.folder / "whole.sgf").write_text(write_sgf(whole))
+    site.ingest()
+    assert site.id_of(4) != piece_id
+    assert site.count() == (1, 1, 0)
+
+
+def test_a_list_cannot_hide_a_difference_from_the_seed(site):
+    dice = altered(mersenne(1), 11)
+    site.match("a", dice)
+    listed = " ".join(f"{first}{second}" for first, second in dice)
+    site.seeds("a,mersenne,1", f"a,list,{listed}", "a,list,dice/4711.txt")
+    assert "names a file" in site.ingest().err
+    assert site.count() == (0, 1, 1)
 
 
 def test_a_rewritten_table_corrects_its_slips_and_keeps_its_proofs(site):

@@ -1,5 +1,7 @@
 import csv
+import re
 import subprocess
+from dataclasses import replace
 
 import pytest
 
@@ -56,9 +58,44 @@ def test_no_other_roll_may_be_skipped(ending, at, lost):
 def test_a_changed_roll_is_named():
     found = check(played(altered(ONE, 11)))
     assert (found.outcome, found.rolls, found.rolls_agreeing) == ("differs", 28, 11)
-    difference = found.first_difference.model_dump(exclude={"wrong_opener"})
+    difference = found.first_difference.model_dump(exclude={"wrong_opener", "after_gap"})
     assert difference == {"game": 1, "turn": 12, "written": "6-6", "due": "5-4"}
     assert "evidence about that roll" in found.meaning
+
+
+def reread(text):
+    return read_contents(text.encode(), "m.sgf", load_met()).matches[0]
+
+
+def damaged(dice, damage):
+    """Four games of 14 rolls, whose log is damaged after the 14th or the 19th."""
+    match = played(dice, [(14, "passed")] * 4)
+    if damage == "game":
+        del match.games[1]
+    elif damage == "turn":
+        del match.games[1].turns[5]
+    text = write_sgf(match)
+    if damage == "dice":
+        at = list(re.finditer(r";[BW]\[(?=\d\d)", text))[19].end()
+        text = text[:at] + "00" + text[at + 2 :]
+    return reread(text)
+
+
+@pytest.mark.parametrize("damage", ["game", "turn", "dice"])
+def test_a_gap_in_the_log_neither_accuses_nor_clears(damage):
+    found = check(damaged(ONE, damage))
+    assert (found.outcome, found.agrees, found.first_difference.game) == ("gap in log", False, 2)
+    assert "the log lacks rolls" in found.summary
+    assert check(damaged(altered(ONE, 11), damage)).outcome == "differs"
+
+
+def test_a_log_that_starts_late_or_stops_early_says_so():
+    match = played(ONE, [(14, "passed")] * 2)
+    late = check(reread(write_sgf(replace(match, games=match.games[1:]))))
+    assert late.outcome == "no fit"
+    assert "starts late" in late.notes[0]
+    assert "stops before" not in check(match).summary
+    assert "stops before the end" in check(played(ONE, length=7)).summary
 
 
 def test_the_wrong_opener_is_a_difference():
@@ -99,6 +136,8 @@ def test_a_list_that_ends_or_is_sorted_accuses_nobody():
     [
         (("hmac", SEED, COMMITMENT, ("alice", "bob")), 5, "nobody chose these dice"),
         (("hmac", SEED, COMMITMENT), 5, "could still have picked its seed"),
+        (("hmac", SEED, COMMITMENT, ("", "")), 5, "could still have picked its seed"),
+        (("mersenne", "1", "", (), "5000"), 13, "proves nothing"),
         (("hmac", SEED), 30, "proves nothing"),
         (("mersenne", "1"), 12, "proves nothing"),
         (("mersenne", "1"), 13, "did not react to the play"),

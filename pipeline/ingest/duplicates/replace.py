@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Match
+from pipeline.seeds.stored import follow_ids
 from pipeline.store.matches import load_matches, load_outlines
 from pipeline.store.outline import Outline
 from pipeline.store.removed import delete_removed, load_labels, load_removed, save_removed
@@ -52,13 +53,15 @@ def replace(
 
     stored = [each for each in replacements if min(each.keys) >= 0]
     rows = to_rows([each.match for each in stored], met)
-    unchanged = set()
+    unchanged, new_ids = set(), {}
     for each, row in zip(stored, rows.small.get("stored_matches", ()), strict=True):
         if each.id_from is not None:
             row["match_id"] = ids[each.id_from]
+        new_ids |= {ids[key]: row["match_id"] for key in each.keys}
         unchanged |= {key for key in each.keys if fingerprints[key] == row["fingerprint"]}
     offset = insert_matches(connection, rows)
     delete_matches(connection, ids)
+    follow_ids(connection, new_ids)
     moved = {key: new for new, each in enumerate(stored, offset) for key in each.keys}
 
     if removed := {min(each.keys): each for each in replacements if min(each.keys) < 0}:
