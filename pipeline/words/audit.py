@@ -64,6 +64,10 @@ _REASONS: dict[str, Callable[[float], str]] = {
     "copies in part": lambda _: "it is weaker without the matches that repeat earlier dice",
     "stock rolls": lambda _: f"it does not stand without the rolls from the bar, and {_HABIT}",
     "stock rolls in part": lambda _: f"it is weaker without the rolls from the bar, and {_HABIT}",
+    "unknown rolls": lambda n: f"the log lacks {counted(n, 'roll')}, which could explain it",
+    "unknown rolls in part": lambda n: (
+        f"the log lacks {counted(n, 'roll')}, which could explain part of it"
+    ),
     "faded": lambda _: "it has faded",
     "no dates": lambda _: "no match has a date",
     "no errors": lambda _: "no match has had its plays analysed; `pipeline analyse` does that",

@@ -79,6 +79,16 @@ def luck_bets(luck: ArrayLike) -> Floats:
     return np.asarray(np.log1p(_per_bet(luck) * _LAMBDA))
 
 
+def most_lost(form: str, rolls: ArrayLike) -> Floats:
+    """A bound on what each bet loses to rolls of which nothing is known, not even the position."""
+    each = {
+        "events": 2 * abs(_THETA),  # A face has two chances in a roll.
+        "pips": abs(_THETA) * (_MOST_PIPS - _FEWEST_PIPS) / 10,
+        "luck": -np.log(np.maximum(1 - abs(_LAMBDA) * LUCK_BOUND, 1e-300)),
+    }
+    return np.asarray(_per_bet(rolls) * each[form])
+
+
 def opposite(bets: Floats) -> Floats:
     """The same bets with their signs reversed: what these rolls add where their side is −1."""
     return np.roll(bets, bets.shape[-1] // 2, axis=-1)

@@ -99,7 +99,7 @@ class Judgement:
             if name not in standing:
                 changes[name] = "review", why
             elif test.status == "problem" and standing[name].status != "problem":
-                changes[name] = "review", Why(f"{why.code} in part")
+                changes[name] = "review", why._replace(code=f"{why.code} in part")
         self._change(changes)
 
     def settle(self, accounts: Callable[[str], list[str]]) -> None:

@@ -42,11 +42,13 @@ class _Batch:
             return select(columns, wanted), (number * _DAYS + columns["day"])[wanted]
 
         found = [of(rolls, "number"), of(rolls, "opponent_number"), of(chances, "number")]
+        found += [of(sums.unknown, "number")] if sums.unknown else []
         firsts = np.array(numbers, np.int64) * _DAYS
         keys = np.unique(np.concatenate([firsts, *(keys for _, keys in found)]))
-        self._own, self._others, self._chances = (
+        self._own, self._others, self._chances, *unknown = (
             Rows(columns, np.searchsorted(keys, each), len(keys)) for columns, each in found
         )
+        self._unknown = unknown[0].total(unknown[0]["rolls"]) if unknown else None
         self._days = keys % _DAYS
         self._firsts = np.searchsorted(keys, firsts)
         self._sizes = np.diff(self._firsts, append=len(keys))
@@ -94,7 +96,7 @@ class _Batch:
     ) -> Iterator[dict[str, Any]]:
         """The fields of each player's test, which is the mean of these parts."""
         one, lasts = np.zeros(len(self._days)), self._firsts + self._sizes - 1
-        paths = [self._path(part.tally.padded) if part.tally else one for part in parts]
+        paths = [self._path(p.tally.charged(self._unknown)) if p.tally else one for p in parts]
         path = combine(paths)
         raw = combine([mix(self._totals(p.tally.raw)) if p.tally else one[lasts] for p in parts])
         convicting = combine(

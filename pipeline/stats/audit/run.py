@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from duckdb import DuckDBPyConnection
@@ -20,7 +21,9 @@ from pipeline.stats.audit.sums import (
     UNDATED,
     last_settled_day,
     read_sums,
+    read_unknown_rolls,
     scanned_sums,
+    select,
     set_scope,
 )
 from pipeline.stats.audit.verdict import GRAVEST_FIRST
@@ -113,10 +116,16 @@ def _doubt_alarms(
     """Try the alarms again without the rolls by which a log can accuse fair dice.
 
     Dice that stand many times skew every count, and a duplicate-dice event is no fault. Nor is a
-    transcriber's stock roll for every dance, though a dance is a dance whatever is written.
+    transcriber's stock roll for every dance, though a dance is a dance whatever is written. And a
+    log that loses rolls may lose only those of one kind.
     """
     if not any(each.alarms for each in judgements):
         return
+    unknown = read_unknown_rolls(connection)
+    for each in judgements:
+        rows = select(unknown, unknown["day"] <= each.sums.last_day)
+        if count := rows["rolls"].sum() / 2:
+            each.doubt(replace(each.sums, unknown=rows), Why("unknown rolls", count))
     if replays.copying:
         with scanned_sums(connection, replays.copying) as originals:
             for each in judgements:

@@ -22,6 +22,9 @@ class Site:
     def __init__(self, sums: Sums, settings: AuditSettings) -> None:
         self._days, self._months = sums.days, sums.months
         self._battery = Battery(sums, settings)
+        self._unknown = None
+        if unknown := sums.unknown:
+            self._unknown = sums.by_day(unknown).total(unknown["rolls"] * (unknown["seat"] == 0))
         self._doubles = self._battery.rolls["all"].doubles()
         rolls, is_written = sums.counts["rolls"], sums.counts["roll"] > 0
         self.hidden = int(rolls[~is_written].sum())
@@ -51,12 +54,11 @@ class Site:
     def _mean_of(self, parts: list[Part]) -> dict[str, Any]:
         one = np.zeros(len(self._days))
 
-        def path(part: Part, bets: str) -> Floats:
-            tally = part.tally
-            return evalues.with_restarts(getattr(tally, bets), self._months) if tally else one
+        def path(bets: Floats | None) -> Floats:
+            return one if bets is None else evalues.with_restarts(bets, self._months)
 
-        paths = [path(part, "padded") for part in parts]
-        raw = combine([path(part, "raw") for part in parts])[-1]
+        paths = [path(part.tally and part.tally.charged(self._unknown)) for part in parts]
+        raw = combine([path(part.tally and part.tally.raw) for part in parts])[-1]
         doubts = [part.cannot_convict for part in parts]
         sure = combine([one if doubt else each for doubt, each in zip(doubts, paths, strict=True)])
         doubt = next(filter(None, doubts), None)
@@ -76,7 +78,7 @@ class Site:
         so_far = table.counts.cumsum(axis=0)
         path = evalues.mix(evalues.table_bets(so_far, table.chances))
         doubt = Why("hidden", self.hidden) if self.hidden else None
-        convicting = 0 if doubt else path[-1]
+        convicting = 0 if doubt or self._unknown is not None else path[-1]
         fields = evidence(SITE_THRESHOLD, path[-1], path, self._days, convicting, doubt)
         fields["hidden"] = self.hidden
         counts = so_far[path.argmax() if fields["faded"] else -1]

@@ -44,6 +44,8 @@ class Sums:
     read_players: Callable[[range], tuple[Columns, Columns]]
     """The rows of `player_rolls` and `player_chances`, whatever their day."""
     last_day: int = date.max.toordinal()
+    unknown: Columns | None = None
+    """The rows of `unknown_rolls`, if the bets are to be charged for them."""
 
     def up_to(self, day: date | None) -> "Sums":
         last = (day or date.max).toordinal()
@@ -147,6 +149,12 @@ def read_sums(connection: DuckDBPyConnection) -> Sums:
         batches=[range(first, end) for first, end in pairwise(firsts)],
         read_players=read_players,
     )
+
+
+def read_unknown_rolls(connection: DuckDBPyConnection) -> Columns:
+    """Call `set_scope` first."""
+    found = queries.run(connection, "audit/unknown_rolls").fetchnumpy()
+    return {name: np.asarray(values) for name, values in found.items()}
 
 
 @contextmanager

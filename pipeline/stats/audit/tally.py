@@ -55,6 +55,12 @@ class Tally:
             is_sided=True,
         )
 
+    def charged(self, unknown: Floats | None) -> Floats:
+        """The padded bets, less the most that so many unknown rolls in each row could cost."""
+        if unknown is None:
+            return self.padded
+        return self.padded - evalues.most_lost(self.form, unknown)
+
     def estimate(self) -> Estimate:
         """Observed against expected, with the interval."""
         chances, observed, expected, hidden = (
