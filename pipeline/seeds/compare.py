@@ -141,8 +141,9 @@ def _best_reading(match: Match, stream: _Stream) -> _Reading:
     failed: list[_Reading] = []
     for number, game in enumerate(match.games, 1):
         following: dict[object, _Reading] = {}
+        shows_opener = _shows_opener(match, game)
         for start in sorted(alive, key=lambda reading: reading.skipped + reading.repeated):
-            for reading in _play(game, number, start, stream):
+            for reading in _play(game, number, start, stream, shows_opener):
                 if reading.difference:
                     failed.append(reading)
                 else:
@@ -155,12 +156,19 @@ def _best_reading(match: Match, stream: _Stream) -> _Reading:
     return min(alive or failed, key=_rank)
 
 
+def _shows_opener(match: Match, game: Game) -> bool:
+    """GNU Backgammon's .mat puts an unplayed opening in the left column, whoever won it."""
+    return match.format != "mat" or [turn.play for turn in game.turns] != ["unplayed"]
+
+
 def _rank(reading: _Reading) -> tuple[int, int, bool]:
     is_opener_wrong = bool(reading.difference and reading.difference.wrong_opener)
     return -reading.agreeing, reading.skipped + reading.repeated, is_opener_wrong
 
 
-def _play(game: Game, number: int, start: _Reading, stream: _Stream) -> Iterator[_Reading]:
+def _play(
+    game: Game, number: int, start: _Reading, stream: _Stream, shows_opener: bool
+) -> Iterator[_Reading]:
     """Each reading that the game can lead to: one that has a difference ends there."""
     turns = [(at, turn) for at, turn in enumerate(game.turns, 1) if turn.kind == "roll"]
     fresh = replace(start, repeat=None)
@@ -174,7 +182,7 @@ def _play(game: Game, number: int, start: _Reading, stream: _Stream) -> Iterator
         openings[0] = replace(openings[0][0], skipped=fresh.skipped + 1), openings[0][1]
 
     for opened, opening in openings:
-        reading = _follow(turns, number, opened, opening, stream)
+        reading = _follow(turns, number, opened, opening, stream, shows_opener)
         yield reading
         if reading.difference or game.ending in ("borne off", "passed"):
             continue
@@ -190,6 +198,7 @@ def _follow(
     reading: _Reading,
     opening: tuple[int, int] | None,
     stream: _Stream,
+    shows_opener: bool,
 ) -> _Reading:
     drawn, agreeing, difference = reading.drawn, reading.agreeing, None
     for at, turn in turns:
@@ -199,7 +208,8 @@ def _follow(
             due, drawn = stream.at(drawn), drawn + 1
         written = Roll(turn.high, turn.low)
         same = due is not None and Roll.of(*due) == written
-        if not same or (turn.is_opening and due and not _may_open(turn.seat, due, reading)):
+        opens = turn.is_opening and shows_opener
+        if not same or (opens and due and not _may_open(turn.seat, due, reading)):
             difference = Difference(
                 game=game,
                 turn=at,

@@ -67,7 +67,7 @@ _SPREADSHEET_DIGITS = 15
 
 def _difference(found: Difference) -> str:
     if found.wrong_opener:
-        return f"game {found.game} opens with the {found.written} due, but by the wrong player"
+        return f"game {found.game} opens with {found.written} for the wrong player"
     place = f"game {found.game}, turn {found.turn}"
     return f"{place} has {found.written} where {found.due} was due"
 

@@ -123,6 +123,22 @@ def test_only_gnubg_repeats_an_opening_and_only_before_the_second_roll(seed, rol
     assert (found.agrees, found.repeated_openings) == (agrees, int(agrees))
 
 
+def test_gnubgs_mat_does_not_show_who_won_an_unplayed_opening():
+    text = """ 15 point match
+
+ Game 1
+ gnubg : 0                      root : 0
+  1) 63:       Wins 1 point
+
+ Game 2
+ gnubg : 1                      root : 0
+  1)                             63: 24/18 18/15
+  2) 65: 24/18 18/13             11: 15/14 14/13 6/5 6/5
+"""
+    found = check(read_contents(text.encode(), "m.mat", load_met()).matches[0])
+    assert (found.agrees, found.rolls, found.repeated_openings) == (True, 4, 1)
+
+
 def test_a_list_that_ends_or_is_sorted_accuses_nobody():
     match = played(ONE, [(14, "passed")] * 4)
     assert check(match, *listing(ONE[:20])).outcome == "list too short"
