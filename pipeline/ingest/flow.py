@@ -123,7 +123,7 @@ def store_sources(
     """Read the files and write them, a batch to a transaction, counting in `result`."""
     batches: list[ParsedBatch] = []
     finished: list[Source] = []
-    held: list[WaitingPart] = []
+    parts: list[WaitingPart] = []
     retry: set[str] = set()
     done, written_at = 0, time.monotonic()
 
@@ -136,20 +136,21 @@ def store_sources(
     with closing(_read(changes, context, jobs)) as outcomes:  # type: ignore[type-var]
         for arrived, ended in outcomes:
             for batch in arrived:
-                held += batch.parts
+                parts += batch.parts
                 batch.parts = []
                 retry.update(parsed.source_key for parsed in batch.files if parsed.retry)
             batches += arrived
             finished += ended
             keys = {source.key for source in ended}
-            if keys and (whole := [part for part in held if part.parsed.source_key in keys]):
-                held = [part for part in held if part.parsed.source_key not in keys]
+            if keys and (whole := [part for part in parts if part.parsed.source_key in keys]):
+                parts = [part for part in parts if part.parsed.source_key not in keys]
                 batches.append(join_parts_of_matches(whole, context))
             done += len(ended)
             progress("Reading files", done, len(changes.sources))
+            files = (file for batch in batches for file in batch.files)
             if (
                 sum(batch.size for batch in batches) >= _BATCH_TURNS
-                or sum(len(r.results) + 1 for p in batches for r in p.files) >= _BATCH_FILES
+                or sum(len(file.results) + 1 for file in files) >= _BATCH_FILES
                 or time.monotonic() - written_at > _BATCH_SECONDS
             ):
                 write()
