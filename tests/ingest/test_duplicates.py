@@ -124,12 +124,12 @@ def test_unless_the_same_file_grew(cli, query, match, tmp_path):
 
 
 def test_short_matches_on_different_days_stay_apart(cli, query, match, tmp_path):
-    later = match.header.started_at.replace(year=2030)
+    earlier = match.header.started_at.replace(year=2024)
     files = save(
         tmp_path,
         one=first_rolls(match, 2),
         undated_copy=first_rolls(match, 2, started_at=None),
-        other=first_rolls(match, 2, started_at=later),
+        other=first_rolls(match, 2, started_at=earlier),
     )
     cli("ingest", *files)
     assert len(contents("archive.duckdb")["matches"]) == 2
