@@ -11,6 +11,7 @@ from jinja2 import Environment, TemplateSyntaxError
 from jinja2.bccache import Bucket, BytecodeCache
 from markupsafe import Markup, escape
 
+from pipeline.content.addresses import player_address
 from pipeline.content.gather import Content
 from pipeline.errors import PipelineError, SettingsError
 from pipeline.props.section import PropsSection
@@ -18,6 +19,7 @@ from pipeline.props.shown import ShownProp
 from pipeline.report.board import draw_board
 from pipeline.report.charts.front_page import Charts
 from pipeline.report.folder import Earlier, Stamp
+from pipeline.report.funnels import funnels
 from pipeline.stats.players import PlayerRow
 from pipeline.templating import environment
 from pipeline.words.formats import FORMATS, typeset
@@ -102,13 +104,17 @@ def render_page(
 ) -> str:
     stamps = (page.stamp for page in earlier if page.stamp and page.stamp.period == stamp.period)
     content = content.model_copy(update={"props": with_boards(content.props)})
+    listed = _listed(content.players)
+    templates.globals["player_anchor"] = _player_anchor
     page = templates.get_template("report/page.html").render(
         report=content,
         audit=content.audit,
         period=content.period,
         props=content.props,
         charts=charts,
-        listed_players=_listed(content.players),
+        listed_players=listed,
+        other_players=_others(content, listed),
+        funnels=funnels(content.players),
         made_at=stamp.made_at,
         stem=stem,
         earlier=earlier,
@@ -130,6 +136,19 @@ def with_boards(props: PropsSection) -> PropsSection:
 def _listed(players: Sequence[PlayerRow]) -> list[PlayerRow]:
     """Those with an alarm, then the most active."""
     return sorted(players, key=lambda row: not (row.dice and row.dice.alarm))[:_MAX_PLAYERS]
+
+
+def _others(content: Content, listed: Sequence[PlayerRow]) -> dict[str, PlayerRow | None]:
+    """Those past the table's cap, and with None those who played only before the period."""
+    everyone: dict[str, PlayerRow | None] = {test.name: None for test in content.audit.players}
+    everyone |= {row.name: row for row in content.players}
+    names = everyone.keys() - {row.name for row in listed}
+    return {name: everyone[name] for name in sorted(names, key=lambda n: (n.casefold(), n))}
+
+
+def _player_anchor(name: str) -> str:
+    """The same in every report, and without the name."""
+    return f"player-{Path(player_address(name)).stem[:12]}"
 
 
 def results_json(content: Content, stamp: Stamp) -> str:

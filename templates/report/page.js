@@ -1,33 +1,75 @@
-// The page is complete without this: it adds sorting and search, and unfolds all for printing.
+// The page is complete without this: it adds search and sorting, and unfolds for links and paper.
 (() => {
-  let unfolded = [];
-  addEventListener("beforeprint", () => {
-    unfolded = [...document.querySelectorAll("details:not([open])")];
-    for (const details of unfolded) details.open = true;
-  });
-  addEventListener("afterprint", () => {
-    for (const details of unfolded) details.open = false;
-  });
-
-  const [table, tools, search, count, more] = ["table", "tools", "search", "count", "more"].map(
-    (part) => document.getElementById(`player-${part}`),
-  );
-  if (!table || !tools || !more) return;
-  const body = table.tBodies[0];
-  const headings = [...table.tHead.rows[0].cells];
-  const plain = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-  const rows = [...body.rows].map((row) => ({ row, name: plain(row.cells[0].textContent) }));
+  const [table, tools, search, count, more, results] = [
+    "table", "tools", "search", "count", "more", "found",
+  ].map((part) => document.getElementById(`player-${part}`));
+  const MOST_FOUND = 8;
+  // Letters that Unicode does not split into a plain one and an accent.
+  const PLAIN = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th", ς: "σ" };
+  const plain = (text) => text.normalize("NFKD").toLowerCase()
+    .replace(/[\u0300-\u036f\s@]/g, "").replace(/[øłđðıßæœþς]/g, (letter) => PLAIN[letter]);
+  const entry = (row) => {
+    const name = row.querySelector("bdi").textContent;
+    return { row, name, folded: plain(name) };
+  };
+  const rows = [...(table?.tBodies[0].rows ?? [])].map(entry);
+  const everyone = rows.concat([...document.querySelectorAll("#other-players li")].map(entry));
+  const headings = [...(table?.tHead.rows[0].cells ?? [])];
   let limit = rows.length > 30 ? 20 : Infinity;
 
-  function show() {
-    const wanted = plain(search.value.trim());
-    let found = 0;
-    for (const { row, name } of rows) {
-      row.hidden = !name.includes(wanted);
-      row.classList.toggle("beyond", !row.hidden && ++found > limit && !wanted);
+  function matching(players, typed) {
+    const wanted = plain(typed);
+    if (!wanted) return players.filter(({ name }) => name.includes(typed));
+    const rank = ({ name, folded }) => [
+      name === typed, name === typed.replace(/^@/, ""), folded === wanted, folded.startsWith(wanted), true,
+    ].indexOf(true);
+    return players.filter(({ folded }) => folded.includes(wanted)).sort((a, b) => rank(a) - rank(b));
+  }
+
+  function result({ row }) {
+    const [item, link, about] = ["li", "a", "small"].map((tag) => document.createElement(tag));
+    link.setAttribute("href", row.querySelector("a")?.getAttribute("href") ?? `#${row.id}`);
+    link.append(row.querySelector("bdi").cloneNode(true));
+    if (row.cells) {
+      const matches = row.cells[1].firstChild.textContent.trim();
+      const luck = row.querySelector(".wide[data-key]")?.textContent ?? "";
+      about.append(`${matches} ${matches === "1" ? "match" : "matches"}. ${luck} `);
+      about.append(row.querySelector(".badge")?.cloneNode(true) ?? "");
+    } else {
+      about.append(...row.querySelector("small").cloneNode(true).childNodes);
     }
-    count.textContent = wanted ? `${found} of ${rows.length} found` : "";
-    more.hidden = Boolean(wanted) || found <= limit;
+    item.append(link, about);
+    return item;
+  }
+
+  function showTable(typed) {
+    const shown = matching(rows, typed);
+    for (const { row } of rows) row.hidden = true;
+    shown.forEach(({ row }, place) => {
+      row.hidden = false;
+      row.classList.toggle("beyond", !typed && place >= limit);
+    });
+    table.tBodies[0].append(...shown.map(({ row }) => row));
+    table.deleteCaption();
+    if (typed) {
+      table.createCaption().textContent = `Filtered by “${typed}”: ${shown.length} of ${rows.length} players`;
+    }
+    more.hidden = Boolean(typed) || shown.length <= limit;
+  }
+
+  function show() {
+    const typed = search.value.trim();
+    const found = typed ? matching(everyone, typed) : [];
+    count.textContent = typed && `${found.length.toLocaleString("en")} found`;
+    if (typed && !found.length) {
+      count.textContent = "No such name here. Try a part of it; new players appear in the next report.";
+    }
+    if (results) {
+      if (found.length > MOST_FOUND) count.textContent += "; type more to narrow it down";
+      results.replaceChildren(...found.slice(0, MOST_FOUND).map(result));
+      results.hidden = !found.length;
+    }
+    if (table) showTable(typed);
   }
 
   function sortBy(column) {
@@ -43,30 +85,58 @@
     const names = new Intl.Collator(undefined, { numeric: true });
     // An unknown value goes last in either order.
     const byNumber = (a, b) => isNaN(a.key) - isNaN(b.key) || order * (a.key - b.key) || 0;
-    rows.sort(column ? byNumber : (a, b) => order * names.compare(a.name, b.name));
-    body.append(...rows.map(({ row }) => row));
+    rows.sort(column ? byNumber : (a, b) => order * names.compare(a.folded, b.folded));
     show();
   }
 
-  headings.forEach((heading, column) => {
-    const button = document.createElement("button");
-    button.type = "button";
-    button.append(...heading.childNodes);
-    heading.append(button);
-    heading.addEventListener("click", () => sortBy(column));
-  });
-  search.addEventListener("input", show);
-  more.addEventListener("click", () => {
-    limit = Infinity;
-    show();
-  });
-  tools.hidden = false;
-  show();
-})();
+  function openTarget(hash) {
+    const target = document.getElementById(hash.slice(1));
+    if (!target) return;
+    if (target.hidden && table?.contains(target)) {
+      search.value = "";
+      show();
+    }
+    for (let at = target.querySelector(":scope > .whole") ?? target; at; at = at.parentElement) {
+      if (at.tagName === "DETAILS") at.open = true;
+    }
+    target.scrollIntoView();
+  }
 
-const openTarget = () => {
-  const target = document.getElementById(location.hash.slice(1));
-  if (target?.tagName === "DETAILS") target.open = true;
-};
-addEventListener("hashchange", openTarget);
-openTarget();
+  if (tools) {
+    headings.forEach((heading, column) => {
+      const button = document.createElement("button");
+      button.type = "button";
+      button.append(...heading.childNodes);
+      heading.append(button);
+      heading.addEventListener("click", () => sortBy(column));
+    });
+    search.addEventListener("input", show);
+    search.addEventListener("keydown", ({ key, isComposing }) => {
+      if (key === "Enter" && !isComposing) results?.querySelector("a")?.click();
+    });
+    more?.addEventListener("click", () => {
+      limit = Infinity;
+      show();
+    });
+    // Going back restores what was typed, without an input event.
+    addEventListener("pageshow", () => search.value && setTimeout(show));
+    tools.hidden = false;
+    show();
+  }
+
+  addEventListener("hashchange", () => openTarget(location.hash));
+  // A link to the present address changes no hash.
+  addEventListener("click", ({ target }) => {
+    if (target.closest("a")?.href === location.href) openTarget(location.hash);
+  });
+  openTarget(location.hash);
+
+  let unfolded = [];
+  addEventListener("beforeprint", () => {
+    unfolded = [...document.querySelectorAll("details:not([open])")];
+    for (const details of unfolded) details.open = true;
+  });
+  addEventListener("afterprint", () => {
+    for (const details of unfolded) details.open = false;
+  });
+})();

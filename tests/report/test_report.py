@@ -24,7 +24,7 @@ from tests.support.reports import (
 
 pytestmark = pytest.mark.slow
 
-SECTIONS = ["verdict", "questions", "feels", "players", "study", "props", "data"]
+SECTIONS = ["verdict", "players", "questions", "feels", "study", "props", "data"]
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def assert_reads_well(report, headline):
 
 def test_a_problem_leads_with_the_favoured_player(loaded):
     assert_reads_well(loaded, "Dice problem found")
-    verdict = loaded.text.partition("What people ask")[0]
+    verdict = loaded.text.partition("Find your name")[0]
     assert re.search(rf"{re.escape(FAVOURED)}'s doubles: too often [^.]*March 2025", verdict)
     assert "the verdict has changed from “Not enough data”" in verdict
 
