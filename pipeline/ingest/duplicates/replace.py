@@ -53,7 +53,8 @@ def replace(
 
     stored = [each for each in replacements if min(each.keys) >= 0]
     rows = to_rows([each.match for each in stored], met)
-    unchanged, new_ids = set(), {}
+    unchanged = set()
+    new_ids: dict[str, object] = {}
     for each, row in zip(stored, rows.small.get("stored_matches", ()), strict=True):
         if each.id_from is not None:
             row["match_id"] = ids[each.id_from]
