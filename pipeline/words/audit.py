@@ -58,8 +58,12 @@ _REASONS: dict[str, Callable[[float], str]] = {
     "luck fault": lambda bound: f"a luck value is beyond ±{bound}, which is a fault in the data",
     "no luck": lambda _: "no match has luck values; `pipeline analyse` adds them",
     "waiting": lambda n: f"luck values are still missing for {counted(n, 'match')}",
-    "lacking": lambda n: f"luck values are missing for {counted(n, 'hidden or written roll')}",
-    "hidden": lambda n: f"this test cannot allow for the {counted(n, 'hidden roll')}",
+    "lacking": lambda n: (
+        f"luck values are missing for {counted(n, 'roll')}, some perhaps not in the log"
+    ),
+    "hidden": lambda n: (
+        f"this test cannot allow for the {counted(n, 'roll')} that the log may omit"
+    ),
     "copies": lambda _: "it does not stand without the matches that repeat earlier dice",
     "copies in part": lambda _: "it is weaker without the matches that repeat earlier dice",
     "stock rolls": lambda _: f"it does not stand without the rolls from the bar, and {_HABIT}",

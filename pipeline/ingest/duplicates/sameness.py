@@ -94,7 +94,9 @@ def _swapped(game: GameOutline) -> GameOutline:
 
 def _agree(first: GameOutline, second: GameOutline) -> bool:
     short, long = sorted((first, second), key=lambda game: len(game.trail))
-    if short.score != long.score or (short.trail and short.starter != long.starter):
+    # GNU Backgammon's .mat gives an opening roll that was not played to the left player.
+    shows_starter = bool(short.trail) and len(long.trail) > TOKEN
+    if short.score != long.score or (shows_starter and short.starter != long.starter):
         return False
     # A game that has a result may lack only its unplayed last roll, which some programs drop.
     is_short = short.winner is not None and len(long.trail) - len(short.trail) > TOKEN

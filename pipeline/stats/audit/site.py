@@ -54,11 +54,12 @@ class Site:
     def _mean_of(self, parts: list[Part]) -> dict[str, Any]:
         one = np.zeros(len(self._days))
 
-        def path(bets: Floats | None) -> Floats:
-            return one if bets is None else evalues.with_restarts(bets, self._months)
+        def path(bets: Floats) -> Floats:
+            return evalues.with_restarts(bets, self._months)
 
-        paths = [path(part.tally and part.tally.charged(self._unknown)) for part in parts]
-        raw = combine([path(part.tally and part.tally.raw) for part in parts])[-1]
+        tallies = [part.tally for part in parts]
+        paths = [path(tally.charged(self._unknown)) if tally else one for tally in tallies]
+        raw = combine([path(tally.raw) if tally else one for tally in tallies])[-1]
         doubts = [part.cannot_convict for part in parts]
         sure = combine([one if doubt else each for doubt, each in zip(doubts, paths, strict=True)])
         doubt = next(filter(None, doubts), None)
