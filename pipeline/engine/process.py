@@ -153,7 +153,7 @@ def folder_fault(error: OSError) -> MachineError:
     """What to raise when the engine's files cannot be written."""
     place = f" {tempfile.tempdir}" if tempfile.tempdir else ""
     return MachineError(
-        f"its files cannot be written in the temporary folder{place}: {error.strerror}. "
+        f"the engine cannot write in the temporary folder{place}: {error.strerror}. "
         "Make room there, or set TMPDIR to another folder"
     )
 

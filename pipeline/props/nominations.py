@@ -51,10 +51,6 @@ class Mistake:
     """For a checker play, as is `best`."""
     best: str | None = None
 
-    def __bool__(self) -> bool:
-        """An admin's copy of `prop.html` describes any true mistake, and knows no checker plays."""
-        return self.action != "play"
-
     @property
     def deed(self) -> str:
         return _DEEDS[self.action].format(played=self.played, best=self.best)

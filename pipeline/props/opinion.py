@@ -127,14 +127,13 @@ def with_swing(opinion: Opinion, dispute: Dispute, played: Sample) -> Opinion:
         outlook = (
             f"It takes about {counted(count, 'game')} before {side} is ahead nine times in ten."
         )
-    sentence = f"{describe_swing(swing, dispute.stake)} {outlook}"
+    amount = format_amount(float(f"{swing:.3g}"), dispute.stake, trim=True)
+    sample = counted(played.games * (2 if dispute.is_paired else 1), "game")
+    sentence = (
+        f"One game swings by about {amount} either way (the standard deviation of {sample} "
+        f"by the engine). {outlook}"
+    )
     return replace(opinion, swing=swing, games_needed=games, summary=(*opinion.summary, sentence))
-
-
-def describe_swing(swing: float, stake: float) -> str:
-    """To three figures, since it comes from a sample of games."""
-    amount = format_amount(float(f"{swing:.3g}"), stake, trim=True)
-    return f"One game swings by about {amount} either way (a standard deviation)."
 
 
 def margin_places(margin: float, threshold: float = TOO_CLOSE) -> int:

@@ -256,7 +256,7 @@ def _cube_action(equities: CubeEquities) -> str | None:
 def _article(position: Position, worth: _Worth, stake: float) -> Settlement | str:
     """The article's settlement for these chances, or why there is none."""
     if position.length:
-        return "it is for money play"
+        return "it holds only for money play"
     chances = worth.chances
     gammon_rate = 0.0
     if position.gammons and max(chances.win_gammon, chances.lose_gammon) >= _NEGLIGIBLE:

@@ -152,7 +152,7 @@ def settle(
         cases=tuple(cases.values()),
         rule_of_thumb=_thumb(rolls, position.cube * stake, cases[0].amount) if has_rule else None,
         situation=f"{score}. The cube is at {position.cube}"
-        + ("." if stake == 1 else f", and the stake is {stake:g}."),
+        + ("." if stake == 1 else f", and the stake is {stake:.12g}."),
         assumptions=_assumptions(position, met, can_double),
     )
 
@@ -202,7 +202,7 @@ def _thumb(rolls: float, cube: float, exact: float) -> RuleOfThumb | None:
         return None
     base = 16 if underdog < 5 else 17 if underdog <= 13 else 18
     amount = (base - underdog) * cube / TABLE_CUBE
-    rule = f"({base} − {underdog:.4g}) × {cube:g}/{TABLE_CUBE}"
+    rule = f"({base} − {underdog:.4g}) × {cube:.12g}/{TABLE_CUBE}"
     return RuleOfThumb(rule, amount, amount - exact, abs(amount - exact) / amount)
 
 

@@ -141,3 +141,9 @@ def test_it_starts_without_the_heavy_libraries(tmp_path):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "pipeline.props.settlement" in imported
     assert not imported & {"pandas", "numpy", "scipy", "duckdb", "matplotlib"}
+
+
+def test_a_large_stake_is_written_out(cli):
+    said = cli("settle", "--rolls", 5, "--cube", 64, "--stake", 1250000).out
+    assert "the stake is 1250000." in said
+    assert "(17 − 5) × 80000000/16" in said
