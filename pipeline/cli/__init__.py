@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -41,6 +42,14 @@ def _root(
     """Audit a backgammon site's dice, and report on luck and skill, from its match archive."""
 
 
+def _with_site_number(arguments: Sequence[str]) -> list[str]:
+    """Some sites' match numbers are negative, and would be read as options."""
+    match arguments:
+        case ["match" | "prop" as command, number, *rest] if re.fullmatch(r"-\d+", number):
+            return [command, f"#{number}", *rest]
+    return list(arguments)
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command and exit with its status."""
     from parsers.errors import ParseError
@@ -54,7 +63,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         logging.getLogger("matplotlib").setLevel(logging.ERROR)
     try:
         with stoppable() if arguments is None else nullcontext(), progress_bar(quiet=False):
-            app(args=arguments, prog_name="pipeline")
+            app(
+                args=_with_site_number(sys.argv[1:] if arguments is None else arguments),
+                prog_name="pipeline",
+            )
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)

@@ -21,6 +21,7 @@ from pipeline.stats.streaks import LongRuns, count_long_runs
 from pipeline.stats.study import Study
 from pipeline.store import queries
 from pipeline.store.connection import reading
+from pipeline.store.erased import ErasedNames
 from pipeline.store.found_disputes import found_disputes
 
 
@@ -44,15 +45,26 @@ class Content(BaseModel):
     data: Provenance
 
 
+def report_settings(settings: Settings) -> tuple[Settings, ErasedNames]:
+    """With the disputes that `run` found, and with no erased name in the notice or a reason."""
+    with reading(settings) as connection:
+        erased = ErasedNames.load(connection)
+        disputes = settings.report.disputes or found_disputes(connection)
+    notice = settings.audit.notice and erased.scrub(settings.audit.notice)
+    acknowledged = [
+        each.model_copy(update={"reason": erased.scrub(each.reason)})
+        for each in settings.audit.acknowledged
+    ]
+    settings = settings.override("audit", notice=notice, acknowledged=acknowledged)
+    return settings.override("report", disputes=disputes), erased
+
+
 def read_content(
-    settings: Settings, period: Period, *, interim: bool = False
+    settings: Settings, period: Period, erased: ErasedNames, *, interim: bool = False
 ) -> tuple[Content, pd.DataFrame]:
     """The content, and the matches that were candidates for the study."""
-    if settings.report.disputes is None:
-        with reading(settings) as connection:
-            settings = settings.override("report", disputes=found_disputes(connection))
     # With the database closed, since a rollout takes minutes.
-    listed = read_listed(settings, hurried=interim)
+    listed = read_listed(settings, hurried=interim, erase=erased.scrub)
     with reading(settings) as connection:
         # A period with no start is split at its last month, to say what has changed.
         split = period.since or queries.value(connection, "matches/last_month", **period.days)

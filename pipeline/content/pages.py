@@ -129,13 +129,16 @@ class PageSource:
             for found in review_matches(self._connection, part, self._scale, self._seed_checks):
                 yield match_page(found, self._met, runs, self.adviser)
 
-    def player_pages(self, names: Collection[str], audit: Audit) -> Iterator[PlayerPage]:
+    def player_pages(
+        self, names: Collection[str], audit: Audit, paged: Collection[int]
+    ) -> Iterator[PlayerPage]:
+        """Each lists the player's newest matches, and all that are among the `paged`."""
         tests = {test.name: test for test in audit.players}
         for part in _parts(sorted(names)):
             choose(self._connection, players=part)
             histories = read_histories(self._connection, self._scale)
             for review in review_chosen(
-                self._connection, audit.verdict, tests, self._scale, _LISTED_MATCHES
+                self._connection, audit.verdict, tests, self._scale, _LISTED_MATCHES, paged
             ):
                 yield PlayerPage(review, histories[review.name])
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -32,8 +33,13 @@ class Listed:
     """The report must not wait for the engine to play games."""
 
 
-def read_listed(settings: Settings, *, hurried: bool = False) -> Listed:
-    """What cannot be shown is a warning. Call it with the database closed: rollouts take long."""
+def read_listed(
+    settings: Settings, *, hurried: bool = False, erase: Callable[[str], str] = str
+) -> Listed:
+    """What cannot be shown is a warning. Call it with the database closed: rollouts take long.
+
+    `erase` takes the erased players' names out of the admin's text.
+    """
     path, anonymise = settings.report.disputes, settings.report.anonymise
     listed = Listed(hurried=hurried)
     if path is None:
@@ -41,12 +47,12 @@ def read_listed(settings: Settings, *, hurried: bool = False) -> Listed:
     try:
         tables = read_disputes(path)
     except PipelineError as error:
-        listed.warnings.append(f"The disputes file cannot be read. {cause(error, settings)}")
+        listed.warnings.append(f"The disputes file cannot be read. {erase(cause(error, settings))}")
         return listed
     with Referee(settings, kept=KeptRollouts(settings.db), hurried=hurried) as referee:
         for number, table in enumerate(tables[:_MAX_DISPUTES], 1):
             try:
-                entry = check_entry(table)
+                entry = _without_names(check_entry(table), erase)
                 trials = ask_for_rollout(entry.rollout, entry.seed)
                 dispute = _dispute(settings, entry, path.parent, referee)
             except (PipelineError, ParseError, OSError) as error:
@@ -55,7 +61,7 @@ def read_listed(settings: Settings, *, hurried: bool = False) -> Listed:
                     title = table.get("title") if isinstance(table, dict) else None
                     place += f", {quote(title, 80)}," if isinstance(title, str) else ""
                     place += f" in {path.name}"
-                listed.warnings.append(f"{place} is left out. {cause(error, settings)}")
+                listed.warnings.append(erase(f"{place} is left out. {cause(error, settings)}"))
                 continue
             # A title is free text, which can name anyone by any nickname, so none of it is kept.
             title = (None if anonymise else entry.title) or f"Dispute {number}"
@@ -72,6 +78,14 @@ def read_listed(settings: Settings, *, hurried: bool = False) -> Listed:
         )
     listed.engine_problem = referee.problem
     return listed
+
+
+def _without_names(entry: Entry, erase: Callable[[str], str]) -> Entry:
+    title, sides = (
+        entry.title and erase(entry.title),
+        entry.sides and tuple(map(erase, entry.sides)),
+    )
+    return entry.model_copy(update={"title": title, "sides": sides})
 
 
 def _dispute(settings: Settings, entry: Entry, folder: Path, referee: Referee) -> Dispute:

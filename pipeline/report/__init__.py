@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from pipeline.content.gather import read_content
+from pipeline.content.gather import read_content, report_settings
 from pipeline.period import resolve_period
 from pipeline.report.writer import ReportResult, write
 from pipeline.settings import Settings
@@ -25,9 +25,10 @@ def write_report(
     is about to follow, is the reverse, and leaves the pages of players and matches as they are.
     """
     period = resolve_period(settings.report.period, since, until)
+    settings, erased = report_settings(settings)
     return write(
         settings,
-        *read_content(settings, period, interim=interim),
+        *read_content(settings, period, erased, interim=interim),
         keep_index=keep_index,
         interim=interim,
     )

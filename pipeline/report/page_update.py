@@ -81,15 +81,16 @@ class PageUpdate:
         source, renderer, files, wanted = self._source, self._renderer, self._files, self._wanted
         names = [name for name in self._players if self._is_due(player_address(name))]
         keys = [each.key for id_, each in self._matches.items() if self._is_due(match_address(id_))]
+        paged = [each.key for each in self._matches.values()]
         # A new player and their matches link to each other, so one has to begin without its links.
         new = [name for name in names if player_address(name) not in self._existing]
-        for player in source.player_pages(new, self._audit):
+        for player in source.player_pages(new, self._audit, paged):
             files.write(player_address(player.review.name), renderer.player(player, ()), NO_DIGEST)
         for match in source.match_pages(keys):
             address = match_address(match.review.match_id)
             digest = NO_DIGEST if source.adviser.problem else wanted[address]
             files.write(address, renderer.match(match, wanted), digest)
-        for player in source.player_pages(names, self._audit):
+        for player in source.player_pages(names, self._audit, paged):
             address = player_address(player.review.name)
             files.write(address, renderer.player(player, wanted), wanted[address])
         for old, address_now in self._moved.items():

@@ -70,10 +70,14 @@ def player_reply(
 
 def match_reply(review: MatchReview, settings: Settings, style: Style = "markdown") -> str:
     """The answer about one match. Either player may have asked, so it names neither."""
-    first_won = review.players[0].won
+    first, second = review.players
     sides = ["the first player", "the second player"]
-    if first_won is not None:
-        sides = ["the winner", "the loser"] if first_won else ["the loser", "the winner"]
+    if first.won is not None:
+        sides = ["the winner", "the loser"][:: 1 if first.won else -1]
+    elif first.score != second.score:
+        sides = ["the player ahead", "the player behind"][
+            :: 1 if first.score > second.score else -1
+        ]
     page_url = report_link(settings, review.page or "")
     return render_reply("match", settings, style, review=review, sides=sides, page_url=page_url)
 

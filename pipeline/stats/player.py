@@ -2,7 +2,7 @@
 
 import difflib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime
 
 from duckdb import DuckDBPyConnection
@@ -84,10 +84,14 @@ def review_chosen(
     tests: Mapping[str, PlayerTest],
     scale: Scale,
     most_recent: int,
+    also_listed: Collection[int] = (),
 ) -> Iterator[PlayerReview]:
-    """Describe the chosen players in the chosen matches, with one pass over the sums for all."""
-    recent = defaultdict(list)
-    for match in queries.records(connection, "players/recent_matches", most=most_recent):
+    """Describe the chosen players in the chosen matches, with one pass over the sums for all.
+
+    `also_listed` are the keys of matches that count as recent however old they are.
+    """
+    recent, also = defaultdict(list), str(list(also_listed))
+    for match in queries.records(connection, "players/recent_matches", most=most_recent, also=also):
         recent[match.pop("player")].append(match)
     dice, runs = players_dice(connection), longest_runs(connection)
     lines = {line.player: line for line in ledger_lines(connection, scale)}

@@ -66,11 +66,10 @@ def why(balance: Balance, names: Sequence[str], length: int) -> str:
     if skill >= 0:
         return f"The dice decided it: {own} lost less through errors, but {other} had the luck."
     if luck >= 0:
-        return (
-            f"Errors decided it: {own} had the better dice, but gave away more than they brought."
-        )
-    more = "the dice" if luck < skill else "the errors"
-    return f"Dice and errors both went against {own}, {more} more."
+        return f"Errors decided it: {own} had the better dice, but lost more through errors."
+    if luck < skill:
+        return f"It was mostly the dice: {other} had the luck, and also lost less through errors."
+    return f"It was mostly errors: {own} lost more through them, and also had the worse dice."
 
 
 def costs(balance: Balance, names: Sequence[str], length: int) -> str:

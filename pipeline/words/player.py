@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pipeline.stats.players import Summary
 
 _FEW_ROLLS = 2500
+_EVEN = 0.39  # A larger chance would read "1 player in 2".
 _ALARMS = {
     "problem": "We found a problem with the dice in your matches.",
     "review": "The dice in your matches raised an alarm, which needs review.",
@@ -80,12 +81,25 @@ def luck_answer(review: PlayerReview) -> str:
             return "Many people share this name, so its luck is not added up."
         return "Your luck has not been added up, since that takes analysed match play."
     over = f"Over {counted(line.matches, 'analysed match')}"
-    if line.chance > 0.4:
-        return f"{over} you were about as lucky as your opponents."
+    others = "opponent" if line.matches == 1 else "opponents"
+    if line.chance > _EVEN:
+        return f"{over} you were about as lucky as your {others}."
     degree = "a little " if line.chance > 0.15 else "much " if line.chance < 0.025 else ""
     way = "unluckier" if line.net_luck < 0 else "luckier"
     return (
-        f"{over} you were {degree}{way} than your opponents, as {one_in(line.chance, 'player')} is."
+        f"{over} you were {degree}{way} than your {others}, as {one_in(line.chance, 'player')} is."
+    )
+
+
+def weighed_luck(review: PlayerReview, results: LuckAndSkill) -> str | None:
+    """Where `luck_answer` and `luck_and_skill` point opposite ways, why both are true."""
+    line = review.ledger
+    if line is None or line.chance > _EVEN or line.net_luck * round(results.luck, 1) >= 0:
+        return None
+    better, did = ("worse", "cost") if results.luck < 0 else ("better", "gave")
+    return (
+        f"But your dice were {better} when the cube or the score made them matter most, so they "
+        f"{did} you about {abs(results.luck):,.1f} wins."
     )
 
 

@@ -98,17 +98,34 @@ def test_a_private_player_is_on_no_page_and_an_erased_one_in_no_file(cli, out):
     assert dead_links(out) == []
 
 
-@pytest.mark.parametrize("setting", ["report.pages = false", "report.anonymise = true"])
-def test_pages_can_be_turned_off(cli, out, setting):
-    configure(setting)
+def test_an_erased_name_leaves_the_admins_own_text_in_earlier_reports_too(cli, out):
+    disputes = (SAMPLES / "disputes.toml").read_text().replace("Reader", "Zebedee")
+    disputes = disputes.replace("Too good", "Zebedee's claim: too good")
+    Path("disputes.toml").write_text(f'{disputes}\n[[dispute]]\ntitle = "Zebedee again"')
+    configure('report.disputes = "disputes.toml"\naudit.notice = "Thanks to Zebedee."')
+    earlier = Path(cli("report", "--json").json["report"])
+    assert cli("forget", "<b>zebedee").code == 0
+    assert cli("report").code == 0
+    assert holding(out, "ebedee") == []
+    for page in (earlier, out / "index.html"):
+        assert "Erased player 1&#39;s claim" in page.read_text()
+        assert "Erased player 1, who would" in page.read_text()
+
+
+def test_pages_can_be_turned_off(cli, out):
+    configure("report.pages = false")
     assert cli("report").code == 0
     assert (pages(out), dead_links(out)) == ({}, [])
 
 
-def test_a_merged_spellings_address_leads_on(cli, out):
-    configure('players.aliases = { Ann = ["ann"] }')
+def test_a_merged_spellings_address_leads_on_to_all_matches_with_a_page(cli, out, monkeypatch):
+    monkeypatch.setattr("pipeline.content.pages._LISTED_MATCHES", 1)
+    configure('players.aliases = { Ann = ["../x"] }\nreport.match_pages = 5')
     cli("report")
-    assert player_address("Ann") in (out / player_address("ann")).read_text()
+    assert player_address("Ann") in (out / player_address("../x")).read_text()
+    page = (out / player_address("Ann")).read_text()
+    assert re.findall(r'matches/\w+.html">(\d) Mar', page) == ["6", "3", "2"]
+    assert "These are 3 of your 4 matches" in page
 
 
 def test_no_link_is_dead_at_any_moment(cli, out, monkeypatch):

@@ -5,7 +5,7 @@ import pytest
 from pipeline.content import gather
 from pipeline.content.addresses import player_address
 from tests.support.browser import browser  # noqa: F401
-from tests.support.pages import JAPANESE, copy_club, reuse_charts
+from tests.support.pages import JAPANESE, copy_club, dead_links, pages, reuse_charts
 from tests.support.reports import FAVOURED, loaded_report
 
 pytestmark = pytest.mark.slow
@@ -38,15 +38,13 @@ def out(cli, tmp_path_factory, monkeypatch, no_engine):
 
 
 def follow(page, address):
-    page.evaluate(UNFOLD)
     page.locator(f'a[href="{address}"]').first.dispatch_event("click")
     page.wait_for_url(f"**/{address}")
 
 
-@pytest.mark.parametrize("period", [None, "2026-03-03"])
-def test_a_player_reaches_their_last_match_and_shares_a_turn_of_it(cli, out, visit, period):
-    if period:
-        assert cli("report", "--period", period).code == 0
+def test_a_player_reaches_their_last_match_and_shares_a_turn_of_it(cli, out, visit):
+    """From the report on an earlier day, which must not narrow the pages."""
+    assert cli("report", "--period", "2026-03-02").code == 0
     page = visit(out / "index.html")
     follow(page, player_address("Ann"))
     assert page.locator("#answer").inner_text().startswith("Your dice have been normal, as far as")
@@ -101,7 +99,8 @@ def test_the_other_verdicts(cli, out, visit, monkeypatch, verdict, words):
 
 
 def test_an_anonymous_front_page_leads_to_nobody(cli, out, visit):
-    cli("report", "--anonymise")
+    assert cli("report", "--anonymise").code == 0
+    assert (pages(out), dead_links(out)) == ({}, [])
     page = visit(out / "index.html")
     assert page.locator('a[href^="players/"], a[href^="matches/"]').count() == 0
     assert page.get_by_text("Player 1", exact=True).count()

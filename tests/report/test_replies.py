@@ -6,12 +6,13 @@ from pipeline.errors import SettingsError
 from pipeline.report.replies import match_reply, player_reply, render_reply, report_link, site_reply
 from pipeline.settings import Settings
 from pipeline.stats.audit import run_audit
+from pipeline.stats.history import LuckAndSkill
 from pipeline.stats.match import review_match
 from pipeline.stats.player import review_player
 from pipeline.stats.sides import Figure
 from pipeline.store.connection import reading
 from pipeline.words import sides as phrases
-from pipeline.words.player import dice_answer
+from pipeline.words.player import dice_answer, weighed_luck
 from tests.support import generator as g
 from tests.support.dice_archive import give_luck, store
 
@@ -66,6 +67,37 @@ def test_anonymise_leaves_out_even_the_asker_and_no_link_is_invented(results):
     for text in replies(results, "plain", report={"anonymise": True}):
         assert NAME not in text
         assert "http" not in text
+
+
+def test_a_long_notice_is_cut_to_fit(results):
+    site = {"verify_url": LINK, "report_url": "https://x.test/"}
+    for text in replies(results, "plain", site=site, audit={"notice": "We are sorry. " * 60})[1:]:
+        assert "We are sorry." in text
+        assert len(text.split()) <= 150
+
+
+def test_a_reply_on_money_play_tells_the_sides_by_the_score(results):
+    sides = [
+        side.model_copy(update={"won": None, "score": score})
+        for side, score in zip(results[2].players, (1, 4), strict=True)
+    ]
+    text = match_reply(results[2].model_copy(update={"players": sides}), Settings(), "plain")
+    assert f"player behind {sides[0].doubles.observed:.0f} of" in text
+
+
+def test_luck_that_came_at_the_wrong_time_is_explained(results):
+    def said(net_luck, wins):
+        line = results[1].ledger.model_copy(update={"net_luck": net_luck, "chance": 0.3})
+        review = results[1].model_copy(update={"ledger": line})
+        return weighed_luck(review, LuckAndSkill(1, -0.5, wins, 0))
+
+    assert said(1.6, -0.31).endswith("they cost you about 0.3 wins.")
+    assert said(-1.6, 0.31).endswith("they gave you about 0.3 wins.")
+    assert (said(-1.6, -0.31), said(1.6, -0.04)) == (None, None)
+
+
+def test_a_negative_site_number_is_no_option(cli, db):
+    assert "no stored match has" in cli("match", "-875", "--db", db).err
 
 
 def test_a_template_can_be_overridden(results, tmp_path):
@@ -148,4 +180,5 @@ def test_about_answers_one_question(cli, db):
     text = cli("player", "rosalind", "--about", "shots", "--reply", "--db", db).out
     assert "**Do my blots always get hit?**" in text
     assert "- Direct shots rolled: you " in text
+    assert "interval" not in text
     assert "shots" in cli("player", "rosalind", "--about", "blots", "--db", db).err

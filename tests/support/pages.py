@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import cache
 from pathlib import Path
 
+from pipeline.content import gather
 from pipeline.report import write_report, writer
 from tests.support import generator as g
 from tests.support.dice_archive import give_luck, sql
@@ -13,17 +14,22 @@ from tests.support.reports import archive
 
 JAPANESE = "山" * 200
 NAMES = ["../x", "CON", "Ann", "ann", JAPANESE, "<b>zebedee"]
-_CHARTS = {}
-_draw_charts = writer.draw_charts
+_KEPT = {}
 
 
 def reuse_charts(monkeypatch):
-    """The front page's charts take most of a report's time, and these tests do not read them."""
+    """The charts and the study take most of a report's time, and these tests do not read them."""
 
-    def once(*arguments):
-        return _CHARTS.get("drawn") or _CHARTS.setdefault("drawn", _draw_charts(*arguments))
+    def reuse(module, name):
+        make = getattr(module, name)
 
-    monkeypatch.setattr(writer, "draw_charts", once)
+        def once(*arguments):
+            return _KEPT.get(name) or _KEPT.setdefault(name, make(*arguments))
+
+        monkeypatch.setattr(module, name, once)
+
+    reuse(writer, "draw_charts")
+    reuse(gather, "read_studies")
 
 
 @cache
