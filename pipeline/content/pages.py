@@ -114,7 +114,14 @@ class PageSource:
         tests = {test.name: test for test in audit.players}
         common = bisect(_ERAS, self._scale.matches), audit.verdict, self._settings.audit.notice
         return {
-            name: repr((common, state, dice_answer(test, audit.verdict), alarm_details(test)))
+            name: repr(
+                (
+                    common,
+                    state,
+                    dice_answer(test, audit.verdict, bool(audit.findings)),
+                    alarm_details(test),
+                )
+            )
             for name, state in queries.rows(self._connection, "pages/player_states", **values)
             if player_page(self._settings, name)
             for test in [tests.get(name)]
@@ -140,7 +147,8 @@ class PageSource:
             for review in review_chosen(
                 self._connection, audit.verdict, tests, self._scale, _LISTED_MATCHES, paged
             ):
-                yield PlayerPage(review, histories[review.name])
+                faults = {"site_has_faults": bool(audit.findings)}
+                yield PlayerPage(review.model_copy(update=faults), histories[review.name])
 
 
 def _parts(items: Sequence[_Item]) -> Iterator[Sequence[_Item]]:

@@ -44,6 +44,8 @@ class PlayerReview(Summary):
     """`test` and `site_verdict` cover the whole audit; the rest covers `matches`."""
 
     site_verdict: Verdict
+    site_has_faults: bool = False
+    """Whether the audit lists a finding. An acknowledged one leaves the verdict as it is."""
     test: PlayerTest | None
     """None for a shared name, and for a player with no match since the audit's start."""
     total_matches: int
@@ -75,7 +77,13 @@ def review_player(
     (review,) = review_chosen(connection, standing.verdict, tests, scale, _RECENT)
     names = set(queries.column(connection, "players/names")) - {player}
     similar = sorted(other for other in names if other.casefold() == player.casefold())
-    return review.model_copy(update={"total_matches": len(keys), "similar_names": similar})
+    return review.model_copy(
+        update={
+            "total_matches": len(keys),
+            "similar_names": similar,
+            "site_has_faults": standing.has_faults,
+        }
+    )
 
 
 def review_chosen(

@@ -25,6 +25,7 @@ _SITE_ALARMS = {
     "problem": "the audit found a problem with the site's dice",
     "review": "the audit of the site's dice needs review",
 }
+_ACKNOWLEDGED = "the site has acknowledged a finding, which the audit lists"
 STATES = {
     "ok": "no alarm.",
     "problem": "a problem was found.",
@@ -48,17 +49,18 @@ FIGURES_BY_QUESTION = {
 """A player's own figures that bear on each of the audit's questions. Luck answers the others."""
 
 
-def dice_answer(test: PlayerTest | None, site: Verdict) -> str:
+def dice_answer(test: PlayerTest | None, site: Verdict, has_faults: bool = False) -> str:
     """One sentence on the player's two tests. It hides no alarm, the site's included."""
     if test and test.status in _ALARMS:
         if test.faded:
             return "The dice in your matches raised an alarm that has faded, but stays on record."
         return _ALARMS[test.status]
+    elsewhere = _SITE_ALARMS.get(site, _ACKNOWLEDGED if has_faults else None)
+    but = f", but {elsewhere}" if elsewhere else ""
     if test is None or not test.rolls:
-        but = f", but {_SITE_ALARMS[site]}" if site in _SITE_ALARMS else ""
         return f"The audit has no test of your own rolls{but}."
-    if site in _SITE_ALARMS:
-        return f"Your own matches raised no alarm, but {_SITE_ALARMS[site]}."
+    if but:
+        return f"Your own matches raised no alarm{but}."
     if test.rolls < _FEW_ROLLS:
         return f"Your dice have been normal, as far as {counted(test.rolls, 'roll')} can show."
     return "Your dice have been normal."

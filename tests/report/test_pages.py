@@ -99,10 +99,10 @@ def test_a_private_player_is_on_no_page_and_an_erased_one_in_no_file(cli, out):
 
 
 def test_an_erased_name_leaves_the_admins_own_text_in_earlier_reports_too(cli, out):
-    disputes = (SAMPLES / "disputes.toml").read_text().replace("Reader", "Zebedee")
-    disputes = disputes.replace("Too good", "Zebedee's claim: too good")
-    Path("disputes.toml").write_text(f'{disputes}\n[[dispute]]\ntitle = "Zebedee again"')
-    configure('report.disputes = "disputes.toml"\naudit.notice = "Thanks to Zebedee."')
+    disputes = (SAMPLES / "disputes.toml").read_text().replace("Reader", "<b>Zebedee")
+    disputes = disputes.replace("Too good", "<b>Zebedee's claim: too good")
+    Path("disputes.toml").write_text(f'{disputes}\n[[dispute]]\ntitle = "<b>Zebedee again"')
+    configure('report.disputes = "disputes.toml"\naudit.notice = "Thanks to <b>Zebedee."')
     earlier = Path(cli("report", "--json").json["report"])
     assert cli("forget", "<b>zebedee").code == 0
     assert cli("report").code == 0

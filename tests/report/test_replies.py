@@ -174,6 +174,7 @@ def test_an_alarm_on_the_opponents_rolls_is_never_called_normal(results):
     assert "has faded, but stays on record" in dice_answer(faded, "consistent")
     quiet = review.test.model_copy(update={"status": "ok", "alarm": False})
     assert "a problem with the site's dice" in dice_answer(quiet, audit.verdict)
+    assert "has acknowledged a finding" in dice_answer(quiet, "consistent", has_faults=True)
 
 
 def test_about_answers_one_question(cli, db):
