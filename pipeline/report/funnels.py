@@ -11,6 +11,7 @@ from pipeline.stats.sides import USUAL, Figure
 from pipeline.words.formats import number, percent
 
 _STEPS = 40
+_LABEL_HEIGHT = 14
 _DOT_GRID = 2
 """Dots that share a cell this wide are drawn once, so a chart stays small with any crowd."""
 
@@ -79,7 +80,8 @@ def funnel(figures: Sequence[Figure]) -> Funnel | None:
         for x in along[::side]
     )
     plot.baseline = plot.y(fair)
-    plot.label(lambda rate: percent(rate, 0))
+    ends = [end for end in (plot.low, plot.high) if abs(plot.y(end) - plot.y(fair)) > _LABEL_HEIGHT]
+    plot.y_labels = [(plot.y(rate), percent(rate, 0)) for rate in (fair, *ends)]
     plot.x_labels = [
         (plot.x(power), number(10 ** (first + power)), "middle")
         for power in range(math.floor(plot.last) + 1)

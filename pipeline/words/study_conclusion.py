@@ -49,17 +49,22 @@ _OUTCOMES = _ALARMS | {
 
 
 def conclusion(study: Study) -> str:
+    return " ".join(paragraphs(study))
+
+
+def paragraphs(study: Study) -> list[str]:
+    """The conclusion for a page: the main finding, the lesser ones, and the dice."""
     found = study.headline
-    sentences = [
-        _CLAIM,
-        _headline(found, study.n) if found else _untested(study),
-        _whose(study),
-        _lesser(study.lesser_findings),
-        _why(_cause(study), study.dice_test),
-        NO_ROLLS if study.source == "results" else "",
-        _dice(_cause(study), study.dice_test),
+    groups = [
+        [_CLAIM, _headline(found, study.n) if found else _untested(study), _whose(study)],
+        [_lesser(study.lesser_findings)],
+        [
+            _why(_cause(study), study.dice_test),
+            NO_ROLLS if study.source == "results" else "",
+            _dice(_cause(study), study.dice_test),
+        ],
     ]
-    return " ".join(filter(None, sentences))
+    return [" ".join(filter(None, sentences)) for sentences in groups if any(sentences)]
 
 
 def _untested(study: Study) -> str:

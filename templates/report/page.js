@@ -32,8 +32,8 @@
     link.append(row.querySelector("bdi").cloneNode(true));
     if (row.cells) {
       const matches = row.cells[1].firstChild.textContent.trim();
-      const luck = row.querySelector(".wide[data-key]")?.textContent ?? "";
-      about.append(`${matches} ${matches === "1" ? "match" : "matches"}. ${luck} `);
+      const luck = row.querySelector(".wide[data-key]")?.textContent;
+      about.append(`${matches} ${matches === "1" ? "match" : "matches"}. ${luck ? `Luck: ${luck}` : ""} `);
       about.append(row.querySelector(".badge")?.cloneNode(true) ?? "");
     } else {
       about.append(...row.querySelector("small").cloneNode(true).childNodes);

@@ -1,14 +1,28 @@
-"""The page in real Chromium, at a phone's width."""
+"""The front page in real Chromium, at a phone's width."""
+
+import re
+from datetime import date
 
 import pytest
 
+from pipeline.content import gather
+from pipeline.report import pages, write_report
+from pipeline.settings import Acknowledgement, Settings
 from tests.support.browser import browser  # noqa: F401
-from tests.support.reports import FAVOURED, loaded_report
+from tests.support.generator import generate, reused_seed
+from tests.support.pages import JAPANESE, copy_club, reuse_charts
+from tests.support.reports import FAVOURED, archive, loaded_report
 
 pytestmark = pytest.mark.slow
 
 ROWS = "#player-table tbody tr:visible"
+FOUND = "#player-found a"
 UNFOLD = "document.querySelectorAll('details').forEach((details) => { details.open = true; })"
+HIDE_TABLES_AND_CHARTS = "table, svg { display: none }"
+METHODS_WORDS = r"(?i)e-value|hidden roll|no call|\bpipeline (?:run|analyse)|\b(?:audit|site)\.\w"
+SPILLS = """(all) => all
+    .filter((each) => each.clientWidth && each.scrollWidth > each.clientWidth + 1)
+    .map((each) => each.innerText.slice(0, 60))"""
 
 
 @pytest.fixture
@@ -17,83 +31,222 @@ def loaded(tmp_path_factory):
 
 
 @pytest.fixture
-def visit(browser, loaded):  # noqa: F811
-    """Open the page. Any console message, dialog or further request fails the test."""
-    url = (loaded.settings.report.out / "index.html").as_uri()
-    events, pages = [], []
+def index(loaded):
+    return loaded.settings.report.out / "index.html"
 
-    def open_page(**options):
-        page = browser.new_page(viewport={"width": 375, "height": 700}, **options)
+
+@pytest.fixture
+def club(tmp_path_factory, tmp_path, monkeypatch, no_engine):
+    """Write the small club's report again, with these `report` settings."""
+    monkeypatch.chdir(tmp_path)
+    copy_club(tmp_path_factory)
+    reuse_charts(monkeypatch)
+    return lambda **report: write_report(Settings().override("report", **report)).index
+
+
+@pytest.fixture
+def visit(browser):  # noqa: F811
+    """Open a file or an address. A console message, dialog or further request fails the test."""
+    events, opened = [], []
+
+    def open_page(place, anchor="", width=375, **options):
+        page = browser.new_page(viewport={"width": width, "height": 700}, **options)
         for event in ("console", "pageerror", "dialog"):
             page.on(event, lambda found: events.append(found))
-        page.on("request", lambda request: request.url == url or events.append(request.url))
-        page.goto(url)
-        pages.append(page)
+        page.on("request", lambda each: each.is_navigation_request() or events.append(each.url))
+        page.goto((place if isinstance(place, str) else place.absolute().as_uri()) + anchor)
+        opened.append(page)
         return page
 
     yield open_page
-    for page in pages:
+    for page in opened:
         page.close()
     assert events == []
 
 
-def test_the_verdict_is_on_the_first_screen_and_nothing_scrolls_sideways(visit):
-    page = visit()
-    assert page.locator(".summary").bounding_box()["y"] < 300
-    page.evaluate(UNFOLD)
-    assert page.evaluate("document.documentElement.scrollWidth") == 375
-    overflows = (
-        "(all) => all.filter((e) => e.scrollWidth > e.clientWidth + 1).map((e) => e.innerText)"
+def find(page, typed):
+    page.get_by_label("Find a player").fill(typed)
+    return page.locator(FOUND).all_inner_texts()
+
+
+def assert_is_short(page, headline):
+    assert headline in page.locator(".verdict h2").inner_text()
+    assert page.locator(".verdict h2").bounding_box()["y"] < 250
+    page.add_style_tag(content=HIDE_TABLES_AND_CHARTS)
+    shown = page.inner_text("body")
+    assert 300 < len(shown.split()) <= 900
+    assert not re.findall(METHODS_WORDS, shown)
+
+
+def follow_to_last_match(page, visit, name):
+    """From the search to that player's latest match, which then opens for someone else."""
+    find(page, name)
+    page.get_by_label("Find a player").press("Enter")
+    page.wait_for_url("**/players/*")
+    assert name in page.inner_text("h1")
+    page.locator('#matches a[href*="matches/"]').first.click()
+    page.wait_for_url("**/matches/*")
+    assert name in page.inner_text("h1")
+    assert visit(page.url, java_script_enabled=False).inner_text("h1") == page.inner_text("h1")
+
+
+def test_with_a_problem_the_page_is_short_and_leads_to_the_favoured_player(visit, index):
+    page = visit(index)
+    assert_is_short(page, "Dice problem found")
+    page.reload()
+    follow_to_last_match(page, visit, FAVOURED)
+
+
+@pytest.mark.parametrize(
+    ("verdict", "headline", "period"),
+    [
+        ("insufficient", "Not enough data", "2026-03-03"),
+        ("consistent", "Consistent with fair dice", "all"),
+    ],
+)
+def test_so_it_is_without_one(visit, club, monkeypatch, verdict, headline, period):
+    """An archive that earns "consistent" is large, so the audit's verdict is replaced."""
+    audit_up_to = gather.audit_up_to
+    monkeypatch.setattr(
+        gather,
+        "audit_up_to",
+        lambda *given: audit_up_to(*given).model_copy(update={"verdict": verdict}),
     )
-    assert page.locator(".scroll").evaluate_all(overflows) == []
+    page = visit(club(period=period))
+    assert_is_short(page, headline)
+    page.reload()
+    follow_to_last_match(page, visit, "CON")  # Who did not play on 3 March.
 
 
-def test_chart_text_is_legible_and_stays_within_its_card(visit):
-    page = visit()
-    page.evaluate(UNFOLD)
-    texts = page.locator(".chart text").evaluate_all(
-        """(all) => all.map((text) => {
-            const box = text.getBoundingClientRect();
-            const card = text.closest(".card").getBoundingClientRect();
-            const scale = text.ownerSVGElement.getScreenCTM().a;
-            const size = parseFloat(getComputedStyle(text).fontSize) * scale;
-            return [text.textContent, size, box.left >= card.left && box.right <= card.right];
-        })"""
+@pytest.mark.parametrize("headline", ["Needs review", "Not enough data"])
+def test_the_admins_long_texts_and_many_disputes_stay_folded(
+    visit, tmp_path, monkeypatch, no_engine, headline
+):
+    reuse_charts(monkeypatch)
+    essay = "we looked into it " * 60 + "at last"
+    disputes = tmp_path / "disputes.toml"
+    disputes.write_text(
+        "".join(
+            f'[[dispute]]\ntitle = "Round {number} of the cup, which we still argue about"\n'
+            'position = "4NvBADHMbuApAA"\nkind = "take"\n'
+            for number in range(30)
+        )
     )
-    assert len(texts) > 300
-    assert [text for text, size, is_inside in texts if size < 10 or not is_inside] == []
+    review = Acknowledgement(review="replays", reason=essay, until=date(2030, 1, 1))
+    settings = (
+        archive(tmp_path, generate(2, 1, reused_seed(1), lengths=[1], players=["ann", "bob"]))
+        .override("report", disputes=disputes, period="2025")
+        .override("site", notice=essay, verify_url="https://example.test/verify")
+        .override("audit", acknowledged=[] if headline == "Needs review" else [review])
+    )
+    page = visit(write_report(settings).index)
+    assert_is_short(page, headline)
+    page.locator(".verdict > .notice summary").click()
+    assert essay in page.inner_text(".verdict")
+    page.reload()
+    follow_to_last_match(page, visit, "ann")
 
 
-def test_search_reaches_every_player_and_ignores_case_and_accents(visit, loaded):
-    page = visit()
-    assert page.locator(ROWS).count() == 20
-    for wanted, name in (("ZOE", "Zoë"), ("<scr", FAVOURED), ("太郎", "山田太郎")):
-        page.get_by_label("Find a player").fill(wanted)
-        assert page.locator(f"{ROWS} th").all_inner_texts() == [name]
-    page.get_by_label("Find a player").fill("")
-    page.get_by_role("button", name="Show all").click()
-    assert page.locator(ROWS).count() == len(loaded.results["players"])
+def test_an_anonymous_player_gets_a_link_to_their_row(visit, club):
+    page = visit(club(anonymise=True))
+    assert find(page, "ann") == []
+    assert find(page, "player3") == ["Player 3"]
+    page.click(FOUND)
+    for each in (page, visit(page.url), visit(page.url, java_script_enabled=False)):
+        assert each.locator("tr:target th").inner_text() == "Player 3"
+        assert 40 < each.locator("tr:target").bounding_box()["y"] < 700
+    page.goto(page.url.partition("#")[0])
+    assert_is_short(page, "Not enough data")
 
 
-def test_a_column_sorts_by_number_both_ways(visit, loaded):
-    page = visit()
+def test_search_goes_past_the_tables_cap_and_puts_an_exact_name_first(visit, club, monkeypatch):
+    monkeypatch.setattr(pages, "_MAX_PLAYERS", 2)
+    page = visit(club())
+    assert page.locator("#player-table tbody tr").count() == 2
+    assert find(page, "ann") == ["ann", "Ann"]
+    assert find(page, "@Ann ") == ["Ann", "ann"]
+    assert find(page, "山") == [JAPANESE]
+    assert page.get_attribute(FOUND, "href").startswith("players/")
+
+
+def test_search_ignores_case_accents_spaces_and_at_signs(visit, index):
+    page = visit(index)
+    for typed, name in (("@ZOE", "Zoë"), ("<scr", FAVOURED), ("山田 太郎", "山田太郎")):
+        assert find(page, typed) == [name]
+    assert find(page, "Régular1")[0] == "regular 1"
+    assert find(page, "nobody") == []
+    assert "No such name" in page.inner_text("#player-count")
+
+
+def test_the_table_sorts_by_number_both_ways_and_shows_all(visit, index, loaded):
+    page = visit(index, "#all-players")
     counts = sorted(player["matches"] for player in loaded.results["players"])
     for expected in (counts, counts[::-1]):
         page.get_by_role("button", name="Matches").click()
         cells = page.locator(f"{ROWS} td:first-of-type").all_inner_texts()
         assert [int(cell.split()[0]) for cell in cells] == expected[:20]
+    page.click("#player-more")
+    assert page.locator(ROWS).count() == len(counts)
 
 
-def test_without_javascript_all_players_show_and_no_dead_control_does(visit, loaded):
-    page = visit(java_script_enabled=False)
-    assert page.locator(ROWS).count() == len(loaded.results["players"])
-    assert page.locator("button:visible, input:visible").count() == 0
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_link_opens_what_is_folded(visit, index, loaded, scripts):
+    page = visit(index, java_script_enabled=scripts)
+    for anchor, inside in (
+        ("question-entry", "#funnel-entry svg"),
+        ("data", "#fingerprint"),
+        ("tests-shots", "#tests-shots"),
+        ("all-players", "#player-table"),
+    ):
+        assert not page.locator(inside).is_visible()
+        page.goto(f"{index.as_uri()}#{anchor}")
+        page.locator(inside).wait_for()
+        assert page.locator("nav").bounding_box()["y"] == 0
+    if not scripts:
+        assert page.locator(ROWS).count() == len(loaded.results["players"])
+        assert page.locator("button:visible, input:visible").count() == 0
 
 
-def test_what_is_folded_is_printed(visit, loaded):
-    page = visit()
-    setting = page.get_by_text("study.resign_chance")
-    assert not setting.is_visible()
+def test_unfolded_it_is_legible_fits_a_phone_and_keeps_jargon_to_the_method(visit, index):
+    page = visit(index, color_scheme="dark")
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 25, 31)"
+    page.evaluate(UNFOLD)
+    for section in ("verdict", "players", "questions", "feels"):
+        assert not re.findall(METHODS_WORDS, page.inner_text(f"#{section}"))
+    assert page.locator(".scroll").evaluate_all(SPILLS) == []
+    texts = page.locator(".chart text").evaluate_all(
+        """(all) => all.map((text) => {
+            const box = text.getBoundingClientRect();
+            const scale = text.ownerSVGElement.getScreenCTM().a;
+            const size = parseFloat(getComputedStyle(text).fontSize) * scale;
+            return [text.textContent, size, box.left >= 0 && box.right <= innerWidth];
+        })"""
+    )
+    assert len(texts) > 300
+    assert [text for text, size, is_inside in texts if size < 10 or not is_inside] == []
+
+    page.set_viewport_size({"width": 320, "height": 700})
+    page.add_style_tag(content="html { font-size: 200% }")
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    assert page.locator("h1, h2, h3, p, li, summary, th, td, dt, dd").evaluate_all(SPILLS) == []
+
+
+def test_paper_has_what_is_folded_and_says_when_the_table_is_filtered(visit, index, loaded):
+    page = visit(index, color_scheme="dark")
     page.emulate_media(media="print")
-    assert setting.evaluate("(cell) => cell.checkVisibility()")
-    assert page.locator(ROWS).count() == len(loaded.results["players"])
+    assert page.get_by_text("study.resign_chance").evaluate("(cell) => cell.checkVisibility()")
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)"
+    players = len(loaded.results["players"])
+    assert page.locator(ROWS).count() == players
+    page.emulate_media(media="screen")
+    find(page, "zoe")
+    page.emulate_media(media="print")
+    assert page.inner_text("#player-table caption") == f"Filtered by “zoe”: 1 of {players} players"
+
+
+def test_an_interim_report_links_only_to_files_that_exist(tmp_path, monkeypatch):
+    reuse_charts(monkeypatch)
+    index = write_report(archive(tmp_path, generate(1, lengths=[1])), interim=True).index
+    files = re.findall(r'<a href="([^"#:]+)"', index.read_text(encoding="utf-8"))
+    assert "results.json" in files
+    assert [name for name in files if not (index.parent / name).exists()] == []

@@ -129,6 +129,10 @@ class Study(Result):
         return words.conclusion(self)
 
     @property
+    def paragraphs(self) -> list[str]:
+        return words.paragraphs(self)
+
+    @property
     def engine_note(self) -> str:
         """Empty unless the PRs mix versions of the engine."""
         return words.engine_note(self)

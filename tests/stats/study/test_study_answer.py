@@ -290,8 +290,8 @@ def test_the_report_leads_with_the_conclusion_and_folds_the_rest(configure):
     report = written(load_settings())
     (study,) = report.results["studies"]
     unfolded = report.page.partition('id="study-conclusion">')[2].partition("<details")[0]
-    assert unfolded.replace("−", "-").startswith(study["conclusion"])
-    assert unfolded.strip().endswith(f'<a href="{study["url"]}">Read the study</a>.</p>')
+    shown = " ".join(unfolded.replace("<p>", "").replace("</p>", "").split()).replace("−", "-")
+    assert shown == f'{study["conclusion"]} <a href="{study["url"]}">Read the study</a>. </div>'
     for words in (
         "One player is in 3 of the 8 matches",
         "This archiveControlPublished",
