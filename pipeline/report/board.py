@@ -1,5 +1,7 @@
 """Draw a position as inline SVG. Blue is on roll and bears off at the bottom right."""
 
+from functools import cache
+
 from parsers.rules.board import BAR, OFF, SIDE, pips
 from parsers.rules.position import Position
 from pipeline.props.position import describe_position
@@ -65,6 +67,7 @@ def _place(point: int) -> tuple[int, int, int]:
     return (x, _BOTTOM, -1) if point <= 12 else (x, _TOP, 1)
 
 
+@cache
 def _empty_board() -> str:
     height = _BOTTOM - _TOP
     parts = [_box(_LEFT - 4, _TOP - 4, _WIDTH - _LEFT, height + 8, _FRAME, "none")]
@@ -79,6 +82,7 @@ def _empty_board() -> str:
     return "".join(parts)
 
 
+@cache
 def _stack(x: int, y: int, way: int, count: int, room: int, ink: str) -> str:
     """Checkers from (x, y). Where they do not fit, the last one shows their number."""
     centres = [y + way * _RADIUS * (2 * at + 1) for at in range(min(count, room))]

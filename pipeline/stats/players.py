@@ -8,7 +8,7 @@ from pipeline.stats.audit import Audit
 from pipeline.stats.audit.results import PlayerTest
 from pipeline.stats.chosen import choose
 from pipeline.stats.ledger import Ledger, LedgerLine
-from pipeline.stats.sides import Figure, players_dice
+from pipeline.stats.sides import Figure, players_chief_figures
 from pipeline.store import queries
 
 
@@ -59,7 +59,7 @@ def read_players(
 ) -> list[PlayerRow]:
     """The period's players, the most active first. No shared names."""
     choose(connection, period)
-    dice = players_dice(connection)
+    figures = players_chief_figures(connection)
     tests = {test.name: test for test in audit.players}
     lines = {line.player: line for line in ledger.players}
     return [
@@ -71,9 +71,7 @@ def read_players(
             money_games_won=each.money_games_won,
             pr=each.pr,
             engines=each.engines,
-            doubles=dice[each.name][0].doubles,
-            entries=dice[each.name][0].entries,
-            shots=dice[each.name][0].shots,
+            **figures[each.name],
             plies=(each.plies[0], each.plies[-1]) if each.plies else None,
             ledger=lines.get(each.name),
             dice=tests.get(each.name),

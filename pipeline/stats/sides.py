@@ -5,15 +5,13 @@ falls outside it by chance.
 """
 
 import math
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from typing import Any
 
 from duckdb import DuckDBPyConnection
 from pydantic import Field
-from scipy.special import bdtr, bdtrc
 
-from pipeline.stats import Result
+from pipeline.stats import Result, binomial
 from pipeline.stats.audit.evalues import MEAN_PIPS, ROLL_CHANCES, ROLL_PIPS
 from pipeline.stats.ledger import tail_chance
 from pipeline.store import queries
@@ -47,18 +45,13 @@ class Figure(Result):
         """Binomial, which is a little too wide where the chances differ."""
         share = expected / chances if chances else 0
         tries, hits = int(chances), int(observed)
-        low, high = (
-            bisect_left(range(tries), level, key=lambda count: float(bdtr(count, tries, share)))
-            for level in (0.025, 0.975)
-        )
-        tail = min(bdtr(hits, tries, share), bdtrc(hits - 1, tries, share)) if tries else 1
         return cls(
             chances=int(chances),
             observed=observed,
             expected=expected,
-            usual_low=low,
-            usual_high=high,
-            chance=min(2 * float(tail), 1),
+            usual_low=binomial.quantile(0.025, tries, share),
+            usual_high=binomial.quantile(0.975, tries, share),
+            chance=binomial.two_sided(hits, tries, share),
         )
 
     @classmethod
@@ -102,6 +95,16 @@ def players_dice(connection: DuckDBPyConnection) -> dict[str, tuple[Dice, Dice]]
     return _pairs([(row.pop("player"), int(not row.pop("is_own")), row) for row in rows])
 
 
+def players_chief_figures(connection: DuckDBPyConnection) -> dict[str, dict[str, Figure]]:
+    """Of all that, only their own doubles, entries and shots: enough for a table of everyone."""
+    found = {
+        row.pop("player"): _chief_figures(Counter({name: n or 0 for name, n in row.items()}))
+        for row in queries.records(connection, "players/sides")
+        if row.pop("is_own")
+    }
+    return defaultdict(lambda: _chief_figures(Counter()), found)
+
+
 def matches_dice(connection: DuckDBPyConnection) -> dict[int, tuple[Dice, Dice]]:
     """The dice of both seats of each chosen match, by its key."""
     rows = queries.records(connection, "matches/sides")
@@ -126,14 +129,20 @@ def _doubles(doubles: int, rolls: int) -> Figure:
     return Figure.of_count(doubles, rolls, rolls / 6)
 
 
+def _chief_figures(sums: Counter[str]) -> dict[str, Figure]:
+    return {
+        "doubles": _doubles(sums["doubles"], sums["rolls"]),
+        "entries": Figure.of_count(sums["entered"], sums["entries"], sums["entry_ways"] / 36),
+        "shots": Figure.of_count(sums["hits"], sums["shots"], sums["shot_ways"] / 36),
+    }
+
+
 def _dice(sums: Counter[str], games: int) -> Dice:
     rolls = sums["rolls"]
     luck = Figure.of_sum(sums["luck"], sums["luck_rolls"], 0, math.sqrt(sums["luck_squared"]))
     return Dice(
         rolls=rolls + sums["openings"],
-        doubles=_doubles(sums["doubles"], rolls),
-        entries=Figure.of_count(sums["entered"], sums["entries"], sums["entry_ways"] / 36),
-        shots=Figure.of_count(sums["hits"], sums["shots"], sums["shot_ways"] / 36),
+        **_chief_figures(sums),
         pips=Figure.of_sum(
             sums["pips"], rolls, rolls * MEAN_PIPS, math.sqrt(rolls * _PIPS_VARIANCE)
         ),

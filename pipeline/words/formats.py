@@ -10,6 +10,7 @@ from collections.abc import Callable
 from datetime import date
 
 UNKNOWN = "–"
+_MINUS = re.compile(r"(?<![^\s(])-(?=\d)")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -76,7 +77,7 @@ def short_date(day: date | None) -> str:
 
 def typeset(text: str) -> str:
     """With true minus signs, as on a page. A terminal keeps the hyphens, which scripts can read."""
-    return re.sub(r"(?<![^\s(])-(?=\d)", "−", text)
+    return _MINUS.sub("−", text) if "-" in text else text
 
 
 def printable(text: object) -> str:

@@ -11,6 +11,7 @@
 """
 
 from collections import Counter
+from functools import lru_cache
 
 from parsers.rules.board import BAR, OFF, SIDE, Board, Steps
 
@@ -19,13 +20,18 @@ _NAMES = {BAR: "bar", OFF: "off"}
 
 def write_play(board: Board, steps: Steps) -> str:
     """The steps of a legal play from `board`, joined by checker, with a star for each hit."""
+    return _written(steps, frozenset([to for _, to in steps if to and board[SIDE + BAR - to] == 1]))
+
+
+@lru_cache(maxsize=1 << 16)
+def _written(steps: Steps, hit: frozenset[int]) -> str:
     paths: list[list[int]] = []
     for source, target in sorted(steps, reverse=True):
         if path := next((path for path in paths if path[-1] == source), None):
             path.append(target)
         else:
             paths.append([source, target])
-    blots = {point for point in range(1, BAR) if board[SIDE + BAR - point] == 1}
+    blots = set(hit)
     moves = Counter(
         (path[0], *(point for point in path[1:-1] if point in blots), path[-1]) for path in paths
     )

@@ -2,8 +2,9 @@
 
 import math
 
-from scipy import stats
+from scipy import special
 
+from pipeline.stats import binomial
 from pipeline.stats.study.quantities import LuckParts, Mean, Quantities
 from pipeline.stats.study.results import Cause, Finding, Headline, LesserFindings
 from pipeline.words.study import LEVEL
@@ -21,16 +22,16 @@ def headline(found: Quantities) -> Headline | None:
     if luck.p_one_sided is None or luck.sd is None or luck.se is None:
         return None
     n = found.n
-    low, high = stats.t.interval(1 - LEVEL, luck.df, luck.mean, luck.se)
+    reach = luck.se * special.stdtrit(luck.df, 1 - LEVEL / 2)
     sd = luck.sd if n >= _MATCHES_FOR_A_SPREAD else max(luck.sd, _PUBLISHED_SD)
-    critical, effect = float(stats.norm.isf(LEVEL)), PUBLISHED_LUCK / sd
-    needed = math.ceil(((critical + stats.norm.ppf(POWER)) / effect) ** 2)
+    critical, effect = -float(special.ndtri(LEVEL)), PUBLISHED_LUCK / sd
+    needed = math.ceil(((critical + special.ndtri(POWER)) / effect) ** 2)
     return Headline(
         recurs=luck.p_one_sided < LEVEL,
         mean=luck.mean,
-        low=low,
-        high=high,
-        power=stats.norm.cdf(effect * math.sqrt(n) - critical),
+        low=luck.mean - reach,
+        high=luck.mean + reach,
+        power=special.ndtr(effect * math.sqrt(n) - critical),
         matches_needed=needed,
         large_enough=n >= needed,
         cause=_cause(found.high_pr_luck_parts) if n >= _MATCHES_FOR_A_SPREAD else None,
@@ -62,7 +63,7 @@ def lesser_findings(found: Quantities | None, tests: list[Finding]) -> LesserFin
     if found is None:
         return LesserFindings()
     n = found.n
-    wins = stats.binomtest(found.luckier_won, n, alternative="greater").pvalue
+    wins = binomial.at_least(found.luckier_won, n, 0.5)
     falls = found.regression is not None and found.regression.slope.estimate < 0
     return LesserFindings(
         luckier_wins=bool(wins < LEVEL) if 0.5**n < LEVEL else None,

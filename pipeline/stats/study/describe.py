@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
+from scipy import special
 
 from pipeline.stats.study.quantities import Box, Deciles, Histogram, Posterior, Qq, Variance
 
@@ -52,7 +52,7 @@ def _round_width(width: float) -> float:
 
 def posterior(length: int, wins: Flags) -> Posterior:
     n, k = len(wins), int(wins.sum())
-    lower, median, upper = stats.beta.ppf(np.array([0.025, 0.5, 0.975]), 1 + k, 1 + n - k)
+    lower, median, upper = special.betaincinv(1 + k, 1 + n - k, [0.025, 0.5, 0.975])
     return Posterior(match_length=length, n=n, k=k, lower=lower, median=median, upper=upper)
 
 
@@ -62,7 +62,7 @@ def variance(length: int, x: Values) -> Variance:
     if not df:
         return Variance(match_length=length, n=1)
     value = float(x.var(ddof=1))
-    lower, upper = df * value / stats.chi2.ppf(np.array([0.975, 0.025]), df)
+    lower, upper = df * value / special.chdtri(df, [0.025, 0.975])
     return Variance(match_length=length, n=len(x), variance=value, lower=lower, upper=upper)
 
 
@@ -85,7 +85,7 @@ def qq(x: Values) -> Qq:
     """Against the normal distribution. A large sample is thinned, least of all in its tails."""
     n = len(x)
     offset = 3 / 8 if n <= 10 else 1 / 2
-    theoretical = stats.norm.ppf((np.arange(1, n + 1) - offset) / (n + 1 - 2 * offset))
+    theoretical = special.ndtri((np.arange(1, n + 1) - offset) / (n + 1 - 2 * offset))
     kept = np.arange(n)
     if n > _MAX_QQ_POINTS:
         grid = np.linspace(theoretical[0], theoretical[-1], _MAX_QQ_POINTS)
@@ -94,7 +94,7 @@ def qq(x: Values) -> Qq:
     return Qq(
         theoretical=theoretical[kept].tolist(),
         sample=np.sort(x)[kept].tolist(),
-        line_slope=(third - first) / (2 * stats.norm.ppf(0.75)),
+        line_slope=(third - first) / (2 * special.ndtri(0.75)),
         line_intercept=(first + third) / 2,
     )
 

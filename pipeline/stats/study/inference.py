@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import special, stats
+from scipy import special
 
+from pipeline.stats import binomial
 from pipeline.stats.study.describe import Flags, Values, varies
 from pipeline.stats.study.quantities import (
     Anova,
@@ -23,14 +24,18 @@ _EXACT_KS_BELOW = 10_000
 
 def better_luck(low: Values, high: Values) -> BetterLuck:
     n, count = len(low), int((low > high).sum())
-    lower, upper = stats.binom.ppf(np.array([LEVEL / 2, 1 - LEVEL / 2]), n, 0.5) / n
+    lower, upper = (binomial.quantile(level, n, 0.5) / n for level in (LEVEL / 2, 1 - LEVEL / 2))
     return BetterLuck(
         count=count,
         ties=int((low == high).sum()),
         share=count / n,
         null_interval_99=(lower, upper),
-        p_exact=stats.binomtest(count, n).pvalue,
+        p_exact=binomial.two_sided(count, n, 0.5),
     )
+
+
+def _t_above(t: float, df: int) -> float:
+    return float(special.stdtr(df, -t))
 
 
 def luck_summary(x: Values, *, lower_tail: bool) -> LuckSummary:
@@ -40,8 +45,8 @@ def luck_summary(x: Values, *, lower_tail: bool) -> LuckSummary:
     t = one_sided = two_sided = None
     if sd and len(x) >= MIN_MATCHES and varies(x):
         t = float(x.mean()) * math.sqrt(len(x)) / sd
-        one_sided = float(stats.t.sf(-t if lower_tail else t, df))
-        two_sided = float(2 * stats.t.sf(abs(t), df))
+        one_sided = _t_above(-t if lower_tail else t, df)
+        two_sided = 2 * _t_above(abs(t), df)
     first, median, third = np.quantile(x, [0.25, 0.5, 0.75], method="weibull").tolist()
     return LuckSummary(
         mean=float(x.mean()),
@@ -65,7 +70,8 @@ def anova(groups: Sequence[Values]) -> Anova | None:
     within = float(sum(len(group) * group.var() for group in groups))
     mean_sq = between / df[0], within / df[1]
     f = mean_sq[0] / mean_sq[1]
-    return Anova(df=df, sum_sq=(between, within), mean_sq=mean_sq, f=f, p=float(stats.f.sf(f, *df)))
+    p = float(special.fdtrc(df[0], df[1], f))
+    return Anova(df=df, sum_sq=(between, within), mean_sq=mean_sq, f=f, p=p)
 
 
 def ks(x: Values, y: Values) -> Ks | None:
@@ -83,7 +89,7 @@ def ks(x: Values, y: Values) -> Ks | None:
     if exact:
         p = _share_of_paths_reaching(gap, m, n, set((in_x + in_y).tolist()))
     else:
-        p = float(stats.kstwobign.sf(d * math.sqrt(m * n / (m + n))))
+        p = float(special.kolmogorov(d * math.sqrt(m * n / (m + n))))
     return Ks(n_x=m, n_y=n, exact=exact, repeated_values=m + n - len(values), d=d, p=p)
 
 
@@ -103,8 +109,10 @@ def _share_of_paths_reaching(gap: int, m: int, n: int, checkpoints: set[int]) ->
 def regression(x: Values, y: Values) -> Regression | None:
     if len(x) < MIN_MATCHES or not varies(x) or not varies(y):
         return None
-    fit = stats.linregress(x, y)
-    residuals = y - fit.intercept - fit.slope * x
+    slope = float(np.cov(x, y, ddof=0)[0, 1] / x.var())
+    intercept = float(y.mean() - slope * x.mean())
+    r_squared = slope**2 * x.var() / y.var()
+    residuals = y - intercept - slope * x
     if not varies(residuals):
         return None
     df = len(x) - 2
@@ -113,16 +121,16 @@ def regression(x: Values, y: Values) -> Regression | None:
 
     def term(estimate: float, se: float) -> Term:
         t = estimate / se
-        return Term(estimate=estimate, se=se, t=t, p=float(2 * stats.t.sf(abs(t), df)))
+        return Term(estimate=estimate, se=se, t=t, p=2 * _t_above(abs(t), df))
 
     return Regression(
-        intercept=term(fit.intercept, slope_se * math.sqrt((x**2).mean())),
-        slope=term(fit.slope, slope_se),
+        intercept=term(intercept, slope_se * math.sqrt((x**2).mean())),
+        slope=term(slope, slope_se),
         sigma=sigma,
         df=df,
-        r_squared=fit.rvalue**2,
-        adj_r_squared=1 - (1 - fit.rvalue**2) * (df + 1) / df,
-        f=(fit.slope / slope_se) ** 2,
+        r_squared=r_squared,
+        adj_r_squared=1 - (1 - r_squared) * (df + 1) / df,
+        f=(slope / slope_se) ** 2,
         residual_quantiles=np.quantile(residuals, [0, 0.25, 0.5, 0.75, 1]).tolist(),
     )
 
