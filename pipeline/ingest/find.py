@@ -2,18 +2,16 @@
 
 import hashlib
 import os
-import re
 import stat
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.errors import PipelineError
+from pipeline.ingest.own_reports import report_files
 from pipeline.words.ingest import one_line
 
 _OUR_SUFFIXES = ("", ".wal", ".lock", ".new", ".new.wal")
-_DATED_REPORT = re.compile(r"report-\d{4}-\d\d-\d\d-\d{6}-[\w-]+\.(?:html|json)")
-_REPORT_FILES = {"index.html", "results.json", "study.csv", "reply.md", "reply.bbcode", "reply.txt"}
 
 
 class Source(NamedTuple):
@@ -96,9 +94,8 @@ def _walk(root: str, ours: set[str], visited: set[str], empty: list[str]) -> Ite
                 visited.add(real)
                 if all(map(_is_hidden, names)):
                     empty.append(real)
-                dated = set(filter(_DATED_REPORT.fullmatch, names))
-                if dated or names >= _REPORT_FILES:
-                    names -= dated | _REPORT_FILES | {".pipeline-linked"}
+                if report := report_files(names):
+                    names -= report
                     is_by_a_report = True
                 waiting += (
                     (f"{real.rstrip('/')}/{name}", is_by_a_report)

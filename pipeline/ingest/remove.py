@@ -9,8 +9,9 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from parsers.errors import quote
-from parsers.rules.met import MatchEquityTable, load_met
+from parsers.rules.met import load_met
 from pipeline.errors import PipelineError
+from pipeline.ingest.duplicates.reconcile import Reconciler
 from pipeline.ingest.duplicates.repeats import mark_repeats, neighbours
 from pipeline.ingest.duplicates.replace import relink
 from pipeline.ingest.find import full_path, path_key
@@ -24,6 +25,7 @@ from pipeline.store.connection import ensure_database, reading, writing
 from pipeline.store.erased import ErasedNames
 from pipeline.store.lock import run_lock
 from pipeline.store.matches import load_matches
+from pipeline.store.names import Players
 from pipeline.store.removed import (
     Label,
     delete_removed,
@@ -96,7 +98,7 @@ def _change(
             for start in range(0, len(keys), _MATCHES_AT_ONCE):
                 part = {key: matches[key] for key in keys[start : start + _MATCHES_AT_ONCE]}
                 if result.is_undo:
-                    _restore(connection, list(part), load_met(settings.analysis.met))
+                    _restore(connection, list(part), settings)
                 else:
                     _take_out(connection, part, reason)
             if files:
@@ -162,7 +164,8 @@ def _take_out(connection: DuckDBPyConnection, ids: dict[int, str], reason: str) 
     mark_repeats(connection, around)
 
 
-def _restore(connection: DuckDBPyConnection, keys: list[int], met: MatchEquityTable) -> None:
+def _restore(connection: DuckDBPyConnection, keys: list[int], settings: Settings) -> None:
+    met = load_met(settings.analysis.met)
     matches, labels = load_removed(connection, keys), load_labels(connection, keys)
     rows = to_rows([matches[key] for key in keys], met)
     for key, row in zip(keys, rows.small["stored_matches"], strict=True):
@@ -176,6 +179,9 @@ def _restore(connection: DuckDBPyConnection, keys: list[int], met: MatchEquityTa
         [REMOVED],
     )
     mark_repeats(connection, neighbours(connection, moved.values()))
+    # The rest of a match, or a copy that was corrected since, may have come in while it was out.
+    players = Players(settings.players.by_spelling, settings.players.shared)
+    Reconciler(connection, players, met).run([], moved.values())
 
 
 def _set_files(connection: DuckDBPyConnection, keys: list[str], reason: str | None) -> None:

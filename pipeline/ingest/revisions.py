@@ -60,6 +60,7 @@ def apply_revisions(
     records = _records(connection, formers)
     changed: dict[int, Replacement] = {}
     taken: set[tuple[frozenset[str], int]] = set()
+    found: dict[tuple[str, int], list[Note]] = {}
     for start in range(0, len(candidates), _AT_ONCE):
         part = candidates[start : start + _AT_ONCE]
         stored = any_matches(connection, {key for _, keys in part for key in keys})
@@ -77,13 +78,16 @@ def apply_revisions(
                 corrected.effects.setdefault(claim.digest, "same" if key >= 0 else "removed")
                 if record_digest(match) == record_digest(before):
                     continue
+                is_counted = key in changed
                 keeps_id = sum(match.games[0].score) >= sum(stored[key].games[0].score)
                 changed[key] = Replacement(match, [key], key if keeps_id else None)
-                if key >= 0:
+                if key >= 0 and not is_counted:
                     corrected.effects[claim.digest] = _effect(before, match)
-                corrected.differences[claim.digest] = [
+                found[claim.digest, key] = [
                     n for n in match.notes if n.code == COPIES_DIFFER and n not in before.notes
                 ]
+    for (digest, key), notes in found.items():  # The other copy may have been corrected as well.
+        corrected.differences[digest] = [n for n in notes if n in changed[key].match.notes]
     _retire(connection, taken)
     around = neighbours(connection, changed) - changed.keys() if changed else set()
     moved = corrected.moved = replace(connection, list(changed.values()), met)
@@ -127,9 +131,13 @@ def _signs(outline: Outline) -> list[Hashable]:
 def _candidates(
     claims: Sequence[Claim], outlines: dict[int, Outline]
 ) -> Iterator[tuple[Claim, list[int]]]:
-    """Each claim with the former matches to try. Those that have a twin come first, with it."""
+    """Each claim with the former matches to try. Those that have a twin come first, with it.
+
+    They come again last, as edits, with the matches that are no claim's twin: an older release
+    stored a corrected file beside what it held before.
+    """
     holders: dict[frozenset[int], dict[Hashable, list[int]]] = {}
-    unmatched = []
+    unmatched, matched, twinned = [], [], set()
     for claim in claims:
         if claim.former not in holders:
             holders[claim.former] = defaultdict(list)
@@ -137,13 +145,16 @@ def _candidates(
                 for sign in _signs(outlines[key]):
                     holders[claim.former][sign].append(key)
         twins, *others = (holders[claim.former][sign] for sign in _signs(claim.revision.outline))
+        alike = [key for keys in others if len(keys) <= FEW for key in keys]
+        alike += sorted(claim.former) if len(claim.former) <= FEW else ()
+        (matched if twins else unmatched).append((claim, list(dict.fromkeys(alike))))
         if twins:
+            twinned.update(twins[:FEW])
             yield claim, twins[:FEW]
-        else:
-            alike = [key for keys in others if len(keys) <= FEW for key in keys]
-            alike += sorted(claim.former) if len(claim.former) <= FEW else ()
-            unmatched.append((claim, list(dict.fromkeys(alike))))
     yield from unmatched
+    for claim, alike in matched:
+        if doubles := [key for key in alike if key not in twinned]:
+            yield claim._replace(is_edit=True), doubles
 
 
 def _records(connection: DuckDBPyConnection, keys: set[int]) -> dict[int, dict[str, set[str]]]:

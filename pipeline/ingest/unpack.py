@@ -12,8 +12,7 @@ from typing import IO, Any, cast
 
 from parsers import limits, refusals
 from parsers.errors import LimitError, NotAMatchError, ParseError, UnsupportedError
-
-Member = tuple[str, bytes | ParseError]
+from pipeline.ingest.own_reports import Member, without_report_tables
 
 _HEAD = 512
 _GZIP = b"\x1f\x8b"
@@ -49,7 +48,7 @@ def members(path: Path) -> Iterator[Member]:
     """
     try:
         with path.open("rb") as file:
-            yield from _unpack(file, _Budget(path.stat().st_size), 1)
+            yield from without_report_tables(_unpack(file, _Budget(path.stat().st_size), 1))
     except _Spent as spent:
         yield "", LimitError(f"{spent}; pack its matches into smaller files")
     except OSError as error:

@@ -79,16 +79,16 @@ def ingest_summary(result: IngestResult) -> Iterator[str]:
         stored.append(f"{counted(result.warnings, 'warning')} (see `pipeline status`)")
     yield f"Stored: {', '.join(stored)}."
     if result.kept_out:
-        yield f"Kept out: {counted(result.kept_out, 'match')} that `pipeline remove` took out."
+        yield f"Kept out: {counted(result.kept_out, 'export')} of what `pipeline remove` took out."
     if result.seeds_checked.matches:
         yield seeds.checked(result.seeds_checked)
 
 
 def removal_summary(result: Removal) -> Iterator[str]:
     """What `remove` did, or with `--dry-run` would do."""
-    what = [counted(len(result.matches), "match")]
+    what = [counted(len(result.matches), "match")] if result.matches else []
     if result.files:
-        what.append(f"{counted(len(result.files), 'file')} without matches")
+        what.append(f"{counted(len(result.files), 'file')} (a table, or rejected)")
     did = ("Put back", "Would put back") if result.is_undo else ("Removed", "Would remove")
     yield f"{did[result.is_dry_run]} {' and '.join(what)}:"
     lines = [

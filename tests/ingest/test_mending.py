@@ -192,6 +192,48 @@ def test_again_corrects_what_older_parsers_stored(cli, folder):
     assert "older parsers" not in cli("status").out
 
 
+def test_again_makes_one_of_a_match_that_was_stored_before_and_after_its_correction(folder):
+    right = {name: played(name) for name in ("name", "die", "replay")}
+    save(
+        folder,
+        name=changed(right["name"], players=("anna", "bob")),
+        die=with_wrong_die(right["die"], 20),
+        replay=played_on(right["replay"], 25, 1, same_dice=True),
+    )
+    # The release kept both under the file's path, as a second match.
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pipeline.ingest.revisions.find_correction", lambda *_: None)
+        patch.setattr("pipeline.ingest.duplicates.reconcile.find_slip", lambda *_: None)
+        store(folder)
+        save(folder, **right)
+        store(folder)
+    rows("update file_matches set digest = 'old' || digest")
+    assert rows("select count(*) from matches") == [(6,)]
+    assert store(folder, again=True).matches_corrected == 2
+    assert rows("select count(*) from matches") == [(4,)]
+    assert rows("select distinct name from seats order by 1") == [("ana",), ("bob",)]
+    assert rows("from warnings") == []
+
+
+def test_two_copies_that_are_corrected_together_do_not_differ(folder):
+    for match in (with_wrong_die(played(1), 20), played(1)):
+        save(folder, a=match)
+        (folder / "b.mat").write_text(write_mat(match))
+        result = store(folder)
+    assert (result.matches_corrected, result.disagreements) == (1, [])
+
+
+def test_a_piece_that_is_put_back_joins_the_rest_of_its_match(cli, folder):
+    match = next(m for m in (played(seed, 2) for seed in range(50)) if len(m.games) == 2)
+    (first,) = save(folder, first=changed(match, match.games[:1]))
+    store(folder)
+    cli("remove", first, "--reason", "cut off")
+    store(*save(folder, second=changed(match, match.games[1:])))
+    store(*save(folder, whole=match))
+    cli("remove", "--undo", first)
+    assert rows("select rolls from matches") == [(roll_count(match),)]
+
+
 def test_removed_matches_stay_out_until_put_back(cli, folder, tmp_path):
     kept, bad = played(1), played(2, players=("Tapok", "bob"))
     save(folder, kept=kept, by_id=played(3))
@@ -231,6 +273,11 @@ def test_the_report_gives_the_removals_without_a_hidden_name(cli, folder, tmp_pa
     assert "tapok" not in (pages + (tmp_path / "out" / "results.json").read_text()).lower()
     own = store("out")
     assert (own.ingested, own.rejected, own.skipped) == (0, 0, 0)
+    (tmp_path / "out" / "study.csv").write_text(table(1))
+    (tmp_path / "out" / "club").mkdir()
+    (tmp_path / "out" / "club" / "study.csv").write_text(table(2, 3))
+    packed = store(*(shutil.make_archive("packed", kind, "out") for kind in ("zip", "gztar")))
+    assert (packed.result_rows, packed.rejected, packed.matches_added) == (2, 0, 0)
 
 
 def table(*numbers):
