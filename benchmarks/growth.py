@@ -5,7 +5,6 @@ python benchmarks/growth.py [--matches 2000]
 
 import argparse
 import json
-import shutil
 import sys
 import tempfile
 from collections.abc import Iterable
@@ -14,6 +13,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
+import duckdb
 from measure import PIPELINE, Cost, check, judge, measure, missed, output
 
 from parsers.rules.model import Match
@@ -22,6 +22,7 @@ from tests.support.transcripts import DAY, played, played_on
 
 _TURNS = 24
 _SHARED_TURNS = 12
+_APPENDS = 5
 
 
 def _ingest(folder: Path, expected: int, watch: bool = False) -> Cost:
@@ -63,26 +64,38 @@ def look_alikes(root: Path, count: int) -> None:
     judge("abandoned after one roll, against ordinary", abandoned, ordinary, 2)
 
 
+def _megabytes(db: Path) -> tuple[float, float]:
+    """Of the blocks in use, and of the file."""
+    with duckdb.connect(db, read_only=True) as connection:
+        ((used,),) = connection.sql(
+            "select used_blocks * block_size from pragma_database_size()"
+        ).fetchall()
+    return used / 1e6, db.stat().st_size / 1e6
+
+
 def appended(folder: Path, count: int) -> None:
     (folder / "exports").mkdir(parents=True)
-    file, db = folder / "exports" / "all.sgf", folder / "archive.duckdb"
-    texts = [write_sgf(played(number)) for number in range(count + 1)]
-    file.write_text("".join(texts[:-1]))
-    first = _ingest(folder, count, watch=True)
-    # Any write takes some megabytes of new blocks, so the size is held against that of one.
-    apart = folder.with_name("in a file of its own")
-    (apart / "exports").mkdir(parents=True)
-    (apart / "exports" / "one.sgf").write_text(texts[-1])
-    shutil.copy(db, apart)
-    _ingest(apart, count + 1)
-    size = (apart / db.name).stat().st_size
-    file.write_text("".join(texts))
-    second, grown = _ingest(folder, count + 1, watch=True), db.stat().st_size
+    file = folder / "exports" / "all.sgf"
+    texts = [write_sgf(played(number)) for number in range(count + _APPENDS)]
+    costs, sizes = [], []
+    for total in range(count, len(texts) + 1):
+        file.write_text("".join(texts[:total]))
+        costs.append(_ingest(folder, total, watch=True))
+        sizes.append(_megabytes(folder / "archive.duckdb"))
+    first, second = costs[:2]
     judge("one match appended, against the first ingest", second.seconds, first.seconds, 1)
     memory = f"{second.megabytes:.0f} MB against {first.megabytes:.0f} MB"
     check(f"its memory: {memory}, no more", second.megabytes <= first.megabytes)
-    sizes = f"{grown / 1e6:.1f} MB against {size / 1e6:.1f} MB with that match in its own file"
-    check(f"the database after it: {sizes}, at most 1.2 times", grown <= 1.2 * size)
+
+    # DuckDB writes a table's last blocks anew beside the old ones, which the next write reuses.
+    used, files = zip(*sizes, strict=True)
+    for what, after, before, most in (
+        ("the file after it", files[1], files[0], 1.5),
+        (f"the blocks in use after {_APPENDS} of them", used[-1], used[0], 1.2),
+        (f"the file after {_APPENDS}, against after one", max(files[2:]), files[1], 1.2),
+    ):
+        figures = f"{after:.1f} MB against {before:.1f} MB"
+        check(f"{what}: {figures}, at most {most} times", after <= most * before)
 
 
 def main() -> None:
