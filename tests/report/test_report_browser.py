@@ -44,23 +44,35 @@ def club(tmp_path_factory, tmp_path, monkeypatch, no_engine):
     return lambda **report: write_report(Settings().override("report", **report)).index
 
 
-@pytest.fixture
-def visit(browser):  # noqa: F811
-    """Open a file or an address. A console message, dialog or further request fails the test."""
-    events, opened = [], []
-
-    def open_page(place, anchor="", width=375, **options):
-        page = browser.new_page(viewport={"width": width, "height": 700}, **options)
+@pytest.fixture(scope="module")
+def tabs(browser):  # noqa: F811
+    """One with JavaScript and one without, since opening a tab costs more than a test."""
+    events = []
+    opened = {scripts: browser.new_page(java_script_enabled=scripts) for scripts in (True, False)}
+    for page in opened.values():
         for event in ("console", "pageerror", "dialog"):
             page.on(event, lambda found: events.append(found))
         page.on("request", lambda each: each.is_navigation_request() or events.append(each.url))
-        page.goto((place if isinstance(place, str) else place.absolute().as_uri()) + anchor)
-        opened.append(page)
+    return opened, events
+
+
+@pytest.fixture
+def visit(tabs):
+    """Open a file or an address. A console message, dialog or further request fails the test."""
+    opened, events = tabs
+    events.clear()
+
+    def open_page(place, anchor="", scripts=True, color_scheme="light"):
+        page = opened[scripts]
+        address = (place if isinstance(place, str) else place.absolute().as_uri()) + anchor
+        if "#" in address:
+            page.goto("about:blank")  # Or the page might not load afresh.
+        page.set_viewport_size({"width": 375, "height": 700})
+        page.emulate_media(media="screen", color_scheme=color_scheme)
+        page.goto(address)
         return page
 
     yield open_page
-    for page in opened:
-        page.close()
     assert events == []
 
 
@@ -72,8 +84,9 @@ def find(page, typed):
 def assert_is_short(page, headline):
     assert headline in page.locator(".verdict h2").inner_text()
     assert page.locator(".verdict h2").bounding_box()["y"] < 250
-    page.add_style_tag(content=HIDE_TABLES_AND_CHARTS)
+    style = page.add_style_tag(content=HIDE_TABLES_AND_CHARTS)
     shown = page.inner_text("body")
+    style.evaluate("(style) => style.remove()")
     assert 300 < len(shown.split()) <= 900
     assert not re.findall(METHODS_WORDS, shown)
 
@@ -87,13 +100,12 @@ def follow_to_last_match(page, visit, name):
     page.locator('#matches a[href*="matches/"]').first.click()
     page.wait_for_url("**/matches/*")
     assert name in page.inner_text("h1")
-    assert visit(page.url, java_script_enabled=False).inner_text("h1") == page.inner_text("h1")
+    assert visit(page.url, scripts=False).inner_text("h1") == page.inner_text("h1")
 
 
 def test_with_a_problem_the_page_is_short_and_leads_to_the_favoured_player(visit, index):
     page = visit(index)
     assert_is_short(page, "Dice problem found")
-    page.reload()
     follow_to_last_match(page, visit, FAVOURED)
 
 
@@ -114,7 +126,6 @@ def test_so_it_is_without_one(visit, club, monkeypatch, verdict, headline, perio
     )
     page = visit(club(period=period))
     assert_is_short(page, headline)
-    page.reload()
     follow_to_last_match(page, visit, "CON")  # Who did not play on 3 March.
 
 
@@ -143,20 +154,20 @@ def test_the_admins_long_texts_and_many_disputes_stay_folded(
     assert_is_short(page, headline)
     page.locator(".verdict > .notice summary").click()
     assert essay in page.inner_text(".verdict")
-    page.reload()
     follow_to_last_match(page, visit, "ann")
 
 
 def test_an_anonymous_player_gets_a_link_to_their_row(visit, club):
     page = visit(club(anonymise=True))
+    assert_is_short(page, "Not enough data")
     assert find(page, "ann") == []
     assert find(page, "player3") == ["Player 3"]
     page.click(FOUND)
-    for each in (page, visit(page.url), visit(page.url, java_script_enabled=False)):
+    page.locator("tr:target").wait_for()
+    for scripts in (True, False):
+        each = visit(page.url, scripts=scripts)
         assert each.locator("tr:target th").inner_text() == "Player 3"
         assert 40 < each.locator("tr:target").bounding_box()["y"] < 700
-    page.goto(page.url.partition("#")[0])
-    assert_is_short(page, "Not enough data")
 
 
 def test_search_goes_past_the_tables_cap_and_puts_an_exact_name_first(visit, club, monkeypatch):
@@ -191,7 +202,7 @@ def test_the_table_sorts_by_number_both_ways_and_shows_all(visit, index, loaded)
 
 @pytest.mark.parametrize("scripts", [True, False])
 def test_a_link_opens_what_is_folded(visit, index, loaded, scripts):
-    page = visit(index, java_script_enabled=scripts)
+    page = visit(index, scripts=scripts)
     for anchor, inside in (
         ("question-entry", "#funnel-entry svg"),
         ("data", "#fingerprint"),
