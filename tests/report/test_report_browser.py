@@ -222,7 +222,7 @@ def test_unfolded_it_is_legible_fits_a_phone_and_keeps_jargon_to_the_method(visi
     page = visit(index, color_scheme="dark")
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 25, 31)"
     page.evaluate(UNFOLD)
-    for section in ("verdict", "players", "questions", "feels"):
+    for section in ("verdict", "players", "questions", "feels", "study", "props"):
         assert not re.findall(METHODS_WORDS, page.inner_text(f"#{section}"))
     assert page.locator(".scroll").evaluate_all(SPILLS) == []
     texts = page.locator(".chart text").evaluate_all(
