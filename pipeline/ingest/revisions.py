@@ -137,7 +137,9 @@ def _candidates(
     stored a corrected file beside what it held before.
     """
     holders: dict[frozenset[int], dict[Hashable, list[int]]] = {}
-    unmatched, matched, twinned = [], [], set()
+    unmatched: list[tuple[Claim, list[int]]] = []
+    matched: list[tuple[Claim, list[int]]] = []
+    twinned: set[int] = set()
     for claim in claims:
         if claim.former not in holders:
             holders[claim.former] = defaultdict(list)

@@ -42,7 +42,7 @@ def ingest_warnings(result: IngestResult) -> Iterator[str]:
         for path in result.emptied_folders
     ]
     yield from some(emptied, "folders are empty too.")
-    rejections = [f"{str(item).rstrip('.')}. The file was left out." for item in result.rejections]
+    rejections = [f"{str(item).rstrip('.')}. It was left out." for item in result.rejections]
     yield from some(rejections, "`pipeline status --all` lists them.")
     left_out = [
         f"warning: {str(item).rstrip('.')}. That part was left out, and the rest of the file read."
