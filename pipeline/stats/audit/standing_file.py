@@ -11,7 +11,7 @@ from contextlib import suppress
 from datetime import date
 from functools import cache
 from importlib.resources import files
-from pathlib import Path
+from itertools import chain
 
 from duckdb import DuckDBPyConnection
 from pydantic import BaseModel
@@ -22,7 +22,9 @@ from pipeline.stats import Result
 from pipeline.stats.audit.results import Audit, PlayerTest, Verdict
 from pipeline.store import queries
 from pipeline.store.definitions import digests
+from pipeline.store.files import beside
 
+_SUFFIX = ".verdict"
 _FEWEST_MATCHES = 2000  # A smaller archive is audited in less time than the program takes to start.
 
 
@@ -39,7 +41,7 @@ def keep_standing(
     """Write the file for an audit of all matches made on that day, where that is possible."""
     if audit.matches < _FEWEST_MATCHES:
         return
-    key, path = _key(connection, settings, day), _path(settings)
+    key, path = _key(connection, settings, day), beside(settings.db, _SUFFIX)
     with suppress(OSError), path.open("rb") as file:
         if file.readline().startswith(key.encode()):
             return
@@ -64,7 +66,8 @@ def kept_standing(
     connection: DuckDBPyConnection, settings: Settings, player: str
 ) -> Standing | None:
     """None unless the file is whole, and is for the archive and the settings as they are."""
-    with suppress(OSError, ValueError), _path(settings).open(encoding="ascii") as file:
+    path = beside(settings.db, _SUFFIX)
+    with suppress(OSError, ValueError), path.open(encoding="ascii") as file:
         key, _, head = file.readline().partition(" ")
         if key != _key(connection, settings, date.today()):
             return None
@@ -76,10 +79,6 @@ def kept_standing(
             if line == "end\n":
                 return Standing(**json.loads(head), test=None)
     return None
-
-
-def _path(settings: Settings) -> Path:
-    return settings.db.with_name(f"{settings.db.name}.verdict")
 
 
 def _fields(value: object) -> object:
@@ -102,6 +101,9 @@ def _key(connection: DuckDBPyConnection, settings: Settings, day: date) -> str:
 
 @cache
 def _code() -> str:
-    modules = [each for each in files(__package__).iterdir() if each.name.endswith(".py")]
-    texts = sorted(each.read_text(encoding="utf-8") for each in modules)
-    return _hash(*texts, *queries.scripts_in("queries/audit").values(), *digests())
+    """The audit's, and that of the seeds, whose faults ask for a review."""
+    package = files("pipeline")
+    found = [*package.joinpath("stats/audit").iterdir(), *package.joinpath("seeds").iterdir()]
+    modules = sorted(each.read_text("utf-8") for each in found if each.name.endswith(".py"))
+    scripts = [queries.scripts_in(f"queries/{name}").values() for name in ("audit", "seeds")]
+    return _hash(*modules, *chain(*scripts), *digests())
