@@ -41,10 +41,10 @@ _BRIEF_WORDS = 20
 _HABIT = "some transcripts write one stock roll, such as 66, for every dance"
 _UNEVEN = "The log is uneven here, but rolls missing from it could explain that."
 _SIDE_EFFECT = "A test alarmed here too, but the wider fault would explain that."
-_OPENINGS = {
-    "problem": "A test found a problem.",
-    "review": "A test needs review.",
-    "acknowledged": "A test needed review, and the site has given its reason.",
+_OUTCOMES = {
+    "problem": "found a problem",
+    "review": "needs review",
+    "acknowledged": "needed review, and the site has given its reason",
 }
 _NOT_RUN = {
     "luck fault": "the luck values have a fault",
@@ -132,9 +132,13 @@ def near_miss(estimate: Estimate) -> str:
     return " That interval misses the fair rate, but the evidence falls short of an alarm."
 
 
+def _has_one_lasting_fault(test: SiteTest | PlayerTest) -> bool:
+    return len(test.faults) == 1 and not (test.faults[0].ended or test.faded)
+
+
 def site_effect(test: SiteTest, name_month: _Months = str) -> str:
     """The size of an alarm's effect, and when it began."""
-    if test.faults[0].ended or test.faded:
+    if not _has_one_lasting_fault(test):
         return audit_faults.what(test.faults[0])
     return _effect(figure_title(test), test, test.began, test.since_began, name_month)
 
@@ -148,7 +152,7 @@ def player_effect(test: PlayerTest, name_month: _Months = str) -> str:
     """The same for a player, to follow "Your"."""
     assert test.strongest is not None
     assert test.overall is not None
-    if test.faults[0].ended or test.faded:
+    if not _has_one_lasting_fault(test):
         return player_fault(test)
     title = TITLES[test.strongest].lower()
     return _effect(title, test.overall, test.began, test.since_began, name_month)
@@ -185,6 +189,8 @@ def answer(question: Question, name_month: _Months = str) -> str:
         is_open = question.status == "review"
         state = "This needs review." if is_open else "The site has given its reason."
         return f"{counted(question.replays, 'run')} of 20 rolls or more came up again. {state}"
+    if related := question.related:
+        return f"A related test {_OUTCOMES[related.status]}. {related.text}"
     if test.status == "not run":
         return f"Not tested: {test.reason}."
     if not test.chances:
@@ -195,21 +201,23 @@ def answer(question: Question, name_month: _Months = str) -> str:
         return f"{opening} {figure_title(test)}: {measured(test)}.{near_miss(test)}{weak}"
     if test.status == "explained":
         return f"{_UNEVEN} {figure_title(test)}: {measured(test)}."
-    opening = _SIDE_EFFECT if question.is_side_effect else _OPENINGS[test.status]
+    opening = _SIDE_EFFECT if question.is_side_effect else f"A test {_OUTCOMES[test.status]}."
     return f"{opening} {site_effect(test, name_month)}{doubt(test)}"
 
 
 def plain_answer(question: Question) -> str:
     """The same for a player, without intervals, settings or commands."""
     test = question.gravest
-    if test.why and test.status == "not run" and not question.replays:
+    if question.replays or question.related:
+        return answer(question)
+    if test.why and test.status == "not run":
         return f"Not tested: {_NOT_RUN.get(test.why.code, 'the matches are not analysed yet')}."
-    if question.replays or not test.chances:
+    if not test.chances:
         return answer(question)
     if question.is_side_effect:
         return f"{_SIDE_EFFECT} {audit_faults.what(test.faults[0])}"
     if test.alarm:
-        return f"{_OPENINGS[test.status]} {audit_faults.finding(test, test.faults[0])}"
+        return f"A test {_OUTCOMES[test.status]}. {audit_faults.finding(test, test.faults[0])}"
     figure = f"{figure_title(test)}: {audit_faults.size(test)}."
     if test.status == "explained":
         return f"{_UNEVEN} {figure}"
@@ -221,10 +229,10 @@ def plain_answer(question: Question) -> str:
     return f"{opening} {figure} {judged}{f' {WEAK}' if test.is_weak else ''}"
 
 
-def shortened(text: str, brief: bool) -> str:
-    """The admin's text, cut where a reply must be brief."""
-    parts = text.split()
-    return " ".join(parts[:_BRIEF_WORDS]) + " …" if brief and parts[_BRIEF_WORDS:] else text
+def shortened(text: str, brief: int) -> str:
+    """The admin's text, cut where a reply must be brief, and by half again at the last step."""
+    parts, most = text.split(), _BRIEF_WORDS // (2 if brief > 2 else 1)
+    return " ".join(parts[:most]) + " …" if brief and parts[most:] else text
 
 
 def _has_only_faded(incident: Incident) -> bool:

@@ -104,7 +104,7 @@ def doubt(test: Evidence) -> str:
     """What follows an alarm that has faded or cannot convict."""
     if test.why and test.why.code == "faded":
         day = f" on {long_date(test.alarmed_on)}" if test.alarmed_on else ""
-        return f" It alarmed{day}, and the evidence has since faded."
+        return f" The test alarmed{day}, and its evidence has since faded."
     return f" This alarm cannot convict: {test.reason}." if test.reason else ""
 
 

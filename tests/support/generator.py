@@ -105,12 +105,13 @@ def generate(
     resigns: float = 0.0,
     shows_last_roll: bool = False,
     opener: str | None = None,
+    careless: str | None = None,
 ) -> list[Match]:
     """Replayed matches, spread evenly over `days` from `start`, or undated without one.
 
     Length 0 is a money session of three games. A player far behind in the bear-off who rolls a
     non-double resigns with chance `resigns`; the log omits that roll unless `shows_last_roll`.
-    The player `opener` wins every opening roll.
+    The player `opener` wins every opening roll, and the player `careless` plays at random.
     """
     rng = random.Random(seed)
     matches = []
@@ -122,7 +123,7 @@ def generate(
             started_at=start and start + timedelta(days=int(days * index / count)),
             ratings=((ratings or {}).get(first), (ratings or {}).get(second)),
         )
-        matches.append(play_match(header, rng, dice, resigns, shows_last_roll, opener))
+        matches.append(play_match(header, rng, dice, resigns, shows_last_roll, opener, careless))
     return matches
 
 
@@ -135,20 +136,22 @@ def write_matches(folder: Path, matches: Sequence[Match], prefix: str = "match")
     return paths
 
 
-def play_match(header, rng, dice=fair, resigns=0.0, shows_last_roll=False, opener=None) -> Match:
+def play_match(
+    header, rng, dice=fair, resigns=0.0, shows_last_roll=False, opener=None, careless=None
+) -> Match:
     """Play one match to its end, and replay it."""
     games, score, had_crawford = [], [0, 0], False
     while max(score) < header.length if header.length else len(games) < 3:
         crawford = header.length > 1 and header.length - 1 in score and not had_crawford
         had_crawford |= crawford
         game = Game(score=(score[0], score[1]), crawford=crawford)
-        game.claim = _play_game(header, game, rng, dice, resigns, shows_last_roll, opener)
+        game.claim = _play_game(header, game, rng, dice, resigns, shows_last_roll, opener, careless)
         score[game.claim.winner] += game.claim.points
         games.append(game)
     return check_match(Match(header, games, "sgf"))
 
 
-def _play_game(header, game, rng, dice, resigns, shows_last_roll, opener) -> Claim:
+def _play_game(header, game, rng, dice, resigns, shows_last_roll, opener, careless) -> Claim:
     board, seat, cube, owner, previous, number = START, rng.randrange(2), 1, -1, None, 0
     seat = header.players.index(opener) if opener in header.players else seat
     has_cube = not game.crawford and header.length != 1
@@ -174,11 +177,16 @@ def _play_game(header, game, rng, dice, resigns, shows_last_roll, opener) -> Cla
             if shows_last_roll:
                 game.turns.append(Turn("roll", seat, high, low, play="unplayed"))
             return Claim(1 - seat, cube)
-        board, steps = choose_play(board, high, low, rng)
+        choose = any_play if header.players[seat] == careless else choose_play
+        board, steps = choose(board, high, low, rng)
         game.turns.append(Turn("roll", seat, high, low, steps))
         if board[0] == CHECKERS:
             return Claim(seat, cube * win_multiplier(board))
         board, seat, number = flip(board), 1 - seat, number + 1
+
+
+def any_play(board, high, low, rng):
+    return rng.choice(list(legal_plays(board, high, low).items()))
 
 
 def choose_play(board, high, low, rng):
@@ -195,7 +203,7 @@ def choose_play(board, high, low, rng):
                 if moved[point] and moved[_FACING - point + die] < 2
             ]
             if not sources:
-                return rng.choice(list(legal_plays(board, high, low).items()))
+                return any_play(board, high, low, rng)
             source = max(
                 sources,
                 key=lambda point: (

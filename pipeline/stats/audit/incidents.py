@@ -38,6 +38,17 @@ def is_near_twin(test: Alarm, cause: Alarm) -> bool:
     return both_site and test.peak_log_e >= 0.7 * cause.peak_log_e
 
 
+def is_followed(incident: Incident) -> bool:
+    """Whether its test has a later fault too."""
+    ended = incident.ended or date.max
+    return any(fault.began and fault.began > ended for fault in incident.subject.faults)
+
+
+def tell_last(incident: Incident) -> None:
+    """Let the test's other faults speak for it."""
+    incident.subject.faults.sort(key=lambda fault: fault.began == incident.began)
+
+
 def gather(alarms: Iterable[Alarm]) -> tuple[list[Incident], dict[str, str]]:
     """The incidents, gravest first, and the name of the alarm that explains each other one."""
     incidents: list[Incident] = []

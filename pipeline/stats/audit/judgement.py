@@ -5,7 +5,15 @@ from datetime import date
 from typing import TypeVar
 
 from pipeline.settings import AuditSettings
-from pipeline.stats.audit.incidents import Alarm, alarm_name, gather, gravity, is_near_twin
+from pipeline.stats.audit.incidents import (
+    Alarm,
+    alarm_name,
+    gather,
+    gravity,
+    is_followed,
+    is_near_twin,
+    tell_last,
+)
 from pipeline.stats.audit.players import judge_players
 from pipeline.stats.audit.replays import Count, acknowledgement
 from pipeline.stats.audit.results import (
@@ -106,14 +114,15 @@ class Judgement:
         """Gather the incidents and apply the acknowledgements. `accounts` gives a player's names.
 
         Acknowledging an alarm covers those that it explains, and acknowledging the replays covers
-        the alarms that only their copies raise.
+        the alarms that only their copies raise. An acknowledged fault stays so when a later one
+        sets its test off again.
         """
         alarms = self.alarms
         incidents, self._explained_by = gather(alarms.values())
-        given = {}
+        entries, given, names = self._settings.acknowledged, {}, {}
         for name, test in alarms.items():
-            names = [name, *(accounts(test.name) if isinstance(test, PlayerTest) else ())]
-            given[name] = acknowledgement(self._settings.acknowledged, names, self._last_day(test))
+            names[name] = [name, *(accounts(test.name) if isinstance(test, PlayerTest) else ())]
+            given[name] = acknowledgement(entries, names[name], self._last_day(test))
         for name, cause in self._explained_by.items():
             if is_near_twin(alarms[name], alarms[cause]):
                 given[cause] = given[cause] or given[name]
@@ -127,7 +136,12 @@ class Judgement:
         alarms = self.alarms
         for each in incidents:
             test, reason = alarms[each.test], self._reasons.get(each.test)
-            update = {"subject": test, "status": test.status, "reason": reason}
+            if reason is None and each.ended_range and is_followed(each):
+                called = [*names[each.test], *each.also]
+                if reason := acknowledgement(entries, called, each.ended_range[0]):
+                    tell_last(each)
+            status = "acknowledged" if reason else test.status
+            update = {"subject": test, "status": status, "reason": reason}
             self.incidents.append(each.model_copy(update=update))
         self.incidents.sort(key=lambda each: GRAVEST_FIRST.index(each.status))
 

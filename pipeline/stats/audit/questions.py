@@ -1,9 +1,10 @@
 """Sort the tests under the accusations that players make."""
 
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 
 from pipeline.stats.audit.replays import Count
-from pipeline.stats.audit.results import Finding, Question, SiteTest
+from pipeline.stats.audit.results import Evidence, Finding, Question, SiteTest
 from pipeline.stats.audit.verdict import GRAVEST_FIRST
 
 # Each question's name, and the tests to quote when none has more to say: the first that has rolls.
@@ -25,6 +26,19 @@ _USUAL_TESTS = {
     "numbers": ["pips"],
     "luck": ["luck"],
 }
+# The measures of other questions' tests, and of the players' tests, that bear on a question too.
+_RELATED = {
+    "doubles": ["*doubles*"],
+    "entry": ["*entry"],
+    "openings": ["openings-won"],
+    "trailer": ["opening-trailing"],
+    "cube": ["after-*double"],
+    "foresight": ["after-own-double"],
+    "group": ["*-group*"],
+    "ratings": ["opening-lower-rated"],
+    "newcomers": ["opening-newcomer", "opening-after-loss"],
+    "luck": ["*luck*"],
+}
 
 
 def questions(
@@ -44,13 +58,23 @@ def questions(
         status, shown = own[0].status, 0
         if name == "repeats" and replays.total and status not in ("problem", "review"):
             status, shown = "review" if replays.open else "acknowledged", replays.total
+        related = None if own[0].alarm else next(_related(name, findings), None)
         yield Question(
             name=name,
-            status=status,
+            status=related.status if related else status,
             tests=[test.name for test in own],
             gravest=own[0],
             replays=shown,
+            related=related,
             is_side_effect=own[0].alarm
             and all(test.name in explained for test in own if test.alarm),
             beside_alarms=bool(findings),
         )
+
+
+def _related(question: str, findings: Sequence[Finding]) -> Iterator[Finding]:
+    for finding in findings:
+        if isinstance(finding.subject, Evidence):
+            measure = finding.subject.faults[0].measure
+            if any(fnmatchcase(measure, pattern) for pattern in _RELATED.get(question, ())):
+                yield finding

@@ -26,31 +26,6 @@ Verdict = Literal["problem", "review", "consistent", "insufficient"]
 __all__ = ["Cell", "Estimate", "Evidence", "PlayerTest", "SiteTest", "Status", "Why"]
 
 
-class Question(Result):
-    """An accusation in players' words. `tests` are names; the first is the one to draw."""
-
-    name: str
-    status: Status
-    tests: list[str]
-    gravest: SiteTest = Field(exclude=True)
-    replays: int = Field(default=0, exclude=True)
-    """How many, where they and not a test give the answer."""
-    is_side_effect: bool = Field(default=False, exclude=True)
-    """Whether a stronger alarm, on another question, explains its alarms."""
-    beside_alarms: bool = Field(default=False, exclude=True)
-    """Whether anything has been found, on this question or another."""
-
-    @computed_field
-    @property
-    def text(self) -> str:
-        return QUESTIONS[self.name]
-
-    @computed_field
-    @property
-    def answer(self) -> str:
-        return words.answer(self)
-
-
 class Place(Result):
     match_id: str
     game: int
@@ -98,6 +73,33 @@ class Finding(Result):
             case Place():
                 return audit_faults.impossible_luck(self.subject)
         return audit_faults.finding(self.subject, self.subject.faults[0])
+
+
+class Question(Result):
+    """An accusation in players' words. `tests` are names; the first is the one to draw."""
+
+    name: str
+    status: Status
+    tests: list[str]
+    gravest: SiteTest = Field(exclude=True)
+    replays: int = Field(default=0, exclude=True)
+    """How many, where they and not a test give the answer."""
+    related: Finding | None = Field(default=None, exclude=True)
+    """Another test's alarm that bears on it, where none of its own has alarmed."""
+    is_side_effect: bool = Field(default=False, exclude=True)
+    """Whether a stronger alarm, on another question, explains its alarms."""
+    beside_alarms: bool = Field(default=False, exclude=True)
+    """Whether anything has been found, on this question or another."""
+
+    @computed_field
+    @property
+    def text(self) -> str:
+        return QUESTIONS[self.name]
+
+    @computed_field
+    @property
+    def answer(self) -> str:
+        return words.answer(self)
 
 
 class Incident(Fault):

@@ -23,40 +23,8 @@ def problems(audit):
 
 
 @pytest.fixture(scope="module")
-def fair_db(tmp_path_factory):
-    """Two years of fair dice: about 75,000 rolls."""
-    return store(
-        tmp_path_factory.mktemp("fair"),
-        g.generate(360, 1, lengths=(5,), start=datetime(2023, 1, 1), days=730, resigns=0.03),
-    )
-
-
-@pytest.fixture(scope="module")
 def doubles_db(tmp_path_factory):
     return store(tmp_path_factory.mktemp("doubles"), g.generate(40, 2, g.extra_doubles(0.1)))
-
-
-def test_fair_dice_are_consistent(cli, fair_db):
-    audit = cli("audit", "--db", fair_db, "--json", "--fail-on-alarm").json
-    assert audit["verdict"] == "consistent"
-    assert [(audit["rolls"],)] == sql(fair_db, "select count(*) from rolls")
-    assert len({test["name"] for test in audit["tests"]}) == 57
-    assert sorted(player["name"] for player in audit["players"]) == list(g.PLAYERS)
-    assert not any(test["alarm"] for test in audit["tests"] + audit["players"])
-    with_group = audit_of(fair_db, audit={"group": ["ann", "bob"]})
-    assert (with_group.verdict, with_group.hidden_rolls > 20) == ("consistent", True)
-
-
-def test_what_cannot_run_is_listed_with_the_reason(cli, fair_db, no_engine):
-    skipped = {t.name: t.reason for t in audit_of(fair_db).tests if t.status == "not run"}
-    assert len(skipped) == 11 + 4 + 2 + 2
-    assert "luck values" in skipped["luck"]
-    assert "ratings" in skipped["doubles-higher-rated"]
-    assert "audit.group" in skipped["pips-group"]
-    text = cli("audit", "--db", fair_db).out
-    assert text.startswith("Consistent with fair dice.")
-    assert all(reason in text for reason in skipped.values())
-    assert "proved" not in text
 
 
 def test_a_few_matches_are_not_enough(tmp_path):
@@ -116,35 +84,28 @@ def test_a_favoured_player_is_named(cli, tmp_path):
     assert "dice problem found" in cli("player", "ann", "--reply").out
 
 
-def test_a_fault_in_the_last_month_of_a_long_archive(tmp_path, fair_db):
-    shutil.copy(fair_db, tmp_path)
-    late = g.generate(25, 5, g.extra_doubles(0.08), start=datetime(2025, 1, 1), days=28)
-    audit = audit_of(store(tmp_path, late), previous_until=datetime(2025, 1, 1))
-    doubles = audit.test("doubles")
-    assert (audit.verdict, audit.previous.verdict) == ("problem", "consistent")
-    assert (doubles.status, doubles.began) == ("problem", "2025-01")
-    assert doubles.since_began.rate == pytest.approx(0.08 + 0.92 / 6, abs=0.02)
-    assert doubles.low < 1 / 6  # All the data together show nothing.
-
-
 def hasty_sessions(seed):
     """Fair dice, but two players in five who roll a non-double resign before it is logged."""
     rng = random.Random(seed)
-    games = [match.games[0] for match in g.generate(1200, seed, lengths=(1,))]
-    for game in games:
-        quits = (
-            n for n, t in enumerate(game.turns) if n and t.high != t.low and rng.random() < 0.4
-        )
-        del game.turns[next(quits) :]
+
+    def turns():
+        board, seat, roll = START, rng.randrange(2), rng.sample(range(1, 7), 2)
+        while True:
+            after, steps = g.choose_play(board, max(roll), min(roll), rng)
+            yield Turn("roll", seat, max(roll), min(roll), steps)
+            board, seat, roll = flip(after), 1 - seat, g.fair(rng)
+            if roll[0] != roll[1] and rng.random() < 0.4:
+                return
+
     return [
         check_match(
             Match(
                 Header(players=("ann", "bob"), length=0),
-                [Game((n, 0), game.turns, Claim(0, 1)) for n, game in enumerate(games[first::12])],
+                [Game((n, 0), list(turns()), Claim(0, 1)) for n in range(100)],
                 "sgf",
             )
         )
-        for first in range(12)
+        for _ in range(12)
     ]
 
 

@@ -5,45 +5,30 @@ import random
 import shutil
 from datetime import date, datetime, timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from parsers.rules.board import BAR, SIDE
+from pipeline.report.replies import render_reply
 from pipeline.settings import Settings
 from pipeline.stats.audit import standing, standing_file
 from pipeline.stats.audit.spans import find_faults
 from pipeline.stats.audit.tally import event_tally
 from pipeline.store.connection import reading, writing
 from tests.support import generator as g
-from tests.support.dice_archive import audit_of, sql, store
+from tests.support.dice_archive import audit_of, fortnight, sql, store
 
 pytestmark = pytest.mark.slow
 
 NAMES = ("=ann", "bob", "cyd", "dee")
-
-
-def fortnight(share):
-    def is_rigged(situation):
-        return date(2025, 11, 3) <= situation.started_at.date() <= date(2025, 11, 16)
-
-    return g.only_when(is_rigged, g.extra_doubles(share))
+LINKS = {"verify_url": "https://example.org/verify", "report_url": "https://example.org/dice"}
 
 
 @pytest.fixture(scope="module")
 def november(tmp_path_factory):
-    matches = g.generate(
-        60, 12, fortnight(0.075), players=NAMES, start=datetime(2025, 11, 1), days=20
-    )
-    return store(tmp_path_factory.mktemp("november"), matches)
-
-
-@pytest.fixture(scope="module")
-def faded(tmp_path_factory, november):
-    folder = tmp_path_factory.mktemp("faded")
-    shutil.copy(november, folder)
-    fair = g.generate(380, 3, players=NAMES, lengths=(5,), start=datetime(2025, 11, 21), days=40)
-    return store(folder, fair)
+    return store(tmp_path_factory.mktemp("november"), fortnight(2025, NAMES))
 
 
 def test_one_fault_is_one_incident_with_its_days_matches_and_players(cli, november):
@@ -90,33 +75,6 @@ def test_the_refunds_and_the_announcement(cli, november):
     assert cli("audit", "--db", november, "--about", "weather").code == 2
 
 
-def test_a_fault_that_fades_stays_on_record(cli, faded):
-    audit = audit_of(faded)
-    doubles, (incident,) = audit.test("doubles"), audit.incidents
-    assert (audit.verdict, doubles.status, doubles.faded) == ("review", "review", True)
-    assert doubles.log_e < np.log(12_000) < doubles.peak_log_e
-    assert date(2025, 11, 3) <= doubles.alarmed_on <= date(2025, 11, 16)
-    assert abs((incident.ended - date(2025, 11, 16)).days) <= 1
-    assert "faded" in audit.lead
-    assert "no test found" not in cli("audit", "--db", faded).out.lower()
-
-
-def test_one_acknowledgement_covers_the_fault_and_it_stays_listed(cli, faded):
-    name = audit_of(faded).incidents[0].test
-    entry = f'review = "{name}", reason = "A bad build.", until = '
-    Path("pipeline.toml").write_text(f"audit.acknowledged = [{{{entry}2025-11-17}}]")
-    audit = cli("audit", "--db", faded, "--json").json
-    assert (audit["verdict"], audit["incidents"][0]["reason"]) == ("consistent", "A bad build.")
-    assert cli("report", "--db", faded).code == 0
-    for text in (Path("reports", file).read_text() for file in ("index.html", "reply.txt")):
-        assert "A bad build." in text
-        assert "no test found a problem" not in text.lower()
-    assert 'id="incident-1"' in Path("reports/index.html").read_text()
-
-    early = [{"review": name, "reason": "Something else.", "until": "2025-11-01"}]
-    assert audit_of(faded, audit={"acknowledged": early}).verdict == "review"
-
-
 def test_an_acknowledgement_can_name_the_account(tmp_path):
     dice = g.only_when(lambda s: s.player == "cyd" and s.started_at.day < 3, g.extra_doubles(0.4))
     matches = g.generate(90, 3, dice, players=("cyd", "bob"), lengths=(3,), days=30)
@@ -127,14 +85,6 @@ def test_an_acknowledgement_can_name_the_account(tmp_path):
         audit = audit_of(db, audit={"acknowledged": [{"review": review, "reason": "A test."}]})
         cyd = next(player for player in audit.players if player.name == "cyd")
         assert (cyd.faded, cyd.status) == (True, "acknowledged")
-
-
-def test_one_match_from_2005_switches_nothing_off(tmp_path):
-    past = g.generate(130, 4, lengths=(5,), days=28)
-    late = g.generate(25, 5, g.extra_doubles(0.08), start=datetime(2025, 9, 1), days=28)
-    odd = g.generate(1, 6, lengths=(1,), start=datetime(2005, 1, 1))
-    doubles = audit_of(store(tmp_path, past + late + odd)).test("doubles")
-    assert (doubles.status, doubles.faults[0].ended) == ("problem", None)
 
 
 def test_two_faults_of_one_test_are_told_apart():
@@ -166,6 +116,17 @@ def test_a_stock_roll_for_every_dance_convicts_nobody(tmp_path):
     assert (audit.verdict, audit.test("doubles-on-bar").status) == ("review", "review")
     assert "stock roll" in audit.lead
     assert audit.findings[0].player is None
+
+    settings = Settings.model_validate({"site": LINKS, "audit": {"notice": "Sorry. " * 200}})
+    answered = [{"review": audit.findings[0].name, "reason": "Because. " * 200}]
+    for each in (audit, audit_of(db, audit={"acknowledged": answered, "start": "2025-01-01"})):
+        each = each.model_copy(update={"notice": settings.audit.notice})
+        for question in (None, *each.questions):
+            reply = render_reply("site", settings, "plain", audit=each, question=question)
+            assert "stock roll" in reply or "wider fault" in reply
+            assert "Sorry." in reply
+            assert len(reply.split()) <= 150
+
     store(tmp_path, g.generate(15, 9, g.extra_doubles(0.3)))
     assert audit_of(db).test("doubles").status == "problem"
 
@@ -201,3 +162,14 @@ def test_a_kept_verdict_serves_only_the_archive_and_settings_it_is_for(
     with writing(settings):
         pass
     assert kept(settings) is None
+
+
+def test_a_kept_verdict_lapses_overnight_while_matches_settle(tmp_path, november, monkeypatch):
+    monkeypatch.setattr(standing_file, "_FEWEST_MATCHES", 0)
+    settings = Settings(db=Path(shutil.copy(november, tmp_path))).override("audit", settle_days=3)
+    tomorrow = SimpleNamespace(today=lambda: date.today() + timedelta(1))
+    with reading(settings) as connection:
+        fresh = standing.player_standing(connection, settings, "bob")
+        assert standing_file.kept_standing(connection, settings, "bob") == fresh
+        monkeypatch.setattr(standing_file, "date", tomorrow)
+        assert standing_file.kept_standing(connection, settings, "bob") is None

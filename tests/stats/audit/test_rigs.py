@@ -35,6 +35,10 @@ def test_the_house_wins_every_opening(cli, tmp_path):
     audit = audit_of(db, audit={"group": ["house"]})
     assert caught_by(audit) == ("opening-won", "opening-group")
     assert (len(audit.incidents), audit.test("opening-won").rate) == (1, 1)
+    group = next(question for question in audit.questions if question.name == "group")
+    assert (group.status, group.related.name) == ("problem", "opening-won")
+    reply = cli("audit", "--about", "openings", "--reply").out  # Only the players' tests see it.
+    assert ("A related test found a problem" in reply, "No sign" in reply) == (True, False)
 
     (found, *_) = cli("incident", "--json").json["incidents"]  # Unlisted, it is still a player.
     assert (found["measure"], found["cost_unit"]) == ("openings-won", "openings")
@@ -62,18 +66,20 @@ def test_newcomers_are_helped(tmp_path):
     assert caught_by(audit_of(store(tmp_path, matches))) == ("retention", "pips-for-newcomer")
 
 
-def test_the_worse_player_is_helped_where_there_are_no_ratings(tmp_path):
-    dice = tilted(lambda s: 1 if s.player > s.opponent else -1, 0.3)
-    db = store(
-        tmp_path, g.generate(50, 4, dice, players=[f"p{n:02}" for n in range(30)], lengths=(1,))
-    )
+def test_the_worse_player_is_helped_where_there_are_no_ratings(cli, tmp_path, gnubg):
+    dice = tilted(lambda s: 1 if s.player.startswith("weak") else -1, 0.8)
+    pairs = [(f"weak-{n}", f"strong-{n}") for n in range(24)]
+    matches = [
+        g.generate(1, n, dice, players=pair, lengths=(1,), careless=pair[0])[0]
+        for n, pair in enumerate(pairs)
+    ]
+    db = store(tmp_path, matches)
     assert audit_of(db).test("worse-so-far").status == "not run"
-    worse = "(match_key, seat) in (select match_key, arg_max(seat, name) from seats group by 1)"
-    sql(
-        db,
-        f"update turns set move_error = if({worse}, 0.05, 0.01); update stored_games set plies = 0",
-    )
+    assert cli("analyse", "--jobs", 1).code == 0
     audit = audit_of(db)
+    print(
+        [(f.name, f.subject.log_e) for f in audit.findings], audit.rolls, audit.test("worse-so-far")
+    )
     assert caught_by(audit) == ("worse-so-far", "pips-for-worse")
     assert next(q for q in audit.questions if q.name == "ratings").status == "problem"
 

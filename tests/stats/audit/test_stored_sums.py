@@ -1,6 +1,9 @@
 """The audit's stored sums equal a full scan of the turns, whatever was done to the archive."""
 
 import gzip
+import signal
+import subprocess
+import sys
 from dataclasses import replace
 from datetime import datetime
 
@@ -9,7 +12,6 @@ import pytest
 
 from pipeline.settings import Settings
 from pipeline.stats.audit.sums import SUM_TABLES
-from pipeline.store import sums
 from pipeline.store.connection import reading
 from pipeline.store.definitions import definitions
 from tests.support import generator as g
@@ -56,21 +58,36 @@ def test_after_an_analysis(cli, tmp_path, gnubg):
     assert_equal_to_a_scan(db)
 
 
-def test_after_a_migration_that_was_cut_short(tmp_path, monkeypatch):
+def killed(*arguments):
+    """Run a command that is killed in its second part of the sums, before that is committed."""
+    script = """
+import os, signal, sys
+from pipeline.cli import main
+from pipeline.store import sums
+
+rewrite, parts = sums._rewrite, []
+
+def dying(connection, keys):
+    rewrite(connection, keys)
+    parts.append(keys)
+    if len(parts) == 2:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+sums._rewrite, sums._MATCHES_AT_ONCE = dying, 3
+main(sys.argv[1:])
+"""
+    done = subprocess.run([sys.executable, "-c", script, *map(str, arguments)], cwd=ROOT)
+    assert done.returncode == -signal.SIGKILL
+
+
+def test_after_a_kill_in_the_migration_and_one_in_an_ingest(tmp_path):
     db = tmp_path / "archive.duckdb"
     db.write_bytes(gzip.decompress((ROOT / "tests/releases/b43ecec/database.gz").read_bytes()))
-    rewrite, parts = sums._rewrite, []
-
-    def dying(connection, keys):
-        rewrite(connection, keys)
-        parts.append(keys)
-        if len(parts) == 2:
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(sums, "_rewrite", dying)
-    monkeypatch.setattr(sums, "_MATCHES_AT_ONCE", 3)
-    with pytest.raises(KeyboardInterrupt), reading(Settings(db=db)):
-        pass
+    killed("status", "--db", db)
     with duckdb.connect(db, read_only=True) as connection:
         assert connection.sql("select count(*) from match_states").fetchall() == [(3,)]
+    assert_equal_to_a_scan(db)
+
+    g.write_matches(tmp_path / "exports", g.generate(5, 5, lengths=(1,)))
+    killed("ingest", tmp_path / "exports", "--db", db)
     assert_equal_to_a_scan(db)
