@@ -147,7 +147,8 @@ def test_the_admins_long_texts_and_many_disputes_stay_folded(
     settings = (
         archive(tmp_path, generate(2, 1, reused_seed(1), lengths=[1], players=["ann", "bob"]))
         .override("report", disputes=disputes, period="2025")
-        .override("site", notice=essay, verify_url="https://example.test/verify")
+        .override("site", verify_url="https://example.test/verify")
+        .override("audit", notice=essay)
         .override("audit", acknowledged=[] if headline == "Needs review" else [review])
     )
     page = visit(write_report(settings).index)
@@ -184,7 +185,7 @@ def test_search_ignores_case_accents_spaces_and_at_signs(visit, index):
     page = visit(index)
     for typed, name in (("@ZOE", "Zoë"), ("<scr", FAVOURED), ("山田 太郎", "山田太郎")):
         assert find(page, typed) == [name]
-    assert find(page, "Régular1")[0] == "regular 1"
+    assert find(page, "Régular17") == ["regular 17"]
     assert find(page, "nobody") == []
     assert "No such name" in page.inner_text("#player-count")
 
