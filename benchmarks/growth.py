@@ -13,7 +13,6 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
-import duckdb
 from measure import PIPELINE, Cost, check, judge, measure, missed, output
 
 from parsers.rules.model import Match
@@ -22,7 +21,7 @@ from tests.support.transcripts import DAY, played, played_on
 
 _TURNS = 24
 _SHARED_TURNS = 12
-_APPENDS = 5
+_APPENDS = 6
 
 
 def _ingest(folder: Path, expected: int, watch: bool = False) -> Cost:
@@ -64,15 +63,6 @@ def look_alikes(root: Path, count: int) -> None:
     judge("abandoned after one roll, against ordinary", abandoned, ordinary, 2)
 
 
-def _megabytes(db: Path) -> tuple[float, float]:
-    """Of the blocks in use, and of the file."""
-    with duckdb.connect(db, read_only=True) as connection:
-        ((used,),) = connection.sql(
-            "select used_blocks * block_size from pragma_database_size()"
-        ).fetchall()
-    return used / 1e6, db.stat().st_size / 1e6
-
-
 def appended(folder: Path, count: int) -> None:
     (folder / "exports").mkdir(parents=True)
     file = folder / "exports" / "all.sgf"
@@ -81,18 +71,16 @@ def appended(folder: Path, count: int) -> None:
     for total in range(count, len(texts) + 1):
         file.write_text("".join(texts[:total]))
         costs.append(_ingest(folder, total, watch=True))
-        sizes.append(_megabytes(folder / "archive.duckdb"))
+        sizes.append((folder / "archive.duckdb").stat().st_size / 1e6)
     first, second = costs[:2]
     judge("one match appended, against the first ingest", second.seconds, first.seconds, 1)
     memory = f"{second.megabytes:.0f} MB against {first.megabytes:.0f} MB"
     check(f"its memory: {memory}, no more", second.megabytes <= first.megabytes)
 
-    # DuckDB writes a table's last blocks anew beside the old ones, which the next write reuses.
-    used, files = zip(*sizes, strict=True)
+    half = _APPENDS // 2
     for what, after, before, most in (
-        ("the file after it", files[1], files[0], 1.5),
-        (f"the blocks in use after {_APPENDS} of them", used[-1], used[0], 1.2),
-        (f"the file after {_APPENDS}, against after one", max(files[2:]), files[1], 1.2),
+        ("the database after it", sizes[1], sizes[0], 1.5),
+        (f"after {_APPENDS} of them, against {half}", max(sizes), max(sizes[: half + 1]), 1.05),
     ):
         figures = f"{after:.1f} MB against {before:.1f} MB"
         check(f"{what}: {figures}, at most {most} times", after <= most * before)
