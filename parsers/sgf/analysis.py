@@ -16,6 +16,7 @@ _COST_TOLERANCE = 2e-4  # MWC; the file's own rounding stays under a tenth of it
 _CUBE_TOLERANCE = 2e-3  # EMG
 _DEPTH = re.compile(r"(\d)C?")
 _TOTALS = re.compile(r"([MCD]):([^\]]*)")
+_NOISE = "the analysis was made with noise"
 _LARGEST = 1e4  # Far beyond any equity, yet small enough that no sum overflows.
 
 
@@ -46,19 +47,15 @@ class Analysed:
     def _read_cube(self, words: list[str], turn: Turn) -> None:
         if words[0] == "E":
             values = words[-8], words[-1]
-            depth = self._read_settings(words[3 if words[1] == "ver" else 5 : -14])
+            depth, has_noise, _ = _settings(" ".join(words[3 if words[1] == "ver" else 5 : -14]))
+            if has_noise:
+                self.flaw = _NOISE
         else:
             first = words.index("Output")
             values = words[first + 7], words[words.index("Output", first + 1) + 7]
             turn.rolled_out, depth = True, ROLLOUT_PLIES
         turn.no_double, turn.double_take = _finite(values[0]), _finite(values[1])
         self.depths.cubes.append(depth)
-
-    def _read_settings(self, words: list[str]) -> int:
-        depth, has_noise = _settings(*words[:5])
-        if has_noise:
-            self.flaw = "the analysis was made with noise"
-        return depth
 
     def _read_plays(self, plays: str, turn: Turn) -> None:
         """Read the best two and the played candidate, and none of the others."""
@@ -83,22 +80,26 @@ class Analysed:
 
     def _candidate(self, text: str, turn: Turn) -> tuple[int, float | None, float | None]:
         """A candidate's depth, winning chance and equity."""
-        words = text.rstrip("] \n").split()
+        words = text.rstrip("] \n").split(None, 10)
         if words[1] != "E":
-            turn.rolled_out = True
+            words, turn.rolled_out = text.rstrip("] \n").split(), True
             chance = words[words.index("Output") + 1]
             return ROLLOUT_PLIES, _finite(chance), _finite(words[words.index("Score") + 1])
         at = 4 if words[2] == "ver" else 2
-        settings = words[at + 6 :]
-        self.is_cubeless |= bool(settings) and settings[0].isdigit()
-        return self._read_settings(settings), _finite(words[at]), _finite(words[at + 5])
+        depth, has_noise, is_cubeless = _settings(" ".join(words[at + 6 :]))
+        if has_noise:
+            self.flaw = _NOISE
+        if is_cubeless:
+            self.is_cubeless = True
+        return depth, _finite(words[at]), _finite(words[at + 5])
 
 
 @lru_cache(maxsize=256)
-def _settings(plies: str = "", *others: str) -> tuple[int, bool]:
-    """An evaluation's depth, and whether it has noise: the only setting with decimals."""
+def _settings(text: str) -> tuple[int, bool, bool]:
+    """An evaluation's depth; whether it has noise, the only setting with decimals; and no cube."""
+    plies, *others = text.split()[:5] or [""]
     has_noise = any("." in word and float(word) for word in others)
-    return int(plies[0]) if _DEPTH.fullmatch(plies) else 0, has_noise
+    return int(plies[0]) if _DEPTH.fullmatch(plies) else 0, has_noise, plies.isdigit()
 
 
 def _finite(word: str) -> float | None:

@@ -20,6 +20,7 @@ _MOVE = re.compile(r"([0-9]*)(.*)", re.DOTALL)
 _PLAY = re.compile(r"(?:[a-y][a-xz]){0,4}")
 _DICE = re.compile(r"[1-6]{2}")
 _LIKE_A_MOVE = re.compile(r"[1-6]{2}(?:[a-y][a-xz]){0,4}")
+_LONGEST_MOVE = 10
 _SWALLOWED = re.compile(r"(?:;\s*[WB]|DI)\[[1-6]{2}[a-z]{0,8}\Z")
 _RESIGN = re.compile(r"resign(?:s|ed)?\b\W*([0-9]{0,6})")
 _POINTS = re.compile(r"([a-z])(?::([a-z]))?")
@@ -52,7 +53,7 @@ def _stray_move(node: Node, *, is_root: bool) -> str | None:
     for name, value in node.items():
         if "[" in value[-12:] and (swallowed := _SWALLOWED.search(value[-20:])):
             return swallowed[0]
-        if name not in _NO_STRAYS and _LIKE_A_MOVE.fullmatch(value):
+        if name not in _NO_STRAYS and len(value) <= _LONGEST_MOVE and _LIKE_A_MOVE.fullmatch(value):
             is_free_text = is_root and not name.endswith(("W", "B"))
             if not is_free_text:
                 return f"{name}[{value}]"
