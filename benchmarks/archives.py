@@ -27,6 +27,7 @@ _MATCH_TABLES = (
     "stored_warnings",
     "file_matches",
 )
+_SIZE_WITHOUT_PAGES = 50_000  # The one that is compared with the baseline, which has none.
 _COPIES_AT_ONCE = 20  # In one statement, which keeps all cores busy.
 _SQL = ROOT / "benchmarks" / "copies"
 
@@ -98,6 +99,8 @@ class Archives:
             source = self.released(size) / DB
             with _making(folder) as draft:
                 shutil.copy(source, draft)
+                if size == _SIZE_WITHOUT_PAGES:
+                    (draft / "pipeline.toml").write_text("report.pages = false")
                 measure(PIPELINE, "status", folder=draft)
         if folder not in self._warm:
             seconds = measure(PIPELINE, "report", folder=folder).seconds

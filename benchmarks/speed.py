@@ -99,8 +99,6 @@ def baseline(archives: Archives) -> None:
 def night(archives: Archives) -> None:
     """A night at 50,000 without pages, against the baseline."""
     with archives.scratch(archives.current(50_000)) as folder:
-        shutil.rmtree(folder / "reports")  # Or the night would include withdrawing the pages.
-        (folder / "pipeline.toml").write_text("report.pages = false")
         ours = _night(archives, folder, PIPELINE)
     with archives.scratch(archives.released(50_000)) as folder:
         theirs = _night(archives, folder, archives.baseline)

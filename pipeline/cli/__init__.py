@@ -1,5 +1,7 @@
 """The command line. Each command imports what it needs when it runs, to keep start-up short."""
 
+import atexit
+import gc
 import logging
 import os
 import re
@@ -50,6 +52,13 @@ def _with_site_number(arguments: Sequence[str]) -> list[str]:
     return list(arguments)
 
 
+def _spare_the_processor() -> None:
+    """Our results form few cycles, and our matrices are too small for threads, which only spin."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command and exit with its status."""
     from parsers.errors import ParseError
@@ -61,6 +70,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
             setattr(sys, name, stream)
         # It would mail the admin about its font cache, every night if the home is read-only.
         logging.getLogger("matplotlib").setLevel(logging.ERROR)
+        _spare_the_processor()
     try:
         with stoppable() if arguments is None else nullcontext(), progress_bar(quiet=False):
             app(
