@@ -117,7 +117,8 @@ def forget(
     else:
         say(f"The player is now {result.alias!r}, in {counted(result.matches, 'match')}.")
         say(
-            "Exports, backups and earlier reports are not ours to change: they still hold the name."
+            "The next report takes the name out of its folder. Exports, backups and copies of "
+            "reports are not ours to change: they still hold it."
         )
     if result.in_settings:
         warn(f"The settings name this player too. Write {result.alias!r} there instead.")
