@@ -6,10 +6,12 @@ long is rendered again with `brief` at 1, then at 2 and 3.
 """
 
 import re
+from functools import cache
+from pathlib import Path
 from typing import Literal
 from urllib.parse import urljoin, urlsplit
 
-from jinja2 import TemplateError
+from jinja2 import Environment, TemplateError
 
 from pipeline.content.addresses import private_players
 from pipeline.errors import SettingsError
@@ -119,9 +121,9 @@ def _bbcode_word(word: str) -> str:
     return word.translate(_BRACKETS)
 
 
-def render_reply(template: str, settings: Settings, style: Style, **context: object) -> str:
+def _environment(style: Style, overrides: Path | None) -> Environment:
     forms = _FORMS[style]
-    jinja = environment(settings.report.templates)
+    jinja = environment(overrides)
     jinja.finalize = lambda value: _escape(value, style)
     jinja.filters |= {
         "bold": lambda text: _Markup(forms["bold"].format(_escape(text, style))),
@@ -130,12 +132,24 @@ def render_reply(template: str, settings: Settings, style: Style, **context: obj
         "link": lambda url: _Markup(forms["link"].format(url)),
         "count_of": counted,  # An admin's templates may use this name for it.
     }
+    return jinja
+
+
+@cache
+def _our_environment(style: Style) -> Environment:
+    """Compiling takes longer than rendering, and only an admin's templates can change meanwhile."""
+    return _environment(style, None)
+
+
+def render_reply(template: str, settings: Settings, style: Style, **context: object) -> str:
+    overrides = settings.report.templates
+    jinja = _environment(style, overrides) if overrides else _our_environment(style)
     path = f"replies/{template}.jinja"
     shared = {
         "site": settings.site,
         "style": style,
         "notice": settings.audit.notice,
-        "bullet": _Markup(forms["bullet"]),
+        "bullet": _Markup(_FORMS[style]["bullet"]),
         "page_url": report_link(settings),
     }
     try:
