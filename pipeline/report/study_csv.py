@@ -11,11 +11,25 @@ _CSV_COLUMNS = [
     *("low_std", "high_std", "rsl", "skill_factor"),
     *("high_pr_opening_luck", "high_pr_beforehand_luck", "high_pr_hindsight_luck"),
 ]
+_ROWS_AT_ONCE = 20_000
 
 
 def study_csv(content: Content, candidates: pd.DataFrame) -> str:
     """No cell holds text from a file, so none can be a formula."""
-    table = pd.concat(study_table(candidates, study.source) for study in content.studies)
-    for column in ("winner_had_lower_pr", "winner_had_better_luck"):
-        table[column] = table[column].map({True: "TRUE", False: "FALSE"})
-    return table[_CSV_COLUMNS].to_csv(index=False, float_format="%.15g", lineterminator="\n")
+    parts = [",".join(_CSV_COLUMNS) + "\n"]
+    for study in content.studies:
+        table = study_table(candidates, study.source)[_CSV_COLUMNS]
+        for column in ("winner_had_lower_pr", "winner_had_better_luck"):
+            table[column] = table[column].map({True: "TRUE", False: "FALSE"})
+        table["started_at"] = table["started_at"].astype(str).fillna("")
+        for start in range(0, len(table), _ROWS_AT_ONCE):
+            columns = (_cells(each) for _, each in table[start : start + _ROWS_AT_ONCE].items())
+            parts.append("\n".join(map(",".join, zip(*columns, strict=True))) + "\n")
+    return "".join(parts)
+
+
+def _cells(column: pd.Series) -> list[str]:
+    """No cell needs quoting, and `to_csv` takes three times as long."""
+    form = "%.15g" if column.dtype.kind == "f" else "%s"
+    cells = zip(column.tolist(), column.isna().tolist(), strict=True)
+    return ["" if is_missing else form % value for value, is_missing in cells]

@@ -25,8 +25,15 @@ def read_candidates(
         ).df()
         for first in range(-1, queries.value(connection, "study/last_key") + 1, _AT_ONCE)
     )
-    table = pd.concat(parts, ignore_index=True)
+    table = pd.concat(map(_sharing_texts, parts), ignore_index=True)
     # The length puts row 2 of a results table before row 10.
     order = table[["source", "started_at", "match_id"]].assign(length=table["match_id"].map(len))
     order = order.sort_values(["source", "started_at", "length", "match_id"])
     return table.take(order.index.to_numpy()).reset_index(drop=True)
+
+
+def _sharing_texts(table: pd.DataFrame) -> pd.DataFrame:
+    """DuckDB gives each cell a string of its own, which is half of the table's memory."""
+    for name in ("source", "engine", "exclusion", "player_0", "player_1"):
+        table[name] = table[name].astype("category").astype(table[name].dtype)
+    return table
