@@ -1,6 +1,5 @@
 """The content as text: the front page and the JSON."""
 
-import json
 import re
 import traceback
 from collections.abc import Callable, Iterator, Sequence
@@ -152,7 +151,6 @@ def _player_anchor(name: str) -> str:
 
 
 def results_json(content: Content, stamp: Stamp) -> str:
-    head = stamp.model_dump(mode="json", include={"made_at", "verdict", "rolls", "matches"})
-    # Through pydantic's own JSON, which writes a value that is not finite as null.
-    body = json.loads(content.model_dump_json())
-    return json.dumps(head | body, ensure_ascii=False, separators=(",", ":")) + "\n"
+    """One object, joined as text: parsing it again would cost more than making it."""
+    head = stamp.model_dump_json(include={"made_at", "verdict", "rolls", "matches"})
+    return f"{head.removesuffix('}')},{content.model_dump_json().removeprefix('{')}\n"
