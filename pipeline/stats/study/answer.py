@@ -22,7 +22,7 @@ def headline(found: Quantities) -> Headline | None:
     if luck.p_one_sided is None or luck.sd is None or luck.se is None:
         return None
     n = found.n
-    reach = luck.se * special.stdtrit(luck.df, 1 - LEVEL / 2)
+    reach = luck.se * float(special.stdtrit(luck.df, 1 - LEVEL / 2))
     sd = luck.sd if n >= _MATCHES_FOR_A_SPREAD else max(luck.sd, _PUBLISHED_SD)
     critical, effect = -float(special.ndtri(LEVEL)), PUBLISHED_LUCK / sd
     needed = math.ceil(((critical + special.ndtri(POWER)) / effect) ** 2)
