@@ -2,11 +2,9 @@
 
 import pytest
 
-from pipeline.content import gather
 from pipeline.content.addresses import player_address
 from tests.support.browser import browser  # noqa: F401
-from tests.support.pages import JAPANESE, copy_club, dead_links, pages, reuse_charts
-from tests.support.reports import FAVOURED, loaded_report
+from tests.support.pages import JAPANESE, copy_club, reuse_charts
 
 pytestmark = pytest.mark.slow
 
@@ -32,7 +30,8 @@ def visit(browser):  # noqa: F811
 
 
 @pytest.fixture
-def out(cli, tmp_path_factory, monkeypatch, no_engine):
+def out(tmp_path_factory, tmp_path, monkeypatch, no_engine):
+    monkeypatch.chdir(tmp_path)
     reuse_charts(monkeypatch)
     return copy_club(tmp_path_factory)
 
@@ -42,9 +41,7 @@ def follow(page, address):
     page.wait_for_url(f"**/{address}")
 
 
-def test_a_player_reaches_their_last_match_and_shares_a_turn_of_it(cli, out, visit):
-    """From the report on an earlier day, which must not narrow the pages."""
-    assert cli("report", "--period", "2026-03-02").code == 0
+def test_a_player_reaches_their_last_match_and_shares_a_turn_of_it(out, visit):
     page = visit(out / "index.html")
     follow(page, player_address("Ann"))
     assert page.locator("#answer").inner_text().startswith("Your dice have been normal, as far as")
@@ -67,40 +64,3 @@ def test_nothing_scrolls_sideways_at_twice_the_text_size(out, visit):
         if page.get_by_text("See your latest match").count():
             page.get_by_text("See your latest match").click()
     assert "/matches/" in page.url
-
-
-def test_with_a_problem_no_page_says_that_the_dice_were_normal(tmp_path_factory, visit):
-    out = loaded_report(tmp_path_factory.getbasetemp()).settings.report.out
-    page = visit(out / "index.html")
-    follow(page, player_address(FAVOURED))
-    assert page.locator("#answer").inner_text().startswith("We found a problem")
-    assert "by chance" in page.locator(".unusual").first.inner_text()
-    assert not any("been normal" in path.read_text() for path in out.glob("players/*"))
-
-
-@pytest.mark.parametrize(
-    ("verdict", "words"),
-    [("review", "the site's dice needs review"), ("consistent", "consistent with fair dice")],
-)
-def test_the_other_verdicts(cli, out, visit, monkeypatch, verdict, words):
-    """An archive that earns them is large, so the audit's verdict is replaced."""
-    audit_up_to = gather.audit_up_to
-    monkeypatch.setattr(
-        gather,
-        "audit_up_to",
-        lambda *given: audit_up_to(*given).model_copy(update={"verdict": verdict}),
-    )
-    assert cli("report").code == 0
-    page = visit(out / "index.html")
-    follow(page, player_address("ann"))
-    assert words in page.locator(f"#answer.{verdict}").inner_text()
-    page.get_by_text("See your latest match").click()
-    assert page.locator("#course svg").is_visible()
-
-
-def test_an_anonymous_front_page_leads_to_nobody(cli, out, visit):
-    assert cli("report", "--anonymise").code == 0
-    assert (pages(out), dead_links(out)) == ({}, [])
-    page = visit(out / "index.html")
-    assert page.locator('a[href^="players/"], a[href^="matches/"]').count() == 0
-    assert page.get_by_text("Player 1", exact=True).count()

@@ -6,11 +6,12 @@ from datetime import date
 import pytest
 
 from pipeline.content import gather
+from pipeline.content.addresses import player_address
 from pipeline.report import pages, write_report
 from pipeline.settings import Acknowledgement, Settings
 from tests.support.browser import browser  # noqa: F401
 from tests.support.generator import generate, reused_seed
-from tests.support.pages import JAPANESE, copy_club, reuse_charts
+from tests.support.pages import JAPANESE, copy_club, dead_links, reuse_charts
 from tests.support.reports import FAVOURED, archive, loaded_report
 
 pytestmark = pytest.mark.slow
@@ -92,21 +93,29 @@ def assert_is_short(page, headline):
 
 
 def follow_to_last_match(page, visit, name):
-    """From the search to that player's latest match, which then opens for someone else."""
+    """From the search to that player's latest match, which then opens for someone else.
+
+    Gives the class and the text of the answer on the player's page.
+    """
     find(page, name)
     page.get_by_label("Find a player").press("Enter")
     page.wait_for_url("**/players/*")
     assert name in page.inner_text("h1")
+    answer = f"{page.get_attribute('#answer', 'class')}: {page.inner_text('#answer')}"
     page.locator('#matches a[href*="matches/"]').first.click()
     page.wait_for_url("**/matches/*")
     assert name in page.inner_text("h1")
     assert visit(page.url, scripts=False).inner_text("h1") == page.inner_text("h1")
+    return answer
 
 
 def test_with_a_problem_the_page_is_short_and_leads_to_the_favoured_player(visit, index):
     page = visit(index)
     assert_is_short(page, "Dice problem found")
-    follow_to_last_match(page, visit, FAVOURED)
+    assert "problem: We found a problem" in follow_to_last_match(page, visit, FAVOURED)
+    assert not any("been normal" in path.read_text() for path in index.parent.glob("players/*"))
+    page = visit(index.parent / player_address(FAVOURED))
+    assert "by chance" in page.locator(".unusual").first.inner_text()
 
 
 @pytest.mark.parametrize(
@@ -126,7 +135,10 @@ def test_so_it_is_without_one(visit, club, monkeypatch, verdict, headline, perio
     )
     page = visit(club(period=period))
     assert_is_short(page, headline)
-    follow_to_last_match(page, visit, "CON")  # Who did not play on 3 March.
+    answer = follow_to_last_match(page, visit, "CON")  # Who did not play on 3 March.
+    assert f"{verdict}: Your dice have been normal" in answer
+    assert headline.lower() in answer
+    assert page.locator("#course svg").is_visible()
 
 
 @pytest.mark.parametrize("headline", ["Needs review", "Not enough data"])
@@ -155,11 +167,19 @@ def test_the_admins_long_texts_and_many_disputes_stay_folded(
     assert_is_short(page, headline)
     page.locator(".verdict > .notice summary").click()
     assert essay in page.inner_text(".verdict")
-    follow_to_last_match(page, visit, "ann")
+    answer = follow_to_last_match(page, visit, "ann")
+    if headline == "Needs review":
+        assert answer.startswith("answer review: ")
+        assert "the site's dice needs review" in answer
+    else:
+        assert "the site has acknowledged a finding" in answer
 
 
 def test_an_anonymous_player_gets_a_link_to_their_row(visit, club):
-    page = visit(club(anonymise=True))
+    index = club(anonymise=True)
+    assert (list(index.parent.glob("*/*.html")), dead_links(index.parent)) == ([], [])
+    page = visit(index)
+    assert page.locator('a[href^="players/"], a[href^="matches/"]').count() == 0
     assert_is_short(page, "Not enough data")
     assert find(page, "ann") == []
     assert find(page, "player3") == ["Player 3"]
