@@ -98,10 +98,10 @@ def weighed_luck(review: PlayerReview, results: LuckAndSkill) -> str | None:
     line = review.ledger
     if line is None or line.chance > _EVEN or line.net_luck * round(results.luck, 1) >= 0:
         return None
-    better, did = ("worse", "cost") if results.luck < 0 else ("better", "gave")
     return (
-        f"But your dice were {better} when the cube or the score made them matter most, so they "
-        f"{did} you about {abs(results.luck):,.1f} wins."
+        "That ignores the cube, the score and the opening rolls. With them, in your finished "
+        f"matches, the dice {'cost' if results.luck < 0 else 'gave'} you about "
+        f"{abs(results.luck):,.1f} wins."
     )
 
 

@@ -91,8 +91,8 @@ def test_luck_that_came_at_the_wrong_time_is_explained(results):
         review = results[1].model_copy(update={"ledger": line})
         return weighed_luck(review, LuckAndSkill(1, -0.5, wins, 0))
 
-    assert said(1.6, -0.31).endswith("they cost you about 0.3 wins.")
-    assert said(-1.6, 0.31).endswith("they gave you about 0.3 wins.")
+    assert said(1.6, -0.31).endswith("the dice cost you about 0.3 wins.")
+    assert said(-1.6, 0.31).endswith("the dice gave you about 0.3 wins.")
     assert (said(-1.6, -0.31), said(1.6, -0.04)) == (None, None)
 
 
