@@ -15,8 +15,8 @@ from pipeline.ingest.lookup import stored_ids
 from pipeline.ingest.one_match import rows_of_one_match
 from pipeline.ingest.summary import FileMessage
 from pipeline.seeds.compare import compare
-from pipeline.seeds.results import Verification
 from pipeline.seeds.stored import seed_checks
+from pipeline.seeds.verification import Verification
 from pipeline.settings import Settings
 from pipeline.store import queries
 from pipeline.store.connection import in_memory, reading

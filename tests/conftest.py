@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from hypothesis import HealthCheck, settings
 
 from pipeline.cli import main
 from pipeline.engine.process import find_engine
+from pipeline.settings import Settings
+from pipeline.store.connection import ensure_database
 
 settings.register_profile(
     "seeded",
@@ -39,6 +42,22 @@ class Outcome(NamedTuple):
     def json(self):
         assert self.code == 0, self.err
         return json.loads(self.out)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_new_databases(tmp_path_factory):
+    """An ingest in this process starts from a copy of one empty database, saving half a second."""
+    empty = tmp_path_factory.mktemp("empty") / "archive.duckdb"
+    ensure_database(Settings(db=empty))
+
+    def copy_or_open(wanted):
+        if not os.path.lexists(wanted.db):
+            shutil.copy(empty, wanted.db)
+        ensure_database(wanted)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("pipeline.ingest.ensure_database", copy_or_open)
+        yield
 
 
 @pytest.fixture

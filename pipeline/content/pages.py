@@ -18,8 +18,8 @@ from parsers.errors import ParseError
 from parsers.rules.met import MatchEquityTable, load_met
 from pipeline.content.addresses import match_address, player_page, private_players, writes_pages
 from pipeline.content.match_page import Adviser, MatchPage, match_page
-from pipeline.seeds.results import Verification
 from pipeline.seeds.stored import seed_checks
+from pipeline.seeds.verification import Verification
 from pipeline.settings import Settings
 from pipeline.stats.audit import Audit, run_audit
 from pipeline.stats.chosen import choose

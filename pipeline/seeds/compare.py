@@ -13,7 +13,7 @@ from parsers.rules.dice import Roll
 from parsers.rules.model import Game, Match, Turn
 from parsers.seeds.schemes import SCHEMES, Seed, rolls
 from pipeline.seeds.gaps import rolls_before_gaps
-from pipeline.seeds.results import Difference, Outcome, Proof, Verification
+from pipeline.seeds.verification import Difference, Outcome, Proof, Verification
 
 LONG_AGREEMENT = 10
 """A wrong seed matches this many rolls running less than once in a billion tries."""

@@ -11,7 +11,7 @@ from duckdb import DuckDBPyConnection
 from parsers.export import SeedRow
 from parsers.seeds.schemes import Seed
 from pipeline.seeds.compare import compare, dice_fit
-from pipeline.seeds.results import UNDECIDED, SeedCount, SeedFault, Verification
+from pipeline.seeds.verification import UNDECIDED, SeedCount, SeedFault, Verification
 from pipeline.settings import Settings
 from pipeline.store import queries
 from pipeline.store.connection import reading, writing

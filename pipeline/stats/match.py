@@ -14,8 +14,8 @@ from parsers.rules.dice import Roll
 from parsers.rules.ids import gnubg_id
 from parsers.rules.model import Match, MatchEnding, Turn
 from parsers.rules.position import Position, PositionError, turn_position
-from pipeline.seeds.results import Verification
 from pipeline.seeds.stored import seed_checks
+from pipeline.seeds.verification import Verification
 from pipeline.stats import Result
 from pipeline.stats.chosen import choose
 from pipeline.stats.ledger import BOTS_SCALE, Scale, luck_scale, tail_chance

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from pipeline.words.formats import counted
 
 if TYPE_CHECKING:
-    from pipeline.seeds.results import Difference, SeedCount, SeedFault, Verification
     from pipeline.seeds.stored import SeedsChecked
+    from pipeline.seeds.verification import Difference, SeedCount, SeedFault, Verification
 
 _NOT_SECRET = " It does not show that nobody knew the dice in advance."
 _PROOFS = {

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import Field, computed_field
 
-from pipeline.seeds.results import SeedCount, SeedFault
+from pipeline.seeds.verification import SeedCount, SeedFault
 from pipeline.stats import Result
 from pipeline.stats.audit.evidence import (
     Cell,

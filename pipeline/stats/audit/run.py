@@ -8,7 +8,7 @@ from datetime import date, datetime, timedelta
 from duckdb import DuckDBPyConnection
 
 from pipeline.period import ALL_TIME, Period, before
-from pipeline.seeds.results import SeedFault
+from pipeline.seeds.verification import SeedFault
 from pipeline.settings import AuditSettings, Settings, as_stored
 from pipeline.stats.audit.evalues import RESTARTS
 from pipeline.stats.audit.judgement import Judgement

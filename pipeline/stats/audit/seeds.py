@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from duckdb import DuckDBPyConnection
 
 from pipeline.period import Period
-from pipeline.seeds.results import SeedCount, SeedFault
 from pipeline.seeds.stored import count_seeds
+from pipeline.seeds.verification import SeedCount, SeedFault
 from pipeline.settings import AuditSettings
 from pipeline.stats.audit.replays import acknowledgement
 
