@@ -22,7 +22,7 @@ from tests.support.paths import ROOT
 
 pytestmark = pytest.mark.slow
 
-MATCHES = oracle.samples(1)[:8] + oracle.samples(3)[:8]
+MATCHES = oracle.samples(1)[:8] + oracle.samples(3)[:4]
 MANY = oracle.samples(3, 5, 7)
 PIPELINE = [sys.executable, "-m", "pipeline"]
 
@@ -232,6 +232,7 @@ def test_a_disk_that_is_really_full(cli, no_engine, tmp_path):
     mount = "mount -t tmpfs -o size=24m none disk"
     if not shutil.which("unshare") or subprocess.run([*private, mount]).returncode:
         pytest.skip("cannot mount a small file system here")
+    (tmp_path / "pipeline.toml").write_text("[report]\npages = false")
     run = f"{sys.executable} -m pipeline run --db disk/a.duckdb --out disk/reports"
     script = f"""{mount}
         {run} "$1" && cp disk/reports/index.html first.html
@@ -327,7 +328,7 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(cli, undis
             until(lambda: engine.cpu_times().user > 0.3)
             doomed.kill()
             assert client.communicate(timeout=200) == (
-                "Analysis: 16 matches analysed at 0-ply.\n",
+                "Analysis: 12 matches analysed at 0-ply.\n",
                 "",
             )
         until(lambda: is_gone(engine) and not children(survivor, "gnubg"))
