@@ -145,7 +145,7 @@ def test_an_empty_archive(tmp_path):
 
 
 def test_fair_dice_without_analysis(tmp_path):
-    report = written(archive(tmp_path, generate(450, 3)))
+    report = written(archive(tmp_path, generate(450, 3)).override("report", pages=False))
     assert_reads_well(report, "Consistent with fair dice")
     assert "450: no PR or no luck for a player" in report.text
     assert "could have gone unseen" in report.text
