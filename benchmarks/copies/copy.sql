@@ -1,6 +1,6 @@
 -- Add one copy of the seed to an archive of format 1, with keys from $shift, and $days older.
--- It has its own players, dice and luck, so it is fair and replays nothing. Its plays no longer
--- fit its dice.
+-- It has its own players, dice and luck, so it replays nothing. Its plays no longer fit its dice.
+-- It keeps who won each opening, so over many copies the seed's chance excess raises an alarm.
 insert into stored_matches
 select * replace (match_key + $shift as match_key,
                   left(md5(match_id || $shift), 12) as match_id,
