@@ -1,6 +1,6 @@
 -- Add one copy of the seed to an archive of format 1, with keys from $shift, and $days older.
--- It has its own players, dice and luck, so it replays nothing. Its plays no longer fit its dice.
--- It keeps who won each opening, so over many copies the seed's chance excess raises an alarm.
+-- It has its own players, dice, luck and winners of openings, so its dice are fair and replay
+-- nothing. Its plays and results no longer fit them.
 insert into stored_matches
 select * replace (match_key + $shift as match_key,
                   left(md5(match_id || $shift), 12) as match_id,
@@ -22,7 +22,7 @@ select key, seat, 'player-' || player, 1300 + player % 500, score from numbered;
 
 insert into stored_games
 select * exclude (tokens, key) replace (
-    key as match_key,
+    key as match_key, xor(starter, is_swapped(key, game)::tinyint) as starter,
     coalesce(list_aggr([letter(key, game, n) for n in range(2, rolls + 1)], 'string_agg', ''), '') as dice,
     coalesce(list_aggr([if(t.n is null, t.action, letter(key, game, t.n)) || t.board for t in tokens],
                        'string_agg', ''), '') as trail)
@@ -36,7 +36,9 @@ with rolled as (
     from seed_turns
 )
 select * exclude (n, key, roll, before) replace (
-    key as match_key, roll // 10 as high_die, roll % 10 as low_die, before as previous_roll,
+    key as match_key, xor(seat, is_swapped(key, game)::tinyint) as seat,
+    if(is_swapped(key, game), -lead, lead) as lead, roll // 10 as high_die, roll % 10 as low_die,
+    before as previous_roll,
     coalesce(before % 11 = 0, false) as after_opponent_double,
     kind in ('roll', 'hidden') and n > 3 and fresh_roll(key, game, n - 2) % 11 = 0 as after_own_double,
     if(opening_roll is null, null, fresh_roll(key, game, 1)) as opening_roll,

@@ -7,6 +7,8 @@ create temp macro letter(key, game, n) as 'bdeghiklmnpqrstbdeghiklmnpqrstacfjou'
 -- The same as 10 * high + low, which these characters have as their codes, less 48.
 create temp macro fresh_roll(key, game, n) as
     ascii('EOPYZ[cdefmnopqEOPYZ[cdefmnopq;FQ\gr'[1 + outcome(key, game, n)]) - 48;
+-- Whether the other player wins a game's opening. Seat 0 is whoever won the first.
+create temp macro is_swapped(key, game) as game > 1 and draw(key, game, 1, 1) % 2 = 1;
 create temp macro pips_of(roll) as (roll // 10 + roll % 10) * if(roll % 11 = 0, 2, 1);
 create temp macro uniform(key, game, n, salt) as (draw(key, game, n, salt) % 10001)::int / 10000 - 0.5;
 
