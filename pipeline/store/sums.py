@@ -3,7 +3,7 @@
 Each file in `sql/sums` selects the rows of one table for the matches in `chosen_matches`. Whoever
 changes a match marks it stale, and its rows are rewritten before that transaction ends. A table
 whose name begins with `day_` has its rows by day and block instead, and those that hold a stale
-match are rewritten.
+match are rewritten. Its rows add up, so many new matches at once only get rows of their own.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,10 +13,11 @@ from duckdb import DuckDBPyConnection
 
 from pipeline.progress import upgrade_progress
 from pipeline.store import queries
-from pipeline.store.definitions import definitions
+from pipeline.store.definitions import Definition, definitions
 from pipeline.store.variables import set_variables
 
 _MATCHES_AT_ONCE = 2048  # Some sums sort their rolls, in memory.
+_FEWEST_TO_ADD = 100  # Fewer would give a day nearly as many rows as it has rolls.
 _NEW_MARK = "update archive_state set mark = uuid()"
 
 
@@ -80,23 +81,29 @@ def _parts(keys: Sequence[int]) -> list[list[int]]:
 
 
 def _rewrite(connection: DuckDBPyConnection, keys: list[int]) -> None:
-    tables = [each for each in definitions() if each.is_sum]
+    by_day = [each for each in definitions() if each.is_by_day]
+    by_match = [each for each in definitions() if each.is_sum and not each.is_by_day]
     set_variables(connection, chosen_matches=keys)
-    queries.run(connection, "sums/chosen_days")
     chosen = f"match_key between {keys[0]} and {keys[-1]} and match_key in (from chosen_matches)"
-    for each in tables:
-        if not each.is_by_day:
-            connection.execute(f"delete from {each.name} where {chosen}")
-            connection.execute(f"insert into {each.name}\n{each.sql}")
-    connection.execute(f"delete from replay_suspects where {chosen}")
+    adds = len(keys) >= _FEWEST_TO_ADD
+    queries.run(connection, "sums/chosen_days", adds=adds)
+    if connection.sql("from chosen_days limit 1").fetchall():
+        for name in (*(each.name for each in by_match), "replay_suspects"):
+            connection.execute(f"delete from {name} where {chosen}")
+        for each in by_day:
+            connection.execute(f"delete from {each.name} where (day, block) in (from chosen_days)")
+
+    connection.execute("create temp table so_far as from so_far")  # Slow, and read twice.
+    _fill(connection, [*by_match, *by_day])
+    connection.execute("drop table temp.so_far")
     queries.run(connection, "sums/note_suspects")
     connection.execute(f"delete from stale_sums where {chosen}")
-
-    by_day = [each for each in tables if each.is_by_day]
-    for each in by_day:
-        connection.execute(f"delete from {each.name} where (day, block) in (from chosen_days)")
-    for part in _parts(queries.column(connection, "sums/matches_of_days")):
-        set_variables(connection, chosen_matches=part)
-        for each in by_day:
-            connection.execute(f"insert into {each.name}\n{each.sql}")
+    for others in _parts(queries.column(connection, "sums/others_of_days")):
+        set_variables(connection, chosen_matches=others)
+        _fill(connection, by_day)
     set_variables(connection, chosen_matches=None)
+
+
+def _fill(connection: DuckDBPyConnection, tables: Iterable[Definition]) -> None:
+    for each in tables:
+        connection.execute(f"insert into {each.name}\n{each.sql}")

@@ -4,8 +4,7 @@ with kinds as (
     select day, block, is_hidden, phase, on_bar, score_side, cube_side, race_side,
            pips < 2 * opponent_pips and opponent_pips < 2 * pips as is_open,
            sign(pips - 4 - opponent_pips) as pip_side,
-           chance_so_far.side as chance_side,
-           worse_so_far.side as error_side,
+           chance_side, error_side,
            count(*) as rolls,
            sum(is_double::integer) as doubles,
            sum(roll_pips) as total_pips,
@@ -15,9 +14,7 @@ with kinds as (
            sum((not luck_in_bounds)::integer) as luck_faults,
            sum(least_luck) as luck,
            sum(columns('luck_bet_.*'))
-    from audit_rolls
-    join chance_so_far using (match_key, game, turn)
-    join worse_so_far using (match_key, game, turn)
+    from audit_rolls join so_far using (match_key, game, turn)
     where not is_opening
     group by all
 ),

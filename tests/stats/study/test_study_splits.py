@@ -57,9 +57,9 @@ where (turns.match_key, turns.game, turns.turn) = (ahead.match_key, ahead.game, 
 """
 
 LUCK_FOR_THE_WORSE = """
-update turns set luck = luck + 0.025 from worse_so_far as so_far
+update turns set luck = luck + 0.025 from so_far
 where (turns.match_key, turns.game, turns.turn) = (so_far.match_key, so_far.game, so_far.turn)
-  and side = 1 and not is_opening
+  and error_side = 1 and not is_opening
 """
 
 
