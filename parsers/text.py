@@ -23,7 +23,8 @@ def decode(data: bytes) -> str:
     # Only the first characters are weighed, and leniently. The library would take a nickname such
     # as ♠ace♠ further down for noise, and prefer Windows-1252 to valid UTF-8.
     text = from_bytes(data, steps=1, chunk_size=16, threshold=10, cp_isolation=_ENCODINGS).best()
-    return _LINE_END.sub("\n", str(text or ""))
+    decoded = str(text or "")
+    return _LINE_END.sub("\n", decoded) if "\r" in decoded else decoded
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -129,6 +129,8 @@ def find_play(board: Board, high: int, low: int, steps: Steps) -> tuple[Board, S
     plan = _plan(high, low, steps)
     if plan is not None and (after := _follow(board, plan[0])) is not None:
         return after, plan[1]
+    if not steps:
+        return None if _single_steps(board, high) or _single_steps(board, low) else (board, ())
     written = force_play(board, steps)
     if written is None:
         return None
@@ -172,17 +174,17 @@ def _plan(high: int, low: int, steps: Steps) -> tuple[_Plan, Steps] | None:
 
     A step's third number is the lowest point that must be clear for it to bear off.
     """
+    if len(steps) != (4 if high == low else 2):
+        return None
     ordered = tuple(sorted(steps, reverse=True))
     for dice in ((high,) * 4,) if high == low else ((high, low), (low, high)):
-        if len(dice) == len(ordered) and all(
-            source > OFF and max(source - die, OFF) == target
+        plan = [
+            (source, target, source + 1 if die > source else 7)
             for (source, target), die in zip(ordered, dice, strict=True)
-        ):
-            plan = tuple(
-                (source, target, source + 1 if die > source else 7)
-                for (source, target), die in zip(ordered, dice, strict=True)
-            )
-            return plan, ordered
+            if source > OFF and target == (source - die if source > die else OFF)
+        ]
+        if len(plan) == len(dice):
+            return tuple(plan), ordered
     return None
 
 

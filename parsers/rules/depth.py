@@ -19,6 +19,11 @@ class Depths:
     other_plays: list[int] = field(default_factory=list)
     cubes: list[int] = field(default_factory=list)
 
+    def add_play(self, depth: int, lead: float | None) -> None:
+        """`lead` is that of the best play over the second, if there is one."""
+        is_close = lead is not None and lead < CLOSE_PLAY
+        (self.close_plays if is_close else self.other_plays).append(depth)
+
 
 def game_depths(games: Sequence[Depths]) -> list[int | None]:
     """For each game, the depth that nearly all of its close plays and cube decisions reach.

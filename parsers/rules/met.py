@@ -149,6 +149,7 @@ def _rows(root: ElementTree.Element, tag: str) -> list[list[float]]:
     return rows
 
 
+@cache
 def _extrapolate(away: int, opponent_away: int) -> float:
     if away < opponent_away:
         return 1 - _extrapolate(opponent_away, away)

@@ -7,17 +7,21 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from parsers.rules.cube import judge_cube
-from parsers.rules.depth import CLOSE_PLAY, Depths, covers_cube, game_depths
+from parsers.rules.depth import Depths, covers_cube, game_depths
 from parsers.rules.met import MatchEquityTable, built_in_tables, load_met
 from parsers.rules.model import LEAST_COVERAGE, ROLLOUT_PLIES, Game, Header, Match, Note, Turn
 from parsers.sgf.syntax import Node
+from parsers.sgf.usual import ANALYSIS, PLAYS, UsualRoll
 
 _COST_TOLERANCE = 2e-4  # MWC; the file's own rounding stays under a tenth of it.
 _CUBE_TOLERANCE = 2e-3  # EMG
 _DEPTH = re.compile(r"(\d)C?")
 _TOTALS = re.compile(r"([MCD]):([^\]]*)")
 _NOISE = "the analysis was made with noise"
+_UNREADABLE = "some of the analysis cannot be read"
 _LARGEST = 1e4  # Far beyond any equity, yet small enough that no sum overflows.
+
+_Blocks = dict[str, list[float]]
 
 
 @dataclass
@@ -40,9 +44,34 @@ class Analysed:
             if (plays := node.get("A")) and turn.kind == "roll":
                 self._read_plays(plays, turn)
         except (ValueError, IndexError):
-            self.flaw = "some of the analysis cannot be read"
+            self.flaw = _UNREADABLE
         if turn.play == "unplayed":
             turn.move_error = turn.win_chance = None
+
+    def read_usual(self, roll: UsualRoll, turn: Turn) -> None:
+        """The same, from numbers that are known to be sound."""
+        cube_depth, no_double, take, index, chance, best, depth, second_chance, second, luck = (
+            roll.group(*ANALYSIS)
+        )
+        if luck:
+            turn.luck = float(luck)
+        if cube_depth:
+            turn.no_double, turn.double_take = float(no_double), float(take)
+            self.depths.cubes.append(int(cube_depth))
+        if index:
+            equity = float(best)
+            lead = equity - float(second) if second else None
+            self.depths.add_play(int(depth), lead)
+            if index == "0":
+                turn.win_chance, turn.move_error = float(chance), 0.0 if second else None
+            elif index == "1" and second:
+                turn.win_chance, turn.move_error = float(second_chance), lead
+            else:
+                candidates = roll[PLAYS].split("[", int(index) + 2)[1:]
+                try:
+                    self._read_played(candidates, int(index), equity, turn)
+                except (ValueError, IndexError):
+                    self.flaw = _UNREADABLE
 
     def _read_cube(self, words: list[str], turn: Turn) -> None:
         if words[0] == "E":
@@ -68,15 +97,21 @@ class Analysed:
         candidates = rest.split("[", max(index, 1) + 1)
         depth, turn.win_chance, best = self._candidate(candidates[0], turn)
         second = self._candidate(candidates[1], turn)[2] if len(candidates) > 1 else None
-        is_close = best is not None and second is not None and best - second < CLOSE_PLAY
-        (self.depths.close_plays if is_close else self.depths.other_plays).append(depth)
-        if index >= len(candidates):  # An illegal play counts as a decision without an error.
-            turn.move_error, turn.win_chance = 0.0, None
-        elif index:
-            _, turn.win_chance, played = self._candidate(candidates[index], turn)
-            turn.move_error = None if best is None or played is None else best - played
+        self.depths.add_play(depth, None if best is None or second is None else best - second)
+        if index:
+            self._read_played(candidates, index, best, turn)
         elif len(candidates) > 1:
             turn.move_error = 0.0
+
+    def _read_played(
+        self, candidates: list[str], index: int, best: float | None, turn: Turn
+    ) -> None:
+        """For a play that is not the best."""
+        if index >= len(candidates):  # An illegal play counts as a decision without an error.
+            turn.move_error, turn.win_chance = 0.0, None
+        else:
+            _, turn.win_chance, played = self._candidate(candidates[index], turn)
+            turn.move_error = None if best is None or played is None else best - played
 
     def _candidate(self, text: str, turn: Turn) -> tuple[int, float | None, float | None]:
         """A candidate's depth, winning chance and equity."""
@@ -130,7 +165,7 @@ def finish_analysis(
             match.notes.append(Note("partial_analysis", message, number))
         for turn in game.turns:
             turn.drop_errors()
-    totals = [analysed.totals for analysed in games]
+    totals = [_blocks(analysed.totals) for analysed in games]
     if length and not (_costs_fit(match, totals, met) and _cube_errors_fit(match, totals)):
         others = (name for name in built_in_tables() if name != met.name)
         fits = next((name for name in others if _costs_fit(match, totals, load_met(name))), None)
@@ -149,10 +184,10 @@ def _to_emg(game: Game, length: int, met: MatchEquityTable) -> None:
             turn.no_double = turn.double_take = None
             continue
         seat = turn.seat if turn.kind in ("roll", "double") else 1 - turn.seat
-        if (seat, turn.cube) not in scales:
+        if (scale := scales.get((seat, turn.cube))) is None:
             aways = length - game.score[seat], length - game.score[1 - seat]
-            scales[seat, turn.cube] = met.scale(*aways, turn.cube)
-        middle, half = scales[seat, turn.cube]
+            scale = scales[seat, turn.cube] = met.scale(*aways, turn.cube)
+        middle, half = scale
         if half > 0:
             turn.no_double = (turn.no_double - middle) / half
             turn.double_take = (turn.double_take - middle) / half
@@ -172,12 +207,12 @@ def _flaw(game: Game, analysed: Analysed, header: Header) -> str | None:
     return None if covers_cube(game, header) else "cube decisions are not analysed"
 
 
-def _blocks(totals: str) -> dict[str, list[float]]:
+def _blocks(totals: str) -> _Blocks:
     """A game's `GS` totals by block, leaving out any block that is not all numbers."""
     blocks = {}
     for name, words in _TOTALS.findall(totals):
         try:
-            numbers = [float(word) for word in words.split()]
+            numbers = list(map(float, words.split()))
         except ValueError:
             continue
         if len(numbers) >= 4 and all(map(math.isfinite, numbers)):
@@ -185,15 +220,14 @@ def _blocks(totals: str) -> dict[str, list[float]]:
     return blocks
 
 
-def _costs_fit(match: Match, totals: Sequence[str], met: MatchEquityTable) -> bool:
+def _costs_fit(match: Match, totals: Sequence[_Blocks], met: MatchEquityTable) -> bool:
     """Whether errors and luck cost, under this table, the MWC that the file says they cost."""
     length = match.header.length
-    for game, written in zip(match.games, totals, strict=True):
+    for game, blocks in zip(match.games, totals, strict=True):
         if game.plies is None:
             continue
         aways = length - game.score[0], length - game.score[1]
         halves = {cube: met.scale(*aways, cube)[1] for cube in {t.cube for t in game.turns}}
-        blocks = _blocks(written)
         played = [turn for turn in game.turns if turn.play != "unplayed"]
         for block, values in (
             ("M", [(t, t.move_error) for t in played if t.move_error]),
@@ -211,9 +245,9 @@ def _costs_fit(match: Match, totals: Sequence[str], met: MatchEquityTable) -> bo
     return True
 
 
-def _cube_errors_fit(match: Match, totals: Sequence[str]) -> bool:
-    for game, written in zip(match.games, totals, strict=True):
-        numbers = _blocks(written).get("C", [])
+def _cube_errors_fit(match: Match, totals: Sequence[_Blocks]) -> bool:
+    for game, blocks in zip(match.games, totals, strict=True):
+        numbers = blocks.get("C", [])
         if game.plies is None or len(numbers) != 44:
             continue
         ours = sum(turn.cube_error for turn in game.turns if turn.cube_error)

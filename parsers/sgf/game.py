@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from string import digits
 
 from parsers.errors import LimitError, ParseError, quote
 from parsers.limits import MAX_CUBE, MAX_TURNS
@@ -11,14 +12,14 @@ from parsers.rules.playthrough import is_same_roll
 from parsers.rules.slips import Unread, UnreadCells, add_turn
 from parsers.sgf.analysis import Analysed
 from parsers.sgf.syntax import STRAY, Node, split_values
+from parsers.sgf.usual import COLOUR, MOVE, UsualRoll
 
 LETTERS = ("zabcdefghijklmnopqrstuvwxy", "zxwvutsrqponmlkjihgfedcbay")
 """For each seat, the letters of its own points from off (0) to the bar (25)."""
 SEATS = {"W": 0, "B": 1}
 
-_MOVE = re.compile(r"([0-9]*)(.*)", re.DOTALL)
 _PLAY = re.compile(r"(?:[a-y][a-xz]){0,4}")
-_DICE = re.compile(r"[1-6]{2}")
+_DICE = {f"{a}{b}": (max(a, b), min(a, b)) for a in range(1, 7) for b in range(1, 7)}
 _LIKE_A_MOVE = re.compile(r"[1-6]{2}(?:[a-y][a-xz]){0,4}")
 _LONGEST_MOVE = 10
 _SWALLOWED = re.compile(r"(?:;\s*[WB]|DI)\[[1-6]{2}[a-z]{0,8}\Z")
@@ -36,13 +37,12 @@ _NO_STRAYS = frozenset(_KNOWN.split())
 @lru_cache(maxsize=1 << 16)
 def _read_roll(seat: int, value: str) -> tuple[tuple[int, int] | None, Steps | None]:
     """The dice and the play, each None if it cannot be read."""
-    found = _MOVE.match(value)
-    assert found is not None
-    dice = (int(max(found[1])), int(min(found[1]))) if _DICE.fullmatch(found[1]) else None
-    if not _PLAY.fullmatch(found[2]):
+    play = value.lstrip(digits)
+    dice = _DICE.get(value[: len(value) - len(play)])
+    if not _PLAY.fullmatch(play):
         return dice, None
-    points = [LETTERS[seat].index(letter) for letter in found[2]]
-    return dice, tuple(zip(points[::2], points[1::2], strict=True))
+    points = map(LETTERS[seat].index, play)
+    return dice, tuple(zip(points, points, strict=True))
 
 
 def _stray_move(node: Node, *, is_root: bool) -> str | None:
@@ -101,6 +101,21 @@ class GameReader:
         if stray:
             is_turn = bool(re.search(r"[WBwb\[][1-6]{2}(?![0-9])|^[1-6]{2}[a-z]", stray))
             self._unread.cells.append(Unread(self._next_seat(), stray, is_turn))
+
+    def add_usual_rolls(self, rolls: list[UsualRoll], line: int) -> None:
+        """The same for these nodes, of which the first is on that line."""
+        turns = self.game.turns
+        for number, roll in enumerate(rolls, line):
+            seat = SEATS[roll[COLOUR]]
+            dice, steps = _read_roll(seat, roll[MOVE])
+            assert dice is not None
+            turn = Turn("roll", seat, dice[0], dice[1], steps, None, None, number)
+            if number > line and len(turns) < MAX_TURNS:
+                turns.append(turn)  # After a played roll there is nothing to set up or to mend.
+            else:
+                self._line = number
+                self._add(turn)
+            self.analysed.read_usual(roll, turn)
 
     def close(self) -> None:
         """The game has no more nodes."""

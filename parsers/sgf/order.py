@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from parsers.rules.model import Claim
-from parsers.sgf.syntax import Tree
+from parsers.sgf.syntax import Node, Tree
 
 
 @dataclass
@@ -13,6 +13,7 @@ class Placed:
     """A game's tree, with what its root says of its place in a match."""
 
     tree: Tree
+    root: Node
     players: tuple[str, str]
     length: int
     index: int

@@ -82,12 +82,11 @@ def read_sgf(text: str, met: MatchEquityTable) -> Match:
 
 def _placed_games(text: str, errors: list[ParseError]) -> Iterator[Placed]:
     for tree in read_trees(text):
-        if not tree.nodes:
+        if (root := tree.root) is None:
             errors += [tree.fault] if tree.fault else []
             continue
-        line, root = tree.nodes[0]
         try:
-            facts = _read_facts(root, line)
+            facts = _read_facts(root, tree.line)
             players = _name(root, "PW"), _name(root, "PB")
         except ParseError as error:
             errors.append(tree.fault or error.with_traceback(None))
@@ -95,7 +94,7 @@ def _placed_games(text: str, errors: list[ParseError]) -> Iterator[Placed]:
         result = _RESULT.fullmatch(root.get("RE", "").strip())
         claim = Claim(SEATS[result[1]], int(result[2])) if result else None
         score = facts["ws"], facts["bs"]
-        yield Placed(tree, players, facts["length"], facts["game"], score, claim)
+        yield Placed(tree, root, players, facts["length"], facts["game"], score, claim)
 
 
 def _read_facts(root: Node, line: int) -> dict[str, int]:
@@ -118,8 +117,8 @@ def _rules(root: Node) -> list[str]:
 
 def _read_header(games: list[Placed], notes: list[Note]) -> Header:
     first = games[0]
-    roots = [game.tree.nodes[0][1] for game in games]
-    line, root = first.tree.nodes[0]
+    roots = [game.root for game in games]
+    line, root = first.tree.line, first.root
     for rule in (rule for each in roots for rule in _rules(each)):
         if rule.startswith(("nackgammon", "hypergammon")):
             raise UnsupportedError(f"{quote(rule.title())} is a variant that is not read", line)
@@ -155,7 +154,7 @@ def _read_match(games: list[Placed], met: MatchEquityTable) -> Match:
     if fault := next((game.tree.fault for game in games if game.tree.fault), None):
         raise fault
     if len(games) > MAX_GAMES:
-        line = games[MAX_GAMES].tree.nodes[0][0]
+        line = games[MAX_GAMES].tree.line
         raise LimitError(f"the match has over {MAX_GAMES} games", line)
     notes: list[Note] = []
     match = Match(_read_header(games, notes), [], "sgf", notes)
@@ -173,17 +172,21 @@ def _read_match(games: list[Placed], met: MatchEquityTable) -> Match:
         if reader.game.ending == "resigned" and not reader.is_resigned and reader.game.claim:
             message = "the game has a result, but no last move, pass or resignation"
             notes.append(Note("result", message, reader.number))
-    engine = " ".join(clean_name(games[0].tree.nodes[0][1].get("AP", "unknown")[:99]).split(":"))
+    engine = " ".join(clean_name(games[0].root.get("AP", "unknown")[:99]).split(":"))
     finish_analysis(match, [reader.analysed for reader in readers], engine[:60], met)
     return match
 
 
 def _read_game(placed: Placed, number: int, notes: list[Note]) -> GameReader:
-    line, root = placed.tree.nodes[0]
+    line, root = placed.tree.line, placed.root
     game = Game(placed.score, [], placed.claim, "crawfordgame" in _rules(root), line)
     reader = GameReader(game, number, notes, Analysed(root.get("GS", "")))
-    for at, (line, node) in enumerate(placed.tree.nodes):
-        reader.add(node, line, is_root=not at)
+    reader.add(root, line, is_root=True)
+    for line, node in placed.tree.nodes:
+        if isinstance(node, list):
+            reader.add_usual_rolls(node, line)
+        else:
+            reader.add(node, line, is_root=False)
     reader.close()
     drop_doubled_roll(game, number, notes)
     written = root.get("RE", "").strip()

@@ -1,4 +1,4 @@
-"""SGF's syntax: text to trees of nodes, with no idea of backgammon."""
+"""SGF's syntax: text to trees of nodes."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from parsers.errors import LimitError, ParseError, UnsupportedError, quote
 from parsers.limits import MAX_LINE_CHARS
+from parsers.sgf.usual import UsualRoll, usual_rolls
 
 Node = dict[str, str]
 """Each property's values as written, less the outer brackets: `A[1][x]` is {"A": "1][x"}."""
@@ -30,9 +31,12 @@ _BETWEEN_VALUES = re.compile(r"\]\s+\[")
 
 @dataclass
 class Tree:
-    """A game's nodes, each with its line, up to any fault. Stray text is a tree of no nodes."""
+    """A game's nodes, up to any fault. Stray text is a tree without a root."""
 
-    nodes: list[tuple[int, Node]] = field(default_factory=list)
+    root: Node | None = None
+    line: int = 0
+    nodes: list[tuple[int, Node | list[UsualRoll]]] = field(default_factory=list)
+    """Those after the root, each with its line. Usual rolls come together, a line each."""
     fault: ParseError | None = None
 
 
@@ -78,8 +82,23 @@ class _Scanner:
         self.nodes += 1
         if self.nodes > _MAX_NODES:
             raise LimitError(f"the file has over {_MAX_NODES:,} turns", self.line(at))
-        tree.nodes.append((self.line(at), {}))
-        return tree.nodes[-1][1]
+        node: Node = {}
+        if tree.root is None:
+            tree.root, tree.line = node, self.line(at)
+        else:
+            tree.nodes.append((self.line(at), node))
+        return node
+
+    def _take_usual_rolls(self, tree: Tree, at: int) -> bool:
+        """Take any that start with the `;` there."""
+        if tree.root is None or self.text[at - 1] != "\n":
+            return False
+        if rolls := usual_rolls(self.text, at, _MAX_NODES - self.nodes):
+            tree.nodes.append((self.line(at), rolls))
+            self.nodes += len(rolls)
+            self.lines += len(rolls)
+            self.at = self.counted = rolls[-1].end()
+        return bool(rolls)
 
     def _is_cut_within(self, token: re.Match[str]) -> bool:
         """Whether a property's value runs on into the next game. If so, go back to its start."""
@@ -114,7 +133,8 @@ class _Scanner:
                     )
                 node[name] = values.rstrip()[1:-1]
             elif mark == ";":
-                node = self.start_node(tree, self.at)
+                if not self._take_usual_rolls(tree, self.at - 1):
+                    node = self.start_node(tree, self.at)
             elif mark == ")":
                 return tree
             elif mark == "(" and _OPENING.match(text, self.at - 1):
