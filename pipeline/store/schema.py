@@ -8,7 +8,6 @@ from pipeline.errors import StoreError
 from pipeline.store import sums
 from pipeline.store.definitions import definitions, digests
 from pipeline.store.queries import script, scripts_in
-from pipeline.store.variables import set_variables
 
 
 def schema_version() -> int:
@@ -60,12 +59,11 @@ def upgrade(connection: DuckDBPyConnection, path: Path) -> None:
 
 def _define(connection: DuckDBPyConnection, *, with_sums: bool) -> None:
     connection.execute(script("macros"))
-    set_variables(connection, chosen_matches=[])
     for each in definitions():
         if not each.is_sum:
             connection.execute(each.sql)
         elif with_sums:
-            connection.execute(f"create or replace table {each.name} as\n{each.sql}")
-    set_variables(connection, chosen_matches=None)
+            scan = each.sql.strip().removesuffix(";")
+            connection.execute(f"create or replace table {each.name} as from (\n{scan}) limit 0")
     if with_sums:
         connection.execute("insert into stale_sums select match_key from stored_matches")

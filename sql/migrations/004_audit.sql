@@ -1,6 +1,4 @@
--- On the first roll after a take: bit i is set if the i-th roll (11, 21, 22 ... 66) would have had
--- luck above zero. A game without has_lucky_rolls waits for the engine to give these.
-alter table turns add column lucky_rolls integer;
+-- A game without has_lucky_rolls waits for the engine to give turns.lucky_rolls.
 alter table stored_games add column has_lucky_rolls boolean default true;
 
 update stored_games set has_lucky_rolls = false

@@ -1,15 +1,19 @@
 -- Clues come from the dice alone, so that a copy is found under another name or with a slip.
 -- This is Outline.clues() for the matches that are stored already.
 create temporary table game_dice as
-select match_key, game, trail,
+select match_key, game,
        regexp_replace(regexp_replace(trail, '(.)..', '\1', 'g'), '[XYZ]', '', 'g') as dice
 from stored_games;
 
+-- A window, because a grouped list cannot spill to disk.
 create temporary table match_dice as
-select match_key, any_value(started_at) as started_at,
-       string_agg(dice, '' order by game) as dice
-from game_dice join stored_matches using (match_key)
-group by match_key;
+select match_key, started_at, array_to_string([each.dice for each in list_sort(games)], '') as dice
+from (
+    select match_key, list({game: game, dice: dice}) over (partition by match_key) as games
+    from game_dice
+    qualify game = min(game) over (partition by match_key)
+)
+join stored_matches using (match_key);
 
 delete from match_clues
 where kind = 'rolls' and match_key in (select match_key from match_dice where length(dice) >= 8);

@@ -2,3 +2,7 @@
 create table found_disputes (
     path varchar not null
 );
+
+-- On the first roll after a take: bit i is set if the i-th roll (11, 21, 22 ... 66) would have had
+-- luck above zero. It comes last, since until the commit it fills the memory that joins need.
+alter table turns add column lucky_rolls integer;

@@ -11,6 +11,8 @@ import pytest
 
 from pipeline.report import write_report
 from pipeline.settings import Settings
+from pipeline.store.connection import reading
+from pipeline.store.matches import load_outlines
 from tests.releases import surface
 from tests.support.paths import SAMPLES
 
@@ -50,6 +52,20 @@ def test_copies_and_erased_names_are_still_known(cli, query, release):
     assert (result["duplicate"], result["matches_added"]) == (len(starts), 0)
     assert query("select match_id, player from match_players order by all") == before
     assert "Erased player 1" in [row["player"] for row in before]
+
+
+def test_the_clues_to_copies_are_those_of_a_new_ingest(release):
+    with reading(Settings()) as connection:
+        stored = connection.sql("select match_key, clue from match_clues where kind = 'rolls'")
+        clues = set(stored.fetchall())
+        outlines = load_outlines(connection, {key for key, _ in clues})
+    assert any(len(outline.games) > 2 for outline in outlines.values())
+    assert clues == {
+        (key, clue)
+        for key, outline in outlines.items()
+        for clue, kind in outline.clues()
+        if kind == "rolls"
+    }
 
 
 def test_commands_flags_and_settings_remain(promised):
