@@ -5,11 +5,12 @@ from pathlib import Path
 
 from parsers.rules.met import load_met
 from pipeline.ingest.changes import find_changes
-from pipeline.ingest.find import find_sources
-from pipeline.ingest.flow import store_sources
+from pipeline.ingest.find import Found, find_sources
+from pipeline.ingest.flow import readers, store_sources
 from pipeline.ingest.missing import emptied_folders, lapsed_rejections, retire_gone_files
 from pipeline.ingest.summary import IngestResult
 from pipeline.progress import Progress, no_progress
+from pipeline.readers.pool import ReaderPool
 from pipeline.readers.read import Context
 from pipeline.seeds.stored import check_seeds
 from pipeline.settings import Settings
@@ -35,27 +36,35 @@ def ingest(
     """
     load_met(settings.analysis.met)
     with run_lock(settings.db, "ingest", wait=wait):
-        result = IngestResult()
         found = find_sources(map(Path, paths), settings.db, settings.report.out)
-        ensure_database(settings)
-        with reading(settings) as connection:
-            changes = find_changes(connection, found.sources, again)
-            erased = ErasedNames.load(connection)
-            lapsed = lapsed_rejections(connection, found)
-            result.emptied_folders = emptied_folders(connection, found, erased)
-            was_stopped = is_forgetting(connection)
-        if was_stopped:
-            finish_forgetting(settings)
-        if lapsed or again:
-            with writing(settings) as connection:
-                connection.execute(
-                    "delete from stored_files where list_contains(?::varchar[], path_key)", [lapsed]
-                )
-                if again:
-                    retire_gone_files(connection)
-        result.unchanged, result.still_rejected = changes.unchanged, changes.rejections
-        if changes.sources:
-            context = Context(settings.analysis.met, erased)
-            store_sources(settings, changes, context, result, progress)
+        with readers(settings, found.sources) as pool:
+            result = _store_new(settings, found, again, pool, progress)
         result.seeds_checked = check_seeds(settings)
+    return result
+
+
+def _store_new(
+    settings: Settings, found: Found, again: bool, pool: ReaderPool, progress: Progress
+) -> IngestResult:
+    result = IngestResult()
+    ensure_database(settings)
+    with reading(settings) as connection:
+        changes = find_changes(connection, found.sources, again)
+        erased = ErasedNames.load(connection)
+        lapsed = lapsed_rejections(connection, found)
+        result.emptied_folders = emptied_folders(connection, found, erased)
+        was_stopped = is_forgetting(connection)
+    if was_stopped:
+        finish_forgetting(settings)
+    if lapsed or again:
+        with writing(settings) as connection:
+            connection.execute(
+                "delete from stored_files where list_contains(?::varchar[], path_key)", [lapsed]
+            )
+            if again:
+                retire_gone_files(connection)
+    result.unchanged, result.still_rejected = changes.unchanged, changes.rejections
+    if changes.sources:
+        context = Context(settings.analysis.met, erased)
+        store_sources(settings, changes, context, pool, result, progress)
     return result

@@ -2,9 +2,9 @@
 
 import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -92,8 +92,18 @@ def _tasks(changes: Changes) -> Iterator[_Task]:
     yield task
 
 
+@contextmanager
+def readers(settings: Settings, found: Sequence[Source]) -> Iterator[ReaderPool]:
+    """They start at once if much looks new, since they load as long as the database opens."""
+    with closing(ReaderPool(min(settings.analysis.jobs or usable_cores(), _MAX_READERS))) as pool:
+        last_write = settings.db.stat().st_mtime_ns if settings.db.exists() else 0
+        if sum(source.mtime_ns > last_write for source in found) > _TASK_ITEMS * pool.size:
+            pool.start()
+        yield pool
+
+
 def _read(
-    changes: Changes, context: Context, jobs: int
+    changes: Changes, context: Context, pool: ReaderPool
 ) -> Iterator[tuple[list[ParsedBatch], list[Source]]]:
     """Each task's batches and finished files, in order."""
     sources = changes.sources
@@ -101,22 +111,22 @@ def _read(
         for task in _tasks(changes):
             yield [read_items(task.items, context)], task.finished
         return
-    with closing(ReaderPool(jobs, context)) as pool:
-        waiting: deque[tuple[Future[list[ParsedBatch]], list[Source], int]] = deque()
-        for task in _tasks(changes):
-            waiting.append((pool.submit(task.items), task.finished, task.size))
-            # Enough tasks wait to keep the workers busy while a batch is written.
-            while len(waiting) > 5 * jobs or sum(job[2] for job in waiting) > 16 * _TASK_BYTES:
-                future, finished, _ = waiting.popleft()
-                yield future.result(), finished
-        for future, finished, _ in waiting:
+    waiting: deque[tuple[Future[list[ParsedBatch]], list[Source], int]] = deque()
+    for task in _tasks(changes):
+        waiting.append((pool.submit(task.items, context), task.finished, task.size))
+        # Enough tasks wait to keep the workers busy while a batch is written.
+        while len(waiting) > 5 * pool.size or sum(job[2] for job in waiting) > 16 * _TASK_BYTES:
+            future, finished, _ = waiting.popleft()
             yield future.result(), finished
+    for future, finished, _ in waiting:
+        yield future.result(), finished
 
 
 def store_sources(
     settings: Settings,
     changes: Changes,
     context: Context,
+    pool: ReaderPool,
     result: IngestResult,
     progress: Progress,
 ) -> None:
@@ -132,28 +142,26 @@ def store_sources(
         batches.clear()
         finished.clear()
 
-    jobs = min(settings.analysis.jobs or usable_cores(), _MAX_READERS)
-    with closing(_read(changes, context, jobs)) as outcomes:  # type: ignore[type-var]
-        for arrived, ended in outcomes:
-            for batch in arrived:
-                parts += batch.parts
-                batch.parts = []
-                retry.update(parsed.source_key for parsed in batch.files if parsed.retry)
-            batches += arrived
-            finished += ended
-            keys = {source.key for source in ended}
-            if keys and (whole := [part for part in parts if part.parsed.source_key in keys]):
-                parts = [part for part in parts if part.parsed.source_key not in keys]
-                batches.append(join_parts_of_matches(whole, context))
-            done += len(ended)
-            progress("Reading files", done, len(changes.sources))
-            files = (file for batch in batches for file in batch.files)
-            if (
-                sum(batch.size for batch in batches) >= _BATCH_TURNS
-                or sum(len(file.results) + 1 for file in files) >= _BATCH_FILES
-                or time.monotonic() - written_at > _BATCH_SECONDS
-            ):
-                write()
-                written_at = time.monotonic()
+    for arrived, ended in _read(changes, context, pool):
+        for batch in arrived:
+            parts += batch.parts
+            batch.parts = []
+            retry.update(parsed.source_key for parsed in batch.files if parsed.retry)
+        batches += arrived
+        finished += ended
+        keys = {source.key for source in ended}
+        if keys and (whole := [part for part in parts if part.parsed.source_key in keys]):
+            parts = [part for part in parts if part.parsed.source_key not in keys]
+            batches.append(join_parts_of_matches(whole, context))
+        done += len(ended)
+        progress("Reading files", done, len(changes.sources))
+        files = (file for batch in batches for file in batch.files)
+        if (
+            sum(batch.size for batch in batches) >= _BATCH_TURNS
+            or sum(len(file.results) + 1 for file in files) >= _BATCH_FILES
+            or time.monotonic() - written_at > _BATCH_SECONDS
+        ):
+            write()
+            written_at = time.monotonic()
     if batches:
         write()

@@ -14,11 +14,12 @@ from pipeline.readers.read import read_items
 def _serve() -> None:
     jobs, batches = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
-    gc.set_threshold(100_000)  # Turns form no cycles, and collecting takes a fifth of the time.
+    gc.disable()  # Turns form no cycles, and collecting takes a fifth of the time.
     try:
         while True:
             pickle.dump(read_items(*pickle.load(jobs)), batches, pickle.HIGHEST_PROTOCOL)
             batches.flush()
+            gc.collect(0)
     except (EOFError, BrokenPipeError, pickle.UnpicklingError):
         os._exit(0)
 

@@ -48,6 +48,7 @@ def mended(name: str) -> str:
     return name
 
 
+@lru_cache(maxsize=4096)
 def has_lost_letters(name: str) -> bool:
     """Whether it may have gone through an encoding that lacks some of its letters."""
     return _LOST_LETTER.search(name) is not None

@@ -4,6 +4,8 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
+from math import nan
 from operator import attrgetter
 
 import numpy as np
@@ -203,7 +205,7 @@ def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, C
 
     keys, numbers, starts, ends, lengths, *scores = np.array(games, np.int32).T
     of_game = np.repeat(np.arange(len(games)), ends - starts)
-    facts = np.array(list(map(_facts, turns)), np.int16).reshape(-1, 7).T
+    facts = np.fromiter(chain.from_iterable(map(_facts, turns)), np.int16).reshape(-1, 7).T
     seat, high, low = facts[:3].astype(np.int8)
     is_opening, cube, owner = facts[3] > 0, facts[4], facts[5]
     kind = np.array([_KIND_CODES[turn.kind] for turn in turns], np.int8)
@@ -223,7 +225,9 @@ def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, C
 
     # A missing roll parts its neighbours as a new game does.
     stretch = of_game + np.bincount(np.array(after_gaps, np.intp), minlength=len(turns)).cumsum()
-    analysis = np.array(list(map(_analysis, turns)), float).reshape(-1, len(ANALYSIS_COLUMNS))
+    values = chain.from_iterable(map(_analysis, turns))
+    analysis = np.array([nan if value is None else value for value in values], float)
+    analysis = analysis.reshape(-1, len(ANALYSIS_COLUMNS))
     return {
         "match_key": keys[of_game],
         "game": numbers[of_game],

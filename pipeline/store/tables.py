@@ -47,8 +47,11 @@ def insert(
 def key_list(keys: Iterable[int]) -> str:
     """A condition on `match_key`, with a range that lets DuckDB skip most of a large table."""
     numbers = sorted(map(int, keys)) or [-1]
-    listed = ",".join(map(str, numbers))
-    return f"match_key between {numbers[0]} and {numbers[-1]} and match_key in ({listed})"
+    within = f"match_key between {numbers[0]} and {numbers[-1]}"
+    if numbers == list(range(numbers[0], numbers[0] + len(numbers))):
+        return within
+    # One text is parsed far faster than a long list.
+    return f"{within} and match_key in (select unnest('{numbers}'::integer[]))"
 
 
 def insert_matches(

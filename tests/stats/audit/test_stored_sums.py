@@ -52,6 +52,22 @@ def test_after_ingest_a_merge_and_forget(cli, tmp_path):
     assert_equal_to_a_scan(db)
 
 
+def test_after_new_matches_are_added_to_their_days(tmp_path, monkeypatch):
+    monkeypatch.setattr("pipeline.store.sums._FEWEST_TO_ADD", 2)
+    matches = g.generate(9, 1, days=2, resigns=0.3)
+    (whole,) = g.generate(1, 3, lengths=(7,), start=matches[0].header.started_at)
+    undated = replace(whole, header=whole.header.model_copy(update={"started_at": None}))
+    store(tmp_path, [*matches[::3], undated])
+    db = store(tmp_path, matches[1::3])
+    with duckdb.connect(db, read_only=True) as connection:
+        added = """select day from day_rolls where context = 'all' and not is_hidden
+                   group by day having count(*) > 1"""
+        assert connection.sql(added).fetchall()
+    assert_equal_to_a_scan(db)
+    store(tmp_path, [*matches[2::3], whole])  # New matches, beside one that moves to their day.
+    assert_equal_to_a_scan(db)
+
+
 def test_after_an_analysis(cli, tmp_path, gnubg):
     db = store(tmp_path, g.generate(2, 4, lengths=(1,), days=0, resigns=1))
     assert cli("analyse", "--jobs", 1).code == 0
