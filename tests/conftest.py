@@ -1,6 +1,8 @@
+import gc
 import json
 import os
 import shutil
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,6 +35,12 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.slow)
 
 
+def pytest_collection_finish():
+    """As the command line does: looking for cycles among the libraries is slow."""
+    gc.freeze()
+    gc.set_threshold(100_000)
+
+
 class Outcome(NamedTuple):
     code: int
     out: str
@@ -46,17 +54,12 @@ class Outcome(NamedTuple):
 
 @pytest.fixture(scope="session", autouse=True)
 def quick_new_databases(tmp_path_factory):
-    """An ingest in this process starts from a copy of one empty database, saving half a second."""
+    """A new database in this process is a copy of one empty database, saving half a second."""
     empty = tmp_path_factory.mktemp("empty") / "archive.duckdb"
     ensure_database(Settings(db=empty))
 
-    def copy_or_open(wanted):
-        if not os.path.lexists(wanted.db):
-            shutil.copy(empty, wanted.db)
-        ensure_database(wanted)
-
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("pipeline.ingest.ensure_database", copy_or_open)
+        patch.setattr("pipeline.store.connection._create", partial(shutil.copy, empty))
         yield
 
 

@@ -14,7 +14,8 @@ from pipeline.readers.pool import ReaderPool
 from pipeline.readers.read import Context
 from pipeline.seeds.stored import check_seeds
 from pipeline.settings import Settings
-from pipeline.store.connection import ensure_database, reading, writing
+from pipeline.store import queries
+from pipeline.store.connection import reading_to_write, writing
 from pipeline.store.erased import ErasedNames
 from pipeline.store.forget import finish_forgetting, is_forgetting
 from pipeline.store.lock import run_lock
@@ -38,22 +39,20 @@ def ingest(
     with run_lock(settings.db, "ingest", wait=wait):
         found = find_sources(map(Path, paths), settings.db, settings.report.out)
         with readers(settings, found.sources) as pool:
-            result = _store_new(settings, found, again, pool, progress)
-        result.seeds_checked = check_seeds(settings)
-    return result
+            return _ingest(settings, found, again, pool, progress)
 
 
-def _store_new(
+def _ingest(
     settings: Settings, found: Found, again: bool, pool: ReaderPool, progress: Progress
 ) -> IngestResult:
     result = IngestResult()
-    ensure_database(settings)
-    with reading(settings) as connection:
+    with reading_to_write(settings) as connection:
         changes = find_changes(connection, found.sources, again)
         erased = ErasedNames.load(connection)
         lapsed = lapsed_rejections(connection, found)
         result.emptied_folders = emptied_folders(connection, found, erased)
         was_stopped = is_forgetting(connection)
+        had_seeds = queries.value(connection, "seeds/any")
     if was_stopped:
         finish_forgetting(settings)
     if lapsed or again:
@@ -67,4 +66,6 @@ def _store_new(
     if changes.sources:
         context = Context(settings.analysis.met, erased)
         store_sources(settings, changes, context, pool, result, progress)
+    if had_seeds or result.seeds_added:
+        result.seeds_checked = check_seeds(settings)
     return result

@@ -35,18 +35,40 @@ def reading(settings: Settings, *, sandboxed: bool = False) -> Iterator[DuckDBPy
 
     `sandboxed` is for SQL that we did not write: no files, extensions or configuration.
     """
+    require_database(settings.db)
+    with _up_to_date(settings.db, _READER_PATIENCE_SECONDS, is_suspect=False) as connection:
+        yield _prepare(connection, settings, sandboxed)
+
+
+@contextmanager
+def reading_to_write(settings: Settings) -> Iterator[DuckDBPyConnection]:
+    """The same for a job under the run lock, before `writing`.
+
+    It creates a missing database, and looks for damage in one that is there.
+    """
     path = settings.db
-    require_database(path)
-    patience = _READER_PATIENCE_SECONDS
+    is_new = not path.exists()
+    if is_new:
+        _create(path)
+    is_suspect = not is_new and damage.is_suspect(path)
+    with _up_to_date(path, _WRITER_PATIENCE_SECONDS, is_suspect=is_suspect) as connection:
+        yield _prepare(connection, settings, sandboxed=False)
+
+
+@contextmanager
+def _up_to_date(path: Path, patience: float, *, is_suspect: bool) -> Iterator[DuckDBPyConnection]:
+    # Read-only first: merely opening it to write could alter a newer release's file.
     with connect(path, read_only=True, patience=patience) as connection:
-        if schema.is_current(connection, path):
-            yield _prepare(connection, settings, sandboxed)
+        is_current = schema.is_current(connection, path)
+        if is_suspect or not is_current:
+            damage.read_in_full(connection)
+        if is_current:
+            yield connection
             return
-        damage.read_in_full(connection)
     with connect(path, read_only=False, patience=patience) as connection:
         schema.upgrade(connection, path)
     with connect(path, read_only=True, patience=patience) as connection:
-        yield _prepare(connection, settings, sandboxed)
+        yield connection
 
 
 def require_database(path: Path) -> None:
@@ -66,20 +88,12 @@ def in_memory(settings: Settings) -> Iterator[DuckDBPyConnection]:
 
 
 def ensure_database(settings: Settings) -> None:
-    """Create the database or bring it up to date. Call it under the run lock, before `writing`."""
-    path = settings.db
-    if path.exists():
-        is_suspect = damage.is_suspect(path)
-        # Read-only first: merely opening it to write could alter a newer release's file.
-        with connect(path, read_only=True) as connection:
-            is_current = schema.is_current(connection, path)
-            if is_suspect or not is_current:
-                damage.read_in_full(connection)
-            if is_current:
-                return
-        with connect(path, read_only=False) as connection:
-            schema.upgrade(connection, path)
-        return
+    """What `reading_to_write` does, for a job that has nothing to read yet."""
+    with reading_to_write(settings):
+        pass
+
+
+def _create(path: Path) -> None:
     with replacement(path) as draft, connect(draft, read_only=False, patience=0) as connection:
         schema.upgrade(connection, draft)
         connection.execute("checkpoint")

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from duckdb import DuckDBPyConnection
+from duckdb import CatalogException, DuckDBPyConnection
 
 from pipeline.errors import StoreError
-from pipeline.store import sums
+from pipeline.store import queries, sums
 from pipeline.store.definitions import definitions, digests
 from pipeline.store.queries import script, scripts_in
 
@@ -17,19 +17,19 @@ def schema_version() -> int:
 
 def _stored(connection: DuckDBPyConnection, path: Path) -> tuple[int, str, str]:
     """The version, and the digests of the views and of the sums."""
-    tables = {row[0] for row in connection.sql("select table_name from duckdb_tables()").fetchall()}
-    if not tables:
+    try:
+        row = next(iter(queries.records(connection, "status/schema")), {})
+    except CatalogException:
+        if connection.execute("from duckdb_tables()").fetchall():
+            message = f"{path} is another program's database. Name a new file with --db."
+            raise StoreError(message) from None
         return 0, "", ""
-    if "schema_version" not in tables:
-        raise StoreError(f"{path} is another program's database. Name a new file with --db.")
-    version: int = connection.sql("select max(version) from schema_version").fetchall()[0][0] or 0
+    version: int = row.get("version") or 0
     if version > schema_version():
         raise StoreError(
             f"{path} has schema version {version}, from a newer release; this one knows up to "
             f"{schema_version()}. It was left untouched: upgrade pipeline to open it."
         )
-    stored = connection.sql("from schema_version")
-    row = dict(zip(stored.columns, stored.fetchall()[0], strict=True))
     return version, row["views_digest"], row.get("sums_digest", "")
 
 
@@ -37,7 +37,7 @@ def is_current(connection: DuckDBPyConnection, path: Path) -> bool:
     """Whether nothing needs upgrading. Raises StoreError for a database we must not open."""
     if _stored(connection, path) != (schema_version(), *digests()):
         return False
-    return not connection.sql("from stale_sums limit 1").fetchall()
+    return not connection.execute("from stale_sums limit 1").fetchall()
 
 
 def upgrade(connection: DuckDBPyConnection, path: Path) -> None:

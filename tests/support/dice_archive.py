@@ -1,9 +1,6 @@
 """Generated matches in a real database, for the tests of the audit."""
 
 from datetime import datetime
-from functools import cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import duckdb
 
@@ -11,23 +8,13 @@ from pipeline.ingest import ingest
 from pipeline.settings import Settings
 from pipeline.stats.audit import run_audit
 from pipeline.store import sums
-from pipeline.store.connection import ensure_database, reading
+from pipeline.store.connection import reading
 from tests.support.generator import extra_doubles, generate, only_when, write_matches
-
-
-@cache
-def _empty_database():
-    with TemporaryDirectory() as folder:
-        db = Path(folder, "empty.duckdb")
-        ensure_database(Settings(db=db))
-        return db.read_bytes()
 
 
 def store(folder, matches, name="archive.duckdb"):
     """Write the matches as files, ingest them, and return the database's path."""
     db = folder / name
-    if not db.exists():
-        db.write_bytes(_empty_database())
     exports = folder / f"exports-{len(list(folder.glob('exports-*')))}"
     write_matches(exports, matches)
     assert not ingest(Settings(db=db), [exports]).rejections
