@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from pipeline.cli.common import (
+    About,
     Config,
     Db,
     Format,
@@ -22,7 +23,6 @@ from pipeline.cli.common import (
 )
 from pipeline.cli.report import Out, Since, Until, checked_period, day
 from pipeline.errors import PipelineError
-from pipeline.words.audit_titles import QUESTIONS
 
 commands = typer.Typer()
 
@@ -36,9 +36,7 @@ def player(
             min=1, metavar="N", help="Describe only the last N matches. The test uses all."
         ),
     ] = None,
-    about: Annotated[
-        str | None, typer.Option(metavar="QUESTION", help=f"One of {', '.join(QUESTIONS)}.")
-    ] = None,
+    about: About = None,
     reply: Reply = False,
     style: Format = None,
     as_json: Json = False,
@@ -47,8 +45,6 @@ def player(
 ) -> None:
     """Show one player's dice and luck."""
     style = reply_style(reply, style, as_json)
-    if about is not None and about not in QUESTIONS:
-        raise typer.BadParameter(f"--about takes one of {', '.join(QUESTIONS)}")
     from pipeline.content.addresses import player_page
     from pipeline.settings import load_settings
     from pipeline.stats.audit import run_audit

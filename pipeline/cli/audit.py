@@ -7,6 +7,7 @@ import typer
 
 from pipeline.cli.common import (
     EXIT_ALARM,
+    About,
     Config,
     Db,
     Format,
@@ -18,26 +19,8 @@ from pipeline.cli.common import (
     show,
     warn,
 )
-from pipeline.words.audit_titles import QUESTIONS
 
 commands = typer.Typer()
-
-
-def _known_question(name: str | None) -> str | None:
-    if name is not None and name.strip().lower() not in QUESTIONS:
-        raise typer.BadParameter(f"{name!r} is no question. Choose from: {', '.join(QUESTIONS)}")
-    return name and name.strip().lower()
-
-
-About = Annotated[
-    str | None,
-    typer.Option(
-        "--about",
-        metavar="QUESTION",
-        callback=_known_question,
-        help=f"Answer one complaint: {', '.join(QUESTIONS)}.",
-    ),
-]
 
 
 @commands.command()

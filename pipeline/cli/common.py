@@ -12,6 +12,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from pipeline.words.audit_titles import QUESTIONS
 from pipeline.words.formats import printable
 
 EXIT_REJECTED = 3
@@ -49,6 +50,23 @@ Reply = Annotated[bool, typer.Option("--reply", help="Print an answer to paste i
 Format = Annotated[
     Style | None,
     typer.Option("--format", help="The reply's markup (default markdown). Implies --reply."),
+]
+
+
+def _known_question(name: str | None) -> str | None:
+    if name is not None and name.strip().lower() not in QUESTIONS:
+        raise typer.BadParameter(f"{name!r} is no question. Choose from: {', '.join(QUESTIONS)}")
+    return name and name.strip().lower()
+
+
+About = Annotated[
+    str | None,
+    typer.Option(
+        "--about",
+        metavar="QUESTION",
+        callback=_known_question,
+        help=f"Answer one complaint: {', '.join(QUESTIONS)}.",
+    ),
 ]
 
 
