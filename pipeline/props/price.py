@@ -8,9 +8,8 @@ from dataclasses import dataclass, replace
 from parsers.rules.board import CHECKERS, OFF, SIDE, has_contact, win_multiplier
 from parsers.rules.cube import doubling_gain
 from parsers.rules.dice import Roll
-from parsers.rules.ids import match_id, position_id, xgid
 from parsers.rules.met import MatchEquityTable
-from parsers.rules.position import Owner, Position, turn_round, value, why_no_double
+from parsers.rules.position import Position, turn_round, value, why_no_double
 from pipeline.engine import rollouts
 from pipeline.engine.equities import Chances, CubeEquities, best_play, evaluate_position
 from pipeline.engine.rollouts import Trials
@@ -19,12 +18,12 @@ from pipeline.props.payouts import decimals
 from pipeline.props.position import (
     check_stake,
     check_table,
-    describe_position,
     read_names,
 )
 from pipeline.props.referee import FEW_CHECKERS, PLIES, Referee, is_short_bear_off
 from pipeline.props.rollouts import Rollout, describe_method
 from pipeline.props.settlement import ROLLS, Payer, Settlement, payer_of, settle
+from pipeline.props.situation import Situation
 from pipeline.props.terms import describe_stake
 from pipeline.words.formats import percent
 
@@ -35,7 +34,7 @@ _PARTIES = ("the player", "the opponent")
 
 
 @dataclass(frozen=True)
-class Price:
+class Price(Situation):
     """What a position is worth. Amounts include the stake, and pairs have the player first."""
 
     amount: float
@@ -53,20 +52,8 @@ class Price:
     plies: int
     rollout: Rollout | None
     """Its standard error is the amount's."""
-    position_id: str
-    match_id: str
-    xgid: str
-    length: int
-    score: tuple[int, int]
-    cube: int
-    owner: Owner
-    crawford: bool
-    jacoby: bool
-    dice: tuple[int, int] | None
-    met: str | None
     stake: float
     names: tuple[str, str] | None
-    situation: str
     terms: tuple[str, ...]
     summary: tuple[str, ...]
     """Who pays whom, then the reasons."""
@@ -139,6 +126,7 @@ def price(
             thumb = article.rule_of_thumb
             beside += f" Its rule of thumb gives {thumb.rule} = {thumb.amount:.{places}f}."
     return Price(
+        **vars(Situation.of(position, met)),
         amount=abs(worth.equity) * stake,
         payer=payer_of(worth.equity),
         equity=worth.equity * stake,
@@ -152,20 +140,8 @@ def price(
         engine=engine,
         plies=plies,
         rollout=rollout,
-        position_id=position_id(position.board),
-        match_id=match_id(position),
-        xgid=xgid(position),
-        length=position.length,
-        score=position.score,
-        cube=position.cube,
-        owner=position.owner,
-        crawford=position.crawford,
-        jacoby=position.jacoby,
-        dice=position.dice,
-        met=met.name if position.length else None,
         stake=stake,
         names=names,
-        situation=describe_position(position),
         terms=(
             "Blue is {}, and White is {}.".format(*parties),
             describe_stake(position, stake),

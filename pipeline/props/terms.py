@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 
 from parsers.rules.board import pips
-from parsers.rules.ids import match_id, position_id, xgid
-from parsers.rules.position import Owner, Position, is_post_crawford, value
+from parsers.rules.position import Position, is_post_crawford, value
 from pipeline.props.disputes import QUESTIONS, Dispute, Kind, Side
 from pipeline.props.opinion import Opinion
 from pipeline.props.payments import Payments, show_payments
@@ -15,30 +14,18 @@ from pipeline.props.payouts import (
     payout_table,
     table_cells,
 )
-from pipeline.props.position import describe_cube, describe_position
+from pipeline.props.position import describe_cube
+from pipeline.props.situation import Situation
 
 
 @dataclass(frozen=True)
-class Prop:
+class Prop(Situation):
     """All that two players need to play a dispute out. Blue is the player on roll."""
 
     dispute: Kind
     question: str
-    position_id: str
-    match_id: str
-    xgid: str
-    length: int
-    score: tuple[int, int]
-    cube: int
-    owner: Owner
-    crawford: bool
     post_crawford: bool
-    jacoby: bool
-    dice: tuple[int, int] | None
     pips: tuple[int, int]
-    situation: str
-    met: str | None
-    """None for money."""
     stake: float
     sides: tuple[Side, Side]
     terms: tuple[str, ...]
@@ -75,22 +62,11 @@ def make_prop(dispute: Dispute, opinion: Opinion | None = None) -> Prop:
     fee = value(position, met, position.cube) if has_fee else 0.0
     games = _games(dispute)
     return Prop(
+        **vars(Situation.of(position, met)),
         dispute=dispute.kind,
         question=QUESTIONS[dispute.kind],
-        position_id=position_id(position.board),
-        match_id=match_id(position),
-        xgid=xgid(position),
-        length=position.length,
-        score=position.score,
-        cube=position.cube,
-        owner=position.owner,
-        crawford=position.crawford,
         post_crawford=is_post_crawford(position),
-        jacoby=position.jacoby,
-        dice=position.dice,
         pips=pips(position.board),
-        situation=describe_position(position),
-        met=met.name if position.length else None,
         stake=stake,
         sides=dispute.sides,
         terms=_terms(dispute, [start for _, start in games], fee * stake),
