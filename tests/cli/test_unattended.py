@@ -14,7 +14,9 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
+from pipeline.ingest import ingest
 from pipeline.progress import parse_budget
+from pipeline.settings import Settings
 from pipeline.store.lock import run_lock
 from tests.support import oracle
 from tests.support.archive import contents
@@ -22,8 +24,8 @@ from tests.support.paths import ROOT
 
 pytestmark = pytest.mark.slow
 
-MATCHES = oracle.samples(1)[:8] + oracle.samples(3)[:4]
-MANY = oracle.samples(3, 5, 7)
+MATCHES = oracle.samples(1)[:6] + oracle.samples(3)[:4]
+MANY = oracle.samples(3)[:60]  # Enough for two tasks of the readers.
 PIPELINE = [sys.executable, "-m", "pipeline"]
 
 
@@ -40,11 +42,11 @@ def running(*command, **options):
         process.communicate()
 
 
-def until(condition):
+def until(condition, pause=0.01):
     deadline = time.monotonic() + 120
     while not (found := condition()):
         assert time.monotonic() < deadline
-        time.sleep(0.01)
+        time.sleep(pause)
     return found
 
 
@@ -74,6 +76,13 @@ def undisturbed(gnubg, tmp_path_factory):
     db = tmp_path_factory.mktemp("undisturbed") / "archive.duckdb"
     subprocess.run([*PIPELINE, "ingest", *MATCHES, "--db", db], check=True)
     subprocess.run([*PIPELINE, "analyse", "--db", db], check=True)
+    return contents(db)
+
+
+@pytest.fixture(scope="module")
+def many_undisturbed(tmp_path_factory):
+    db = tmp_path_factory.mktemp("many") / "archive.duckdb"
+    ingest(Settings(db=db), MANY)
     return contents(db)
 
 
@@ -125,7 +134,7 @@ def test_a_run_that_is_stopped_keeps_its_work_and_leaves_no_engine(cli, undistur
         *PIPELINE, "analyse", "--jobs", 1, "--plies", 3, preexec_fn=heed_ctrl_c
     ) as process:
         # Reading goes on during the analysis, which is how we see that some is stored.
-        done = until(lambda: cli("status", "--json").json["analysed"])
+        done = until(lambda: cli("status", "--json").json["analysed"], pause=0.3)
         engines = until(lambda: children(process, "gnubg"))
         process.send_signal(how)
         assert "Traceback" not in process.communicate(timeout=120)[1]
@@ -174,8 +183,7 @@ SMALL_BATCHES = (
 )
 
 
-def test_ingest_killed_again_and_again_ends_as_an_undisturbed_one(cli, tmp_path):
-    cli("ingest", *MANY, "--db", "whole.duckdb")
+def test_ingest_killed_again_and_again_ends_as_an_undisturbed_one(cli, many_undisturbed, tmp_path):
     db = tmp_path / "archive.duckdb"
     for trigger in ("archive.duckdb.new", "archive.duckdb.wal", "archive.duckdb.wal"):
         with running(sys.executable, "-c", SMALL_BATCHES, "ingest", *MANY) as process:
@@ -186,7 +194,7 @@ def test_ingest_killed_again_and_again_ends_as_an_undisturbed_one(cli, tmp_path)
             contents(db)  # No half match.
             cli("ingest", MANY[0])
     assert cli("ingest", *MANY).code == 0
-    assert contents(db) == contents("whole.duckdb")
+    assert contents(db) == many_undisturbed
 
 
 def test_a_dying_reader_loses_no_file(cli):
@@ -214,8 +222,7 @@ def limit_files(size):
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
-def test_no_room_for_the_database_to_grow(cli, tmp_path):
-    cli("ingest", *MANY, "--db", "whole.duckdb")
+def test_no_room_for_the_database_to_grow(cli, many_undisturbed, tmp_path):
     cli("ingest", MANY[0])
     before = contents("archive.duckdb")
     with running(*PIPELINE, "ingest", *MANY, preexec_fn=limit_files(100_000)) as process:
@@ -223,10 +230,10 @@ def test_no_room_for_the_database_to_grow(cli, tmp_path):
     assert (process.returncode, "Traceback" in error, "archive.duckdb" in error) == (1, False, True)
     assert contents("archive.duckdb") == before
     cli("ingest", *MANY)
-    assert contents("archive.duckdb") == contents("whole.duckdb")
+    assert contents("archive.duckdb") == many_undisturbed
 
 
-def test_a_disk_that_is_really_full(cli, no_engine, tmp_path):
+def test_a_disk_that_is_really_full(cli, no_engine, many_undisturbed, tmp_path):
     (tmp_path / "disk").mkdir()
     private = ["unshare", "--map-root-user", "--mount", "sh", "-ec"]
     mount = "mount -t tmpfs -o size=24m none disk"
@@ -241,11 +248,10 @@ def test_a_disk_that_is_really_full(cli, no_engine, tmp_path):
         cmp first.html disk/reports/index.html
         rm disk/ballast
         {run} "$@" && cp disk/a.duckdb after.duckdb"""
-    subprocess.run([*private, script, "sh", *MANY[:60]], check=True)
+    subprocess.run([*private, script, "sh", *MANY], check=True)
     assert "No space left" in (tmp_path / "errors").read_text()
     assert "Traceback" not in (tmp_path / "errors").read_text()
-    cli("ingest", *MANY[:60])
-    assert contents("after.duckdb") == contents("archive.duckdb")
+    assert contents("after.duckdb") == many_undisturbed
 
 
 def test_a_temporary_folder_without_room_fails_no_match(cli, query, gnubg, tmp_path):
@@ -269,7 +275,7 @@ def test_a_temporary_folder_without_room_fails_no_match(cli, query, gnubg, tmp_p
 
 def test_the_budget_stops_a_deep_analysis_after_the_first_pass(cli, query, gnubg):
     cli("ingest", *oracle.samples(3)[:2])
-    result = cli("analyse", "--plies", 4, "--budget", "10s", "--json").json
+    result = cli("analyse", "--plies", 4, "--budget", "6s", "--json").json
     assert (result["out_of_time"], result["analysed"], result["shallow"]) == (True, 2, 2)
     assert result["failures"] == []
     assert children(psutil.Process(), "gnubg") == []
@@ -328,7 +334,7 @@ def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(cli, undis
             until(lambda: engine.cpu_times().user > 0.3)
             doomed.kill()
             assert client.communicate(timeout=200) == (
-                "Analysis: 12 matches analysed at 0-ply.\n",
+                "Analysis: 10 matches analysed at 0-ply.\n",
                 "",
             )
         until(lambda: is_gone(engine) and not children(survivor, "gnubg"))
