@@ -9,7 +9,8 @@ Each side counts from its own end: index 0 is borne off, 1 to 24 are its points 
 """
 
 from collections.abc import Mapping
-from functools import lru_cache
+
+from parsers.memo import Memo
 
 Board = bytes
 Steps = tuple[tuple[int, int], ...]
@@ -126,7 +127,7 @@ def find_play(board: Board, high: int, low: int, steps: Steps) -> tuple[Board, S
     Steps may come in any order, and one step may use several dice. Such a step hits on its way
     only if every route does.
     """
-    plan = _plan(high, low, steps)
+    plan = _PLANS[high, low, steps]
     if plan is not None and (after := _follow(board, plan[0])) is not None:
         return after, plan[1]
     if not steps:
@@ -168,24 +169,32 @@ def force_play(board: Board, steps: Steps) -> Board | None:
 _Plan = tuple[tuple[int, int, int], ...]
 
 
-@lru_cache(maxsize=1 << 16)
-def _plan(high: int, low: int, steps: Steps) -> tuple[_Plan, Steps] | None:
+def _plan(play: tuple[int, int, Steps]) -> tuple[_Plan, Steps] | None:
     """Pair each step with a die, rearmost first, if the steps use the whole roll one die each.
 
     A step's third number is the lowest point that must be clear for it to bear off.
     """
+    high, low, steps = play
     if len(steps) != (4 if high == low else 2):
         return None
     ordered = tuple(sorted(steps, reverse=True))
     for dice in ((high,) * 4,) if high == low else ((high, low), (low, high)):
         plan = [
-            (source, target, source + 1 if die > source else 7)
+            _MOVES[source, die]
             for (source, target), die in zip(ordered, dice, strict=True)
             if source > OFF and target == (source - die if source > die else OFF)
         ]
         if len(plan) == len(dice):
             return tuple(plan), ordered
     return None
+
+
+_PLANS = Memo(_plan)
+_MOVES = {
+    (source, die): (source, max(source - die, OFF), source + 1 if die > source else 7)
+    for source in range(1, SIDE)
+    for die in range(1, 7)
+}
 
 
 def _follow(board: Board, plan: _Plan) -> Board | None:

@@ -1,23 +1,27 @@
 """One game of an SGF file: from its nodes to turns."""
 
 import re
-from functools import lru_cache
 from string import digits
 
 from parsers.errors import LimitError, ParseError, quote
 from parsers.limits import MAX_CUBE, MAX_TURNS
+from parsers.memo import Memo
 from parsers.rules.board import BAR, OFF, SIDE, START, Board, Steps, make_board
 from parsers.rules.model import Claim, Game, Kind, Note, Setup, Turn
 from parsers.rules.playthrough import is_same_roll
 from parsers.rules.slips import Unread, UnreadCells, add_turn
 from parsers.sgf.analysis import Analysed
 from parsers.sgf.syntax import STRAY, Node, split_values
-from parsers.sgf.usual import COLOUR, MOVE, UsualRoll
+from parsers.sgf.usual import MOVE, UsualRoll
 
 LETTERS = ("zabcdefghijklmnopqrstuvwxy", "zxwvutsrqponmlkjihgfedcbay")
 """For each seat, the letters of its own points from off (0) to the bar (25)."""
 SEATS = {"W": 0, "B": 1}
 
+_STEPS = [
+    {a + b: (source, target) for source, a in enumerate(side) for target, b in enumerate(side)}
+    for side in LETTERS
+]
 _PLAY = re.compile(r"(?:[a-y][a-xz]){0,4}")
 _DICE = {f"{a}{b}": (max(a, b), min(a, b)) for a in range(1, 7) for b in range(1, 7)}
 _LIKE_A_MOVE = re.compile(r"[1-6]{2}(?:[a-y][a-xz]){0,4}")
@@ -34,15 +38,24 @@ _NO_STRAYS = frozenset(_KNOWN.split())
 """Properties that are moves, or whose text or number may look like one."""
 
 
-@lru_cache(maxsize=1 << 16)
 def _read_roll(seat: int, value: str) -> tuple[tuple[int, int] | None, Steps | None]:
     """The dice and the play, each None if it cannot be read."""
     play = value.lstrip(digits)
     dice = _DICE.get(value[: len(value) - len(play)])
     if not _PLAY.fullmatch(play):
         return dice, None
-    points = map(LETTERS[seat].index, play)
-    return dice, tuple(zip(points, points, strict=True))
+    return dice, tuple([_STEPS[seat][play[at : at + 2]] for at in range(0, len(play), 2)])
+
+
+def _read_usual_roll(written: str) -> tuple[int, int, int, Steps | None]:
+    """The seat, the dice and the play of a move such as `W[31hefe`."""
+    seat = SEATS[written[0]]
+    dice, steps = _read_roll(seat, written[2:])
+    assert dice is not None
+    return seat, *dice, steps
+
+
+_USUAL_ROLLS = Memo(_read_usual_roll)
 
 
 def _stray_move(node: Node, *, is_root: bool) -> str | None:
@@ -106,10 +119,8 @@ class GameReader:
         """The same for these nodes, of which the first is on that line."""
         turns = self.game.turns
         for number, roll in enumerate(rolls, line):
-            seat = SEATS[roll[COLOUR]]
-            dice, steps = _read_roll(seat, roll[MOVE])
-            assert dice is not None
-            turn = Turn("roll", seat, dice[0], dice[1], steps, None, None, number)
+            seat, high, low, steps = _USUAL_ROLLS[roll[MOVE]]
+            turn = Turn("roll", seat, high, low, steps, None, None, number)
             if number > line and len(turns) < MAX_TURNS:
                 turns.append(turn)  # After a played roll there is nothing to set up or to mend.
             else:

@@ -18,7 +18,7 @@ _CANDIDATE = rf"\[[a-z]+ E ver 3 ([01]\.[0-9]{{6}}) {_FOUR_CHANCES} ({_NUMBER}) 
 _NO_NOISE = r"0\.000000 [01]"
 # `(?:x|)` is `(?:x)?`, and quicker.
 _ROLL = re.compile(
-    r";([WB])\[([1-6][1-6](?:[a-y][a-xz]){0,4})\]"
+    r";([WB]\[[1-6][1-6](?:[a-y][a-xz]){0,4})\]"
     rf"(?:DA\[E ver 3 ([0-9])C [01] {_NO_NOISE} {_CUBEFUL} {_CUBEFUL}\]|)"
     rf"(?:A\[(([0-9]{{1,4}})\]{_CANDIDATE}([0-9])C [0-9] [01] {_NO_NOISE}"
     rf"(?:\]{_CANDIDATE}[0-9]C [0-9] [01] {_NO_NOISE}"
@@ -28,8 +28,8 @@ _ROLL = re.compile(
     r"(?:(?:DO|DC|BM|BC|GB|GW)\[[12]?\]){0,6}"  # Marks for a bad play or a lucky roll.
     r"\n(?=;)"
 )
-COLOUR, MOVE, PLAYS = 1, 2, 6
-ANALYSIS = (3, 4, 5, 7, 8, 9, 10, 11, 12, 13)
+MOVE, PLAYS = 1, 5
+ANALYSIS = (2, 3, 4, 6, 7, 8, 9, 10, 11, 12)
 """The groups of the cube's depth, its two equities; the index of the play made; the best play's
 winning chance, equity and depth; the second's chance and equity; and the luck."""
 

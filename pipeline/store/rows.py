@@ -3,13 +3,13 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import chain
 from math import nan
 from operator import attrgetter
 
 import numpy as np
 
+from parsers.memo import Memo
 from parsers.rules.board import Steps, has_contact
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Game, Match, Setup, Turn
@@ -170,9 +170,9 @@ def analysis_row(game: Game) -> Row:
     }
 
 
-@lru_cache(maxsize=1 << 16)
-def _steps_text(steps: Steps | None) -> str | None:
-    return None if steps is None else format_steps(steps)
+_STEPS_TEXTS: Memo[Steps | None, str | None] = Memo(
+    lambda steps: None if steps is None else format_steps(steps)
+)
 
 
 def _setup_text(setup: Setup) -> str:
@@ -238,7 +238,7 @@ def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, C
         "low_die": np.where(low > 0, low, np.nan).astype(np.float32),
         "is_opening": is_opening,
         "play": np.array([_PLAY_CODES[turn.play] for turn in turns], np.int8),
-        "steps": np.array([_steps_text(turn.steps) for turn in turns], object),
+        "steps": np.array([_STEPS_TEXTS[turn.steps] for turn in turns], object),
         "setup": np.array([turn.setup and _setup_text(turn.setup) for turn in turns], object),
         "cube": cube,
         "cube_side": np.where(owner < 0, 0, np.where(owner == seat, 1, -1)).astype(np.int8),
