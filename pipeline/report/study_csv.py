@@ -21,15 +21,11 @@ def study_csv(content: Content, candidates: pd.DataFrame) -> str:
         table = study_table(candidates, study.source)[_CSV_COLUMNS]
         for column in ("winner_had_lower_pr", "winner_had_better_luck"):
             table[column] = table[column].map({True: "TRUE", False: "FALSE"})
-        table["started_at"] = table["started_at"].astype(str).fillna("")
+        table["started_at"] = table["started_at"].astype(str)
+        # No cell needs quoting, and `to_csv` takes four times as long.
+        form = ",".join("%.15g" if kind.kind == "f" else "%s" for kind in table.dtypes) + "\n"
         for start in range(0, len(table), _ROWS_AT_ONCE):
-            columns = (_cells(each) for _, each in table[start : start + _ROWS_AT_ONCE].items())
-            parts.append("\n".join(map(",".join, zip(*columns, strict=True))) + "\n")
+            columns = (each.tolist() for _, each in table[start : start + _ROWS_AT_ONCE].items())
+            lines = "".join(map(form.__mod__, zip(*columns, strict=True)))
+            parts.append(lines.replace(",nan", ",").replace(",<NA>", ","))
     return "".join(parts)
-
-
-def _cells(column: pd.Series) -> list[str]:
-    """No cell needs quoting, and `to_csv` takes three times as long."""
-    form = "%.15g" if column.dtype.kind == "f" else "%s"
-    cells = zip(column.tolist(), column.isna().tolist(), strict=True)
-    return ["" if is_missing else form % value for value, is_missing in cells]

@@ -4,6 +4,9 @@ with analysed as (
     select match_key, has_errors, has_luck, has_luck_range, has_lucky_rolls,
            failed_plies is not null as has_failure
     from match_analysis join chosen_matches using (match_key)
+    -- The range spares grouping the games of the whole archive.
+    where match_key between coalesce(list_min(getvariable('chosen_matches')::integer[]), 0)
+                        and coalesce(list_max(getvariable('chosen_matches')::integer[]), 2147483647)
 )
 select match_key, day_number(started_at) as day, block_of(match_key) as block, has_failure,
        has_failure and not (has_luck and has_luck_range) as luck_failed,

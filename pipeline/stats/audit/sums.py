@@ -1,10 +1,11 @@
 """Read the stored sums, with the settings and each player's history applied."""
 
+from bisect import bisect
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from threading import Lock
 from typing import Any
@@ -26,6 +27,7 @@ UNDATED = 0
 
 SUM_TABLES = ("day_rolls", "day_chances", "day_counts", "seat_rolls", "seat_chances")
 _SEATS_AT_ONCE = 40_000
+_MOST_READINGS = 12
 
 Columns = dict[str, NDArray[Any]]
 
@@ -42,7 +44,7 @@ class Sums:
     batches: list[range]
     """The players' numbers, in as many parts as keep their rows small."""
     read_players: Callable[[range], tuple[Columns, Columns]]
-    """The rows of `player_rolls` and `player_chances`, whatever their day."""
+    """A batch's rows of `player_rolls` and `player_chances`, whatever their day, among others."""
     last_day: int = date.max.toordinal()
     unknown: Columns | None = None
     """The rows of `unknown_rolls`, if the bets are to be charged for them."""
@@ -131,15 +133,21 @@ def read_sums(connection: DuckDBPyConnection) -> Sums:
         found = queries.run(connection, f"audit/{query}", **values).fetchnumpy()
         return {name: np.ma.filled(np.asanyarray(values), 0) for name, values in found.items()}
 
-    one_at_a_time = Lock()
-
-    def read_players(numbers: range) -> tuple[Columns, Columns]:
-        ends = {"first": numbers[0], "last": numbers[-1]}
-        with one_at_a_time:
-            return read("player_rolls", **ends), read("player_chances", **ends)
-
     seats = np.cumsum(queries.column(connection, "audit/player_sizes"))
     firsts = [*(np.flatnonzero(np.diff(seats // _SEATS_AT_ONCE, prepend=-1)) + 1), len(seats) + 1]
+    # Each reading scans all seats, so in a large archive one serves several batches.
+    starts = [*firsts[: -1 : len(firsts) // _MOST_READINGS + 1], firsts[-1]]
+    one_at_a_time = Lock()
+
+    @lru_cache(maxsize=2)
+    def reading(at: int) -> tuple[Columns, Columns]:
+        ends = {"first": int(starts[at - 1]), "last": int(starts[at]) - 1}
+        return read("player_rolls", **ends), read("player_chances", **ends)
+
+    def read_players(numbers: range) -> tuple[Columns, Columns]:
+        with one_at_a_time:
+            return reading(bisect(starts, numbers[0]))
+
     return Sums(
         matches=read("matches"),
         rolls=read("rolls"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 from duckdb import DuckDBPyConnection
 
@@ -27,9 +28,9 @@ def read_candidates(
     )
     table = pd.concat(map(_sharing_texts, parts), ignore_index=True)
     # The length puts row 2 of a results table before row 10.
-    order = table[["source", "started_at", "match_id"]].assign(length=table["match_id"].map(len))
-    order = order.sort_values(["source", "started_at", "length", "match_id"])
-    return table.take(order.index.to_numpy()).reset_index(drop=True)
+    ids, is_listed = table["match_id"].to_numpy(bytes), table["source"] == "results"
+    order = np.lexsort((ids, np.strings.str_len(ids), table["started_at"], is_listed))
+    return table.take(order).reset_index(drop=True)
 
 
 def _sharing_texts(table: pd.DataFrame) -> pd.DataFrame:

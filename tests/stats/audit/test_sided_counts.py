@@ -189,6 +189,7 @@ def test_a_players_second_test_is_the_mean_of_eight(audit, bets):
 
 def test_players_in_small_batches_get_the_same_tests(db, audit, monkeypatch):
     monkeypatch.setattr("pipeline.stats.audit.sums._SEATS_AT_ONCE", 20)
+    monkeypatch.setattr("pipeline.stats.audit.sums._MOST_READINGS", 2)
     again = audit_of(db, audit={"ratings": "before", "group": ["ann"]})
     assert [(p.name, p.peak_log_e, p.opponents.peak_log_e) for p in again.players] == [
         (p.name, pytest.approx(p.peak_log_e), pytest.approx(p.opponents.peak_log_e))
