@@ -110,6 +110,8 @@ class Analysed:
         if index >= len(candidates):  # An illegal play counts as a decision without an error.
             turn.move_error, turn.win_chance = 0.0, None
         else:
+            if not all(each.rstrip().endswith("]") for each in candidates[:index]):
+                raise ValueError("a stray bracket would shift the count")
             _, turn.win_chance, played = self._candidate(candidates[index], turn)
             turn.move_error = None if best is None or played is None else best - played
 

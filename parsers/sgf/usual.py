@@ -2,7 +2,7 @@
 
 One pattern reads it whole, in half the time of the general way, which it must equal. So it takes
 only the exact layout of GNU Backgammon and the sites, without noise, rollouts or anything amiss.
-Only damage to the chances of gammons, which nothing uses, may get past it.
+It skips the chances of gammons, so damage there, which changes no value that we use, goes unseen.
 """
 
 import re

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from duckdb import CatalogException, DuckDBPyConnection
+from duckdb import BinderException, CatalogException, DuckDBPyConnection
 
 from pipeline.errors import StoreError
 from pipeline.store import queries, sums
@@ -17,19 +17,22 @@ def schema_version() -> int:
 
 def _stored(connection: DuckDBPyConnection, path: Path) -> tuple[int, str, str]:
     """The version, and the digests of the views and of the sums."""
+    foreign = StoreError(f"{path} is another program's database. Name a new file with --db.")
     try:
         row = next(iter(queries.records(connection, "status/schema")), {})
-    except CatalogException:
-        if connection.execute("from duckdb_tables()").fetchall():
-            message = f"{path} is another program's database. Name a new file with --db."
-            raise StoreError(message) from None
-        return 0, "", ""
-    version: int = row.get("version") or 0
+    except (BinderException, CatalogException):
+        if not connection.execute("from duckdb_tables()").fetchall():
+            return 0, "", ""
+        row = {}
+    if not isinstance(version := row.get("version"), int):
+        raise foreign
     if version > schema_version():
         raise StoreError(
             f"{path} has schema version {version}, from a newer release; this one knows up to "
             f"{schema_version()}. It was left untouched: upgrade pipeline to open it."
         )
+    if "views_digest" not in row:
+        raise foreign
     return version, row["views_digest"], row.get("sums_digest", "")
 
 

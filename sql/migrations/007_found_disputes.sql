@@ -5,4 +5,4 @@ create table found_disputes (
 
 -- On the first roll after a take: bit i is set if the i-th roll (11, 21, 22 ... 66) would have had
 -- luck above zero. It comes last, since until the commit it fills the memory that joins need.
-alter table turns add column lucky_rolls integer;
+alter table turns add column if not exists lucky_rolls integer;

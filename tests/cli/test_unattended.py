@@ -16,6 +16,7 @@ import pytest
 
 from pipeline.ingest import ingest
 from pipeline.progress import parse_budget
+from pipeline.readers import pool
 from pipeline.settings import Settings
 from pipeline.store.lock import run_lock
 from tests.support import oracle
@@ -177,16 +178,17 @@ def test_a_killed_engine_costs_nothing(cli, undisturbed):
     assert contents("archive.duckdb") == undisturbed
 
 
-# Small batches, so that a kill falls between and inside transactions.
+# Small tasks and batches, so that the readers start early and a kill falls among the transactions.
 SMALL_BATCHES = (
-    "from pipeline.ingest import flow; flow._BATCH_TURNS = 1; from pipeline.cli import main; main()"
+    "from pipeline.ingest import flow; flow._BATCH_TURNS, flow._TASK_ITEMS = 1, 12; "
+    "from pipeline.cli import main; main()"
 )
 
 
 def test_ingest_killed_again_and_again_ends_as_an_undisturbed_one(cli, many_undisturbed, tmp_path):
     db = tmp_path / "archive.duckdb"
     for trigger in ("archive.duckdb.new", "archive.duckdb.wal", "archive.duckdb.wal"):
-        with running(sys.executable, "-c", SMALL_BATCHES, "ingest", *MANY) as process:
+        with running(sys.executable, "-c", SMALL_BATCHES, "ingest", *MANY, "--jobs", 2) as process:
             until(lambda: (tmp_path / trigger).exists() or process.poll() is not None)  # noqa: B023
             workers = [] if process.poll() is not None else process.children()
         until(lambda: all(map(is_gone, workers)))  # noqa: B023
@@ -202,6 +204,15 @@ def test_a_dying_reader_loses_no_file(cli):
         until(lambda: children(process, "readers.worker"))[0].kill()
         assert process.communicate()[1] == ""
     assert cli("status", "--json").json["matches"] == len(MANY)
+
+
+def test_readers_that_started_early_end_with_a_refused_ingest(cli, tmp_path, monkeypatch):
+    started, start = [], pool._start
+    monkeypatch.setattr(pool, "_start", lambda: started.append(start()) or started[-1])
+    (tmp_path / "archive.duckdb").touch()
+    os.utime(tmp_path / "archive.duckdb", (0, 0))
+    assert "damaged" in cli("ingest", *MANY, "--jobs", 1).err
+    assert [worker.returncode for worker in started] == [-signal.SIGKILL]
 
 
 def test_a_run_needs_no_standard_streams(cli):

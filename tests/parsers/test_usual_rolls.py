@@ -62,3 +62,21 @@ def test_an_analysed_match_whole_and_damaged(both_ways, gnubg, tmp_path):
     for version in [text, *(damaged(text, chance) for _ in range(150))]:
         quick, general = both_ways(version)
         assert quick == general
+
+
+@pytest.mark.parametrize("candidate", [0, 1, 2])
+def test_a_stray_bracket_among_the_candidates_gives_no_other_plays_error(both_ways, candidate):
+    listed = [
+        f"[hefe E ver 3 0.500000 0.100000 0.010000 0.100000 0.010000 -0.{n}00000 0C 0 1 0.000000 1]"
+        for n in range(5)
+    ]
+
+    def text():
+        return f"(;FF[4]GM[6]MI[length:1]\n;W[31hefe]A[3]{''.join(listed)}MR[]\n;PL[B]DI[21])"
+
+    for (match,), _ in both_ways(text()):
+        assert match.games[0].turns[0].move_error == 0.3
+    listed[candidate] = listed[candidate].replace("0.010000", "0[010000", 1)
+    for (match,), _ in both_ways(text()):
+        assert match.games[0].turns[0].move_error is None
+        assert "partial_analysis" in [note.code for note in match.notes]

@@ -112,3 +112,11 @@ def test_status_counts(cli, db):
     rolls = sum(line[3].isdigit() for line in text.splitlines() if line[:2] in (";W", ";B"))
     assert (status["matches"], status["games"], status["rolls"]) == (1, text.count("(;"), rolls)
     assert (status["analysed"], status["waiting"]) == (0, 1)
+
+
+@pytest.mark.parametrize("columns", ["'1.2' as version", "1 as version", "1 as revision"])
+def test_another_programs_table_of_versions_is_not_taken_for_ours(cli, columns):
+    with duckdb.connect("archive.duckdb") as connection:
+        connection.execute(f"create table schema_version as select {columns}")
+    outcome = cli("status")
+    assert (outcome.code, "another program's database" in outcome.err) == (1, True)
