@@ -94,10 +94,9 @@ def _tasks(changes: Changes) -> Iterator[_Task]:
 
 @contextmanager
 def readers(settings: Settings, found: Sequence[Source]) -> Iterator[ReaderPool]:
-    """They start at once if much looks new, since they load as long as the database opens."""
+    """For many files they start at once, and load while the database says which are new."""
     with closing(ReaderPool(min(settings.analysis.jobs or usable_cores(), _MAX_READERS))) as pool:
-        last_write = settings.db.stat().st_mtime_ns if settings.db.exists() else 0
-        if sum(source.mtime_ns > last_write for source in found) > _TASK_ITEMS * pool.size:
+        if len(found) > _TASK_ITEMS * pool.size:
             pool.start()
         yield pool
 

@@ -6,6 +6,7 @@ falls outside it by chance.
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from typing import Any
 
 from duckdb import DuckDBPyConnection
@@ -97,11 +98,8 @@ def players_dice(connection: DuckDBPyConnection) -> dict[str, tuple[Dice, Dice]]
 
 def players_chief_figures(connection: DuckDBPyConnection) -> dict[str, dict[str, Figure]]:
     """Of all that, only their own doubles, entries and shots: enough for a table of everyone."""
-    found = {
-        row.pop("player"): _chief_figures(Counter({name: n or 0 for name, n in row.items()}))
-        for row in queries.records(connection, "players/sides")
-        if row.pop("is_own")
-    }
+    rows = queries.records(connection, "players/chief_figures")
+    found = {row["player"]: _chief_figures(row) for row in rows}
     return defaultdict(lambda: _chief_figures(Counter()), found)
 
 
@@ -129,7 +127,7 @@ def _doubles(doubles: int, rolls: int) -> Figure:
     return Figure.of_count(doubles, rolls, rolls / 6)
 
 
-def _chief_figures(sums: Counter[str]) -> dict[str, Figure]:
+def _chief_figures(sums: Mapping[str, int]) -> dict[str, Figure]:
     return {
         "doubles": _doubles(sums["doubles"], sums["rolls"]),
         "entries": Figure.of_count(sums["entered"], sums["entries"], sums["entry_ways"] / 36),

@@ -210,7 +210,6 @@ def test_readers_that_started_early_end_with_a_refused_ingest(cli, tmp_path, mon
     started, start = [], pool._start
     monkeypatch.setattr(pool, "_start", lambda: started.append(start()) or started[-1])
     (tmp_path / "archive.duckdb").touch()
-    os.utime(tmp_path / "archive.duckdb", (0, 0))
     assert "damaged" in cli("ingest", *MANY, "--jobs", 1).err
     assert [worker.returncode for worker in started] == [-signal.SIGKILL]
 
