@@ -28,7 +28,7 @@ from pipeline.readers.read import (
 from pipeline.settings import Settings
 
 _TASK_ITEMS = 48
-_TASK_BYTES = 8 * 2**20
+_TASK_BYTES = 4 * 2**20
 _INLINE_BYTES = 200_000  # Less than this is read sooner than a worker starts.
 _MAX_READERS = 6  # The one process that writes keeps up with no more.
 _BATCH_TURNS = 240_000
@@ -114,7 +114,7 @@ def _read(
     for task in _tasks(changes):
         waiting.append((pool.submit(task.items, context), task.finished, task.size))
         # Enough tasks wait to keep the workers busy while a batch is written.
-        while len(waiting) > 8 * pool.size or sum(job[2] for job in waiting) > 16 * _TASK_BYTES:
+        while len(waiting) > 16 * pool.size or sum(job[2] for job in waiting) > 32 * _TASK_BYTES:
             future, finished, _ = waiting.popleft()
             yield future.result(), finished
     for future, finished, _ in waiting:

@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from math import nan
 from operator import attrgetter
 
 import numpy as np
@@ -225,8 +224,7 @@ def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, C
 
     # A missing roll parts its neighbours as a new game does.
     stretch = of_game + np.bincount(np.array(after_gaps, np.intp), minlength=len(turns)).cumsum()
-    values = chain.from_iterable(map(_analysis, turns))
-    analysis = np.array([nan if value is None else value for value in values], float)
+    analysis = np.fromiter(chain.from_iterable(map(_analysis, turns)), float)  # None becomes NaN.
     analysis = analysis.reshape(-1, len(ANALYSIS_COLUMNS))
     return {
         "match_key": keys[of_game],
