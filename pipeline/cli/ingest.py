@@ -46,11 +46,13 @@ def ingest(
     as_json: Json = False,
 ) -> None:
     """Read files, folders and packed files into the database."""
-    import pipeline.ingest
+    from pipeline.readers.processes import starting_early
     from pipeline.settings import load_settings
 
     settings = load_settings(config, db).override("analysis", jobs=jobs)
-    with progress_bar(quiet) as progress:
+    with starting_early(paths, settings.analysis.jobs), progress_bar(quiet) as progress:
+        import pipeline.ingest
+
         result = pipeline.ingest.ingest(settings, paths, again=again, wait=wait, progress=progress)
     tell_ingest(result, summary=not (quiet or as_json))
     if as_json:

@@ -75,7 +75,7 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Ingest, analyse and report: the one line in the crontab."""
-    from pipeline import nightly
+    from pipeline.readers.processes import starting_early
     from pipeline.settings import load_settings
 
     checked_period(period, day(since), day(until))
@@ -85,7 +85,9 @@ def run(
         .override("report", out=out, period=period, disputes=disputes, anonymise=anonymise)
     )
     teller = RunTeller(quiet, as_json)
-    with progress_bar(quiet) as progress:
+    with starting_early(paths, settings.analysis.jobs), progress_bar(quiet) as progress:
+        from pipeline import nightly
+
         try:
             result = nightly.run(
                 settings,

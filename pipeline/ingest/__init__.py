@@ -1,12 +1,13 @@
 """Find files, parse them in parallel, recognise duplicates and write batches."""
 
 from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 
 from parsers.rules.met import load_met
 from pipeline.ingest.changes import find_changes
 from pipeline.ingest.find import Found, find_sources
-from pipeline.ingest.flow import readers, store_sources
+from pipeline.ingest.flow import store_sources
 from pipeline.ingest.missing import emptied_folders, lapsed_rejections, retire_gone_files
 from pipeline.ingest.summary import IngestResult
 from pipeline.progress import Progress, no_progress
@@ -38,7 +39,7 @@ def ingest(
     load_met(settings.analysis.met)
     with run_lock(settings.db, "ingest", wait=wait):
         found = find_sources(map(Path, paths), settings.db, settings.report.out)
-        with readers(settings, found.sources) as pool:
+        with closing(ReaderPool(settings.analysis.jobs)) as pool:
             return _ingest(settings, found, again, pool, progress)
 
 

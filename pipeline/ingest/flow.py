@@ -2,9 +2,8 @@
 
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,7 +14,7 @@ from pipeline.ingest.find import Source, path_key
 from pipeline.ingest.summary import IngestResult
 from pipeline.ingest.unpack import is_packed, members
 from pipeline.ingest.write import write_batch
-from pipeline.progress import Progress, usable_cores
+from pipeline.progress import Progress
 from pipeline.readers.pool import ReaderPool
 from pipeline.readers.read import (
     Context,
@@ -30,7 +29,6 @@ from pipeline.settings import Settings
 _TASK_ITEMS = 48
 _TASK_BYTES = 4 * 2**20
 _INLINE_BYTES = 200_000  # Less than this is read sooner than a worker starts.
-_MAX_READERS = 6  # The one process that writes keeps up with no more.
 _BATCH_TURNS = 240_000
 _BATCH_FILES = 10_000
 _BATCH_SECONDS = 20
@@ -90,15 +88,6 @@ def _tasks(changes: Changes) -> Iterator[_Task]:
                 task.add(item._replace(held=held), source)
         task.finished += same_family
     yield task
-
-
-@contextmanager
-def readers(settings: Settings, found: Sequence[Source]) -> Iterator[ReaderPool]:
-    """For many files they start at once, and load while the database says which are new."""
-    with closing(ReaderPool(min(settings.analysis.jobs or usable_cores(), _MAX_READERS))) as pool:
-        if len(found) > _TASK_ITEMS * pool.size:
-            pool.start()
-        yield pool
 
 
 def _read(

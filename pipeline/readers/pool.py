@@ -4,32 +4,24 @@ Pebble's pool and the standard library's share one pipe for results, and stall f
 is killed with a result half sent. Here each worker has its own pipes, and a thread to mind them.
 """
 
-import os
 import pickle
-import subprocess
-import sys
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 
 from parsers.errors import ParseError
+from pipeline.readers import processes
 from pipeline.readers.read import Context, Item, ParsedBatch, read_items
 
 
 class ReaderPool:
-    """Workers that start when first needed, or on `start`. Close it to end them."""
+    """Workers that start when first needed, unless they started early. Close it to end them."""
 
-    def __init__(self, size: int) -> None:
-        self.size = size
-        self._threads = ThreadPoolExecutor(size)
-        self._workers: dict[int, subprocess.Popen[bytes]] = {}
-        self._waiting: list[subprocess.Popen[bytes]] = []
+    def __init__(self, jobs: int | None) -> None:
+        self.size = processes.how_many(jobs)
+        self._threads = ThreadPoolExecutor(self.size)
+        self._workers: dict[int, processes.Worker] = {}
         self._closed = False
-
-    def start(self) -> None:
-        """Let the workers load while the caller prepares their work."""
-        self._waiting = [_start() for _ in range(self.size)]
 
     def submit(self, items: Sequence[Item], context: Context) -> Future[list[ParsedBatch]]:
         return self._threads.submit(self._read, items, context)
@@ -39,8 +31,9 @@ class ReaderPool:
         for worker in list(self._workers.values()):
             worker.kill()
         self._threads.shutdown(cancel_futures=True)
-        for worker in [*self._workers.values(), *self._waiting]:
-            _end(worker)
+        for worker in self._workers.values():
+            processes.end(worker)
+        processes.end_unused()
 
     def _read(self, items: Sequence[Item], context: Context) -> list[ParsedBatch]:
         if batch := self._attempt(items, context):
@@ -52,7 +45,7 @@ class ReaderPool:
             return None
         thread = threading.get_ident()
         if thread not in self._workers:
-            self._workers[thread] = self._waiting.pop() if self._waiting else _start()
+            self._workers[thread] = processes.take()
         worker = self._workers[thread]
         assert worker.stdin is not None
         assert worker.stdout is not None
@@ -61,7 +54,7 @@ class ReaderPool:
             worker.stdin.flush()
             batch: ParsedBatch = pickle.load(worker.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
-            _end(self._workers.pop(thread))
+            processes.end(self._workers.pop(thread))
             return None
         return batch
 
@@ -71,24 +64,3 @@ def _give_up(item: Item, context: Context) -> ParsedBatch:
     batch = read_items([item._replace(data=error)], context)
     batch.files[0].retry = True
     return batch
-
-
-def _start() -> "subprocess.Popen[bytes]":
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "pipeline.readers.worker"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env={
-            **os.environ,
-            "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
-            "OPENBLAS_NUM_THREADS": "1",
-        },
-        start_new_session=True,  # Ctrl-C is for the main process to handle.
-    )
-
-
-def _end(worker: "subprocess.Popen[bytes]") -> None:
-    worker.kill()
-    with suppress(BrokenPipeError):
-        worker.__exit__(None, None, None)
-    worker.wait()

@@ -16,7 +16,7 @@ import pytest
 
 from pipeline.ingest import ingest
 from pipeline.progress import parse_budget
-from pipeline.readers import pool
+from pipeline.readers import processes
 from pipeline.settings import Settings
 from pipeline.store.lock import run_lock
 from tests.support import oracle
@@ -178,9 +178,10 @@ def test_a_killed_engine_costs_nothing(cli, undisturbed):
     assert contents("archive.duckdb") == undisturbed
 
 
-# Small tasks and batches, so that the readers start early and a kill falls among the transactions.
+# Readers that start early, and small batches, so that a kill falls among the transactions.
 SMALL_BATCHES = (
     "from pipeline.ingest import flow; flow._BATCH_TURNS, flow._TASK_ITEMS = 1, 12; "
+    "from pipeline.readers import processes; processes._MANY_FILES = 10; "
     "from pipeline.cli import main; main()"
 )
 
@@ -207,8 +208,9 @@ def test_a_dying_reader_loses_no_file(cli):
 
 
 def test_readers_that_started_early_end_with_a_refused_ingest(cli, tmp_path, monkeypatch):
-    started, start = [], pool._start
-    monkeypatch.setattr(pool, "_start", lambda: started.append(start()) or started[-1])
+    started, start = [], processes._start
+    monkeypatch.setattr(processes, "_start", lambda: started.append(start()) or started[-1])
+    monkeypatch.setattr(processes, "_MANY_FILES", 10)
     (tmp_path / "archive.duckdb").touch()
     assert "damaged" in cli("ingest", *MANY, "--jobs", 1).err
     assert [worker.returncode for worker in started] == [-signal.SIGKILL]
