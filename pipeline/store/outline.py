@@ -114,7 +114,7 @@ class Outline:
             games,
         )
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, str]:
         return name_key(self.players[0]), name_key(self.players[1])
 

@@ -93,7 +93,8 @@ class Reconciler:
         examined = {moved.get(key, key) for key in examined}
         joined = self._store(list(self._join(find_chains(self.connection, examined))))
         alike = {moved.get(key, key) for key, outline in outlines.items() if outline.is_telling}
-        mark_repeats(self.connection, {key for key in alike if key >= 0} | {*joined.values()})
+        stored = {key for key in alike if key >= 0} | {*joined.values()}
+        mark_repeats(self.connection, stored, None if moved or joined else outlines)
         settle_ids(self.connection, {joined.get(key, key) for key in examined})
 
     def _pairs(

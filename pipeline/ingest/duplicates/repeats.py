@@ -22,9 +22,16 @@ def neighbours(connection: DuckDBPyConnection, keys: Collection[int]) -> set[int
     return {key for (key,) in found.fetchall()}
 
 
-def mark_repeats(connection: DuckDBPyConnection, keys: Collection[int]) -> None:
-    """Decide anew which games of these matches are repeats."""
-    outlines = load_outlines(connection, neighbours(connection, keys)) if keys else {}
+def mark_repeats(
+    connection: DuckDBPyConnection,
+    keys: Collection[int],
+    loaded: Mapping[int, Outline] | None = None,
+) -> None:
+    """Decide anew which games of these matches are repeats. `loaded` spares reading those again."""
+    wanted = neighbours(connection, keys) if keys else set()
+    outlines = {key: each for key, each in (loaded or {}).items() if key in wanted}
+    if lacking := wanted - outlines.keys():
+        outlines |= load_outlines(connection, lacking)
     repeats = find_repeats(outlines)
     marks = [
         {"key": key, "number": number, "repeated": (key, number) in repeats}
