@@ -91,6 +91,13 @@ def gnubg():
 
 
 @pytest.fixture
+def no_drawing(monkeypatch):
+    """Matplotlib takes half of a small report's time. For tests that look at no chart."""
+    for module in ("histograms", "incidents", "rolls", "splits", "study"):
+        monkeypatch.setattr(f"pipeline.report.charts.{module}.draw", lambda *_, **__: "a chart")
+
+
+@pytest.fixture
 def no_engine(monkeypatch):
     monkeypatch.setenv("PIPELINE_GNUBG", "/nonexistent/gnubg")
 

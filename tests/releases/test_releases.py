@@ -82,6 +82,7 @@ def test_python_names_keep_their_arguments(promised):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_drawing")
 def test_json_keys_and_the_fields_of_results_remain(promised, gnubg):
     assert set(promised["json"]) - set(surface.json_keys(SAMPLES)) == set()
     results = surface.python_results()

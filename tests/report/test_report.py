@@ -105,6 +105,7 @@ def test_anonymise_leaves_no_name_in_anything_written(tmp_path):
         assert not re.findall(rf"(?i)\b(?:{secrets})\b", path.read_text(encoding="utf-8")), path
 
 
+@pytest.mark.usefixtures("no_drawing")
 def test_a_period_narrows_the_description_but_not_the_verdict(tmp_path):
     matches = generate(9, lengths=[1])  # Ten days apart, from 1 January.
     by_month = {m: [x for x in matches if x.header.started_at.month == m] for m in (1, 2)}
