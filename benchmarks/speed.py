@@ -98,12 +98,15 @@ def baseline(archives: Archives) -> None:
 
 def night(archives: Archives) -> None:
     """A night at 50,000 without pages, against the baseline."""
-    with archives.scratch(archives.current(50_000)) as folder:
-        ours = _night(archives, folder, PIPELINE)
-    with archives.scratch(archives.released(50_000)) as folder:
-        theirs = _night(archives, folder, archives.baseline)
+
+    def afresh(source: Path, program: Path) -> Cost:
+        with archives.scratch(source) as folder:
+            return _night(archives, folder, program)
+
+    ours = partial(afresh, archives.current(50_000), PIPELINE)
+    theirs = partial(afresh, archives.released(50_000), archives.baseline)
     work = f"a night at {archives.label(50_000)} without pages, against {BASELINE}"
-    judge(work, ours.seconds, theirs.seconds, 0.65)
+    judge(work, *in_turn(ours, theirs, 3), 0.65)
 
 
 def pages(archives: Archives) -> None:
@@ -138,7 +141,7 @@ def ingest(archives: Archives) -> None:
             (folder / DB).unlink(missing_ok=True)
             return measure(PIPELINE, "ingest", analysed, folder=folder)
 
-        times = in_turn(afresh, partial(bare_engine, folder, loads), 3)
+        times = in_turn(afresh, partial(bare_engine, folder, loads), 7)
         judge(f"ingest {len(loads):,} analysed files, against loading them", *times, 0.8)
         if _stored(folder) != len(loads):
             check("every analysed file is stored as a match", False)

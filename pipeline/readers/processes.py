@@ -62,6 +62,9 @@ def _start() -> Worker:
             **os.environ,
             "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
             "OPENBLAS_NUM_THREADS": "1",
+            # Or the memory of each file goes back to the system, and is fetched again for the next.
+            "MALLOC_TRIM_THRESHOLD_": str(64 * 2**20),
+            "MALLOC_MMAP_THRESHOLD_": str(4 * 2**20),
         },
         start_new_session=True,  # Ctrl-C is for the main process to handle.
     )

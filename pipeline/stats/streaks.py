@@ -67,6 +67,16 @@ class _Steps(NamedTuple):
         index = streaks.astype(np.intp)
         return cls(*(np.bincount(index, column, _LENGTHS).astype(float) for column in sums))
 
+    @classmethod
+    def of_each(cls, players: Sequence[Sequence[Sequence[float]]]) -> "_Steps":
+        """The same with a column for each player."""
+        rows = np.array([row for each in players for row in each], dtype=float).reshape(-1, 5)
+        streaks = rows[:, 0].astype(np.intp)
+        sums = np.zeros((4, max(_LENGTHS, streaks.max(initial=0) + 1), len(players)))
+        columns = [column for column, each in enumerate(players) for _ in each]
+        sums[:, streaks, columns] = rows[:, 1:].T
+        return cls(*sums)
+
     @property
     def longest(self) -> int:
         return int(np.flatnonzero(self.grew).max(initial=-1)) + 1
@@ -84,7 +94,7 @@ class _Steps(NamedTuple):
     def reach(self, growth: NDArray[np.float64]) -> NDArray[np.float64]:
         """For each length from 1, the chance of at least one run that long."""
         starts = self.chances[0]
-        return np.asarray(1 - (1 - growth * self.expected[0] / max(starts, 1)) ** starts)
+        return np.asarray(1 - (1 - growth * self.expected[0] / np.maximum(starts, 1)) ** starts)
 
 
 class MatchShare(NamedTuple):
@@ -129,19 +139,19 @@ def count_long_runs(connection: DuckDBPyConnection, period: Period = ALL_TIME) -
     """Players who met long runs."""
     choose(connection, period)
     found = sorted(_read(connection).items())
+    everyone = len({player for (player, _, _), _ in found})
     counts = []
     for kind in _KINDS:
         by_player = [rows for (_, _, each), rows in found if each == kind]
-        growth = _Steps.of(row for rows in by_player for row in rows).growth()
-        players = [_Steps.of(rows) for rows in by_player]
-        expected = sum((steps.reach(growth) for steps in players), np.zeros_like(growth))
-        longest = [steps.longest for steps in players]
+        players = _Steps.of_each(by_player)
+        growth = _Steps(*(sums.sum(axis=1) for sums in players)).growth()
+        expected = players.reach(growth[:, np.newaxis]).sum(axis=1)
         counts += [
             LongRuns(
                 kind=kind,
                 length=length,
-                players=len({player for (player, _, _), _ in found}),
-                observed=sum(run >= length for run in longest),
+                players=everyone,
+                observed=int(players.grew[length - 1 :].any(axis=0).sum()),
                 expected=expected[length - 1],
             )
             for length in _LONG
