@@ -38,7 +38,7 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     """As the command line does: looking for cycles among the libraries is slow."""
     gc.freeze()
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
 
 
 class Outcome(NamedTuple):

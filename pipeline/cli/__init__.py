@@ -54,7 +54,7 @@ def _with_site_number(arguments: Sequence[str]) -> list[str]:
 
 def _spare_the_processor() -> None:
     """Our results form few cycles, and our matrices are too small for threads, which only spin."""
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
