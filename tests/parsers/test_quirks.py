@@ -96,7 +96,7 @@ def test_dates_in_sgf(written, start):
     assert (match.header.started_at, len(match.notes)) == (start, start is None)
 
 
-@pytest.mark.parametrize("order", itertools.permutations(range(3)))
+@pytest.mark.parametrize("order", list(itertools.permutations(range(3))))
 def test_games_in_any_order_are_one_match_and_two_matches_stay_two(order):
     found = read_all("".join(GAMES[at] for at in order) * 2)
     assert [(essence(match), match.notes) for match in found] == [(essence(read(PLAIN)), [])] * 2

@@ -26,7 +26,7 @@ def assert_equal_totals(rows, expected):
 
 
 def test_a_hundred_matches_give_the_engines_totals(cli, query, gnubg, tmp_path):
-    sources = oracle.samples(1) + oracle.samples(3)[:60] + oracle.samples(5)[:15]
+    sources = oracle.samples(1) + oracle.samples(3)[:60] + oracle.samples(5)[:18]
     files = oracle.analyse(gnubg, tmp_path / "analysed", sources)
     assert cli("ingest", *files, "--json").json["matches_added"] == len(files) >= 100
 
