@@ -21,6 +21,7 @@ from tests.support.generator import extra_doubles, generate, write_matches
 
 
 @pytest.mark.usefixtures("no_drawing")
+@pytest.mark.slow
 def test_the_page_comes_before_a_long_analysis(cli, no_engine, tmp_path, monkeypatch):
     def analyse(*args, **options):
         seen.update(page=(tmp_path / "reports/index.html").read_text(), files=os.listdir("reports"))

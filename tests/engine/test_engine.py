@@ -128,6 +128,7 @@ def test_an_engine_that_fails_on_everything_marks_no_match(cli, query, wrap):
     assert {row["analysis"] for row in query("from matches")} == {"waiting"}
 
 
+@pytest.mark.slow
 def test_without_an_engine_all_else_works(cli, no_engine, tmp_path):
     outcome = cli("run", *SHORT[:3])
     assert (outcome.code, "apt-get install gnubg" in outcome.err) == (0, True)

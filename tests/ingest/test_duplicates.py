@@ -87,6 +87,7 @@ def test_a_real_match_as_its_source_and_two_text_exports(cli, query, real_matche
 
 
 @pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.slow
 def test_a_longer_export_replaces_an_unfinished_one(cli, query, match, tmp_path, step):
     files = save(
         tmp_path, short=first_rolls(match, 9), half=changed(match, match.games[:2]), whole=match

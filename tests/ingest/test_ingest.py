@@ -118,6 +118,7 @@ def test_a_folder_that_can_be_read_again_is_no_longer_rejected(cli, query, folde
     assert statuses(query) == {"a.sgf": "ingested"}
 
 
+@pytest.mark.slow
 def test_archives_give_what_their_folder_gives(cli, folder, tmp_path):
     with zipfile.ZipFile(folder / "a.zip", "w") as packed:
         for file in MATCHES[:30]:

@@ -199,6 +199,7 @@ def test_rarity_in_words():
 
 
 @pytest.mark.parametrize("loaded", [False, True])
+@pytest.mark.slow
 def test_long_runs_are_counted_and_chance_predicts_them_only_for_fair_dice(tmp_path, loaded):
     players = [f"p{number}" for number in range(150)]
     matches = g.generate(80 if loaded else 200, 3, g.extra_doubles(0.2 * loaded), players=players)

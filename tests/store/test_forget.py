@@ -30,6 +30,7 @@ def has_name(tmp_path):
     return any(b"uixote" in path.read_bytes() for path in tmp_path.glob("archive.duckdb*"))
 
 
+@pytest.mark.slow
 def test_the_name_goes_and_the_rolls_stay(cli, query, exports, tmp_path):
     dice = "select match_id, game, turn, high_die, low_die from rolls order by all"
     before, audit = query(dice), cli("audit", "--json").json
@@ -44,6 +45,7 @@ def test_the_name_goes_and_the_rolls_stay(cli, query, exports, tmp_path):
     assert (after["verdict"], after["tests"]) == (audit["verdict"], audit["tests"])
 
 
+@pytest.mark.slow
 def test_old_files_do_not_bring_it_back(cli, query, exports, tmp_path):
     cli("forget", NAME)
     before = contents("archive.duckdb")

@@ -71,6 +71,7 @@ def test_luck_is_sorted_by_pr_and_not_by_seat(cli, query):
         (RESIGNED + "ends_in_contact = true, loser_chance = null", "early_resignation"),
     ],
 )
+@pytest.mark.slow
 def test_a_match_that_did_not_end_naturally_is_counted_by_its_reason(cli, change, sql, reason):
     change(sql)
     (study,) = cli("stats", "--json").json["studies"]
