@@ -132,12 +132,17 @@ def find_play(board: Board, high: int, low: int, steps: Steps) -> tuple[Board, S
         return after, plan[1]
     if not steps:
         return None if _single_steps(board, high) or _single_steps(board, low) else (board, ())
+    plays = legal_plays(board, high, low)
+    if len(steps) == 1:
+        for after, route in plays.items():
+            if route == steps:
+                return after, route
     written = force_play(board, steps)
     if written is None:
         return None
     fitting = [
         (after[_THEIR_BAR], after, route)
-        for after, route in legal_plays(board, high, low).items()
+        for after, route in plays.items()
         if after[:SIDE] == written[:SIDE]
     ]
     if not fitting:
@@ -179,11 +184,7 @@ def _plan(play: tuple[int, int, Steps]) -> tuple[_Plan, Steps] | None:
         return None
     ordered = tuple(sorted(steps, reverse=True))
     for dice in ((high,) * 4,) if high == low else ((high, low), (low, high)):
-        plan = [
-            _MOVES[source, die]
-            for (source, target), die in zip(ordered, dice, strict=True)
-            if source > OFF and target == (source - die if source > die else OFF)
-        ]
+        plan = [move for step in zip(ordered, dice, strict=True) if (move := _MOVES.get(step))]
         if len(plan) == len(dice):
             return tuple(plan), ordered
     return None
@@ -191,9 +192,10 @@ def _plan(play: tuple[int, int, Steps]) -> tuple[_Plan, Steps] | None:
 
 _PLANS = Memo(_plan)
 _MOVES = {
-    (source, die): (source, max(source - die, OFF), source + 1 if die > source else 7)
+    ((source, target), die): (source, target, source + 1 if die > source else 7)
     for source in range(1, SIDE)
     for die in range(1, 7)
+    for target in [max(source - die, OFF)]
 }
 
 
@@ -213,4 +215,4 @@ def _follow(board: Board, plan: _Plan) -> Board | None:
             return None
         moved[source] -= 1
         moved[target] += 1
-    return bytes(moved)
+    return b"" + moved  # Twice as fast as bytes().

@@ -11,11 +11,12 @@ from parsers.rules.depth import Depths, covers_cube, game_depths
 from parsers.rules.met import MatchEquityTable, built_in_tables, load_met
 from parsers.rules.model import LEAST_COVERAGE, ROLLOUT_PLIES, Game, Header, Match, Note, Turn
 from parsers.sgf.syntax import Node
-from parsers.sgf.usual import ANALYSIS, PLAYS, UsualRoll
+from parsers.sgf.usual import UsualRoll, later_play, written_plays
 
 _COST_TOLERANCE = 2e-4  # MWC; the file's own rounding stays under a tenth of it.
 _CUBE_TOLERANCE = 2e-3  # EMG
 _DEPTH = re.compile(r"(\d)C?")
+_PLIES = {str(plies): plies for plies in range(10)}
 _TOTALS = re.compile(r"([MCD]):([^\]]*)")
 _NOISE = "the analysis was made with noise"
 _UNREADABLE = "some of the analysis cannot be read"
@@ -48,30 +49,31 @@ class Analysed:
         if turn.play == "unplayed":
             turn.move_error = turn.win_chance = None
 
-    def read_usual(self, roll: UsualRoll, turn: Turn) -> None:
-        """The same, from numbers that are known to be sound."""
-        cube_depth, no_double, take, index, chance, best, depth, second_chance, second, luck = (
-            roll.group(*ANALYSIS)
-        )
-        if luck:
-            turn.luck = float(luck)
-        if cube_depth:
-            turn.no_double, turn.double_take = float(no_double), float(take)
-            self.depths.cubes.append(int(cube_depth))
-        if index:
-            equity = float(best)
-            lead = equity - float(second) if second else None
-            self.depths.add_play(int(depth), lead)
+    def read_usual(self, rolls: Sequence[UsualRoll], turns: Sequence[Turn]) -> None:
+        """The same for each of these turns, from numbers that are known to be sound."""
+        depths = self.depths
+        for roll, turn in zip(rolls, turns, strict=True):
+            _, cube, no_double, take, index, chance, best, depth, next_chance, second, luck = (
+                roll.groups()
+            )
+            if luck:
+                turn.luck = float(luck)
+            if cube:
+                turn.no_double, turn.double_take = float(no_double), float(take)
+                depths.cubes.append(_PLIES[cube])
+            if not index:
+                continue
+            lead = float(best) - float(second) if second else None
             if index == "0":
                 turn.win_chance, turn.move_error = float(chance), 0.0 if second else None
             elif index == "1" and second:
-                turn.win_chance, turn.move_error = float(second_chance), lead
+                turn.win_chance, turn.move_error = float(next_chance), lead
+            elif index != "1" and (played := later_play(roll, int(index))):
+                turn.win_chance, turn.move_error = float(played[1]), float(best) - float(played[2])
             else:
-                candidates = roll[PLAYS].split("[", int(index) + 2)[1:]
-                try:
-                    self._read_played(candidates, int(index), equity, turn)
-                except (ValueError, IndexError):
-                    self.flaw = _UNREADABLE
+                self.read({"A": written_plays(roll)}, turn)
+                continue
+            depths.add_play(_PLIES[depth], lead)
 
     def _read_cube(self, words: list[str], turn: Turn) -> None:
         if words[0] == "E":

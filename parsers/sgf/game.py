@@ -12,7 +12,7 @@ from parsers.rules.playthrough import is_same_roll
 from parsers.rules.slips import Unread, UnreadCells, add_turn
 from parsers.sgf.analysis import Analysed
 from parsers.sgf.syntax import STRAY, Node, split_values
-from parsers.sgf.usual import MOVE, UsualRoll
+from parsers.sgf.usual import UsualRoll
 
 LETTERS = ("zabcdefghijklmnopqrstuvwxy", "zxwvutsrqponmlkjihgfedcbay")
 """For each seat, the letters of its own points from off (0) to the bar (25)."""
@@ -118,15 +118,17 @@ class GameReader:
     def add_usual_rolls(self, rolls: list[UsualRoll], line: int) -> None:
         """The same for these nodes, of which the first is on that line."""
         turns = self.game.turns
-        for number, roll in enumerate(rolls, line):
-            seat, high, low, steps = _USUAL_ROLLS[roll[MOVE]]
-            turn = Turn("roll", seat, high, low, steps, None, None, number)
-            if number > line and len(turns) < MAX_TURNS:
-                turns.append(turn)  # After a played roll there is nothing to set up or to mend.
-            else:
-                self._line = number
-                self._add(turn)
-            self.analysed.read_usual(roll, turn)
+        first, *others = read = [
+            Turn("roll", seat, high, low, steps, None, None, number)
+            for number, roll in enumerate(rolls, line)
+            for seat, high, low, steps in [_USUAL_ROLLS[roll[1]]]
+        ]
+        self._line = line
+        self._add(first)
+        if len(turns) + len(others) > MAX_TURNS:
+            raise self._too_long(line + MAX_TURNS - len(turns) + 1)
+        turns += others  # After a played roll there is nothing to set up or to mend.
+        self.analysed.read_usual(rolls, read)
 
     def close(self) -> None:
         """The game has no more nodes."""
@@ -138,6 +140,9 @@ class GameReader:
     def _error(self, cause: str) -> ParseError:
         place = f"game {self.number}, turn {len(self.game.turns) + 1}"
         return ParseError(f"{place}: {cause}", self._line)
+
+    def _too_long(self, line: int) -> LimitError:
+        return LimitError(f"game {self.number} has over {MAX_TURNS} turns", line)
 
     def _next_seat(self) -> int:
         before = self._unread.cells or self.game.turns
@@ -200,7 +205,7 @@ class GameReader:
         if self._setup != (None, None, None):
             turn.setup, self._setup = self._setup, Setup()
         if len(turns) >= MAX_TURNS:
-            raise LimitError(f"game {self.number} has over {MAX_TURNS} turns", self._line)
+            raise self._too_long(self._line)
         if self._unread.cells:
             self._unread.settle(turn)
         add_turn(self.game, turn, self.number, self.notes)

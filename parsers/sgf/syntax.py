@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from parsers.errors import LimitError, ParseError, UnsupportedError, quote
 from parsers.limits import MAX_LINE_CHARS
-from parsers.sgf.usual import UsualRoll, usual_rolls
+from parsers.sgf.usual import UsualRoll, UsualRolls
 
 Node = dict[str, str]
 """Each property's values as written, less the outer brackets: `A[1][x]` is {"A": "1][x"}."""
@@ -54,6 +54,7 @@ class _Scanner:
     def __init__(self, text: str) -> None:
         self.text = text
         self.token = _ESCAPED if "\\" in text else _PLAIN
+        self.usual_rolls = UsualRolls(text)
         self.last_bracket = text.rfind("]")
         self.at = self.counted = self.nodes = self.faults = 0
         self.lines = 1
@@ -93,7 +94,7 @@ class _Scanner:
         """Take any that start with the `;` there."""
         if tree.root is None or self.text[at - 1] != "\n":
             return False
-        if rolls := usual_rolls(self.text, at, _MAX_NODES - self.nodes):
+        if rolls := self.usual_rolls.starting(at, _MAX_NODES - self.nodes):
             tree.nodes.append((self.line(at), rolls))
             self.nodes += len(rolls)
             self.lines += len(rolls)

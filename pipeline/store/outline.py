@@ -32,10 +32,6 @@ _ACTIONS: dict[object, str] = {
     "drop": "Z",
 }
 _game_facts = attrgetter("score", "crawford", "winner", "points", "plies", "engine", "coarse")
-_turn_facts = attrgetter(
-    *("kind", "seat", "high", "low", "play", "board", "cube", "owner", "luck"),
-    *("move_error", "cube_error", "no_double", "double_take", "win_chance", "rolled_out"),
-)
 _NO_CUBE = str.maketrans("", "", "XYZ")
 _DIGITS = string.ascii_letters + string.digits + "+/"
 _HASHES = [first + second for first in _DIGITS for second in _DIGITS]
@@ -176,7 +172,7 @@ def record_digest(match: Match) -> str:
         (
             _game_facts(game),
             game.claim and tuple(game.claim),
-            list(map(_turn_facts, game.turns)),
+            _turn_facts(game),
             # The boards show the legal plays, whose steps may come in any order.
             [turn.steps for turn in game.turns if turn.play != "legal"],
             game.next_turn and game.next_turn.board,
@@ -186,6 +182,29 @@ def record_digest(match: Match) -> str:
     notes = sorted(map(repr, match.notes))
     record = match.header.model_dump_json(), match.format, match.ending, notes, games
     return hashlib.sha256(marshal.dumps(record, 2)).hexdigest()[:32]
+
+
+def _turn_facts(game: Game) -> list[tuple[object, ...]]:
+    return [
+        (
+            turn.kind,
+            turn.seat,
+            turn.high,
+            turn.low,
+            turn.play,
+            turn.board,
+            turn.cube,
+            turn.owner,
+            turn.luck,
+            turn.move_error,
+            turn.cube_error,
+            turn.no_double,
+            turn.double_take,
+            turn.win_chance,
+            turn.rolled_out,
+        )
+        for turn in game.turns
+    ]
 
 
 def first_rolls(trail: str, count: int) -> str | None:

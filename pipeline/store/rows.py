@@ -3,10 +3,9 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain
-from operator import attrgetter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from parsers.memo import Memo
 from parsers.rules.board import Steps, has_contact
@@ -23,8 +22,6 @@ KINDS = ("roll", "hidden", "double", "take", "drop")
 PLAYS = (None, "legal", "illegal", "missing", "unchecked", "unplayed")
 _KIND_CODES = {kind: code for code, kind in enumerate(KINDS)}
 _PLAY_CODES = {play: code for code, play in enumerate(PLAYS)}
-_facts = attrgetter("seat", "high", "low", "is_opening", "cube", "owner", "rolled_out")
-_analysis = attrgetter(*ANALYSIS_COLUMNS)
 
 
 @dataclass
@@ -179,6 +176,16 @@ def _setup_text(setup: Setup) -> str:
     return json.dumps({"board": board, "cube": setup.cube, "owner": setup.owner})
 
 
+def _small(values: Sequence[int]) -> NDArray[np.int8]:
+    """For numbers from 0 to 127, in half the time of `np.array`."""
+    return np.frombuffer(bytearray(values), np.int8)
+
+
+def _floats(values: Sequence[float | None]) -> Column:
+    """None becomes NaN."""
+    return np.fromiter(values, float, len(values))
+
+
 def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, Column]:
     """The columns of `turns` for one match or more, with the seats as they are."""
     turns: list[Turn] = []
@@ -204,10 +211,12 @@ def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, C
 
     keys, numbers, starts, ends, lengths, *scores = np.array(games, np.int32).T
     of_game = np.repeat(np.arange(len(games)), ends - starts)
-    facts = np.fromiter(chain.from_iterable(map(_facts, turns)), np.int16).reshape(-1, 7).T
-    seat, high, low = facts[:3].astype(np.int8)
-    is_opening, cube, owner = facts[3] > 0, facts[4], facts[5]
-    kind = np.array([_KIND_CODES[turn.kind] for turn in turns], np.int8)
+    seat = _small([turn.seat for turn in turns])
+    high, low = _small([turn.high for turn in turns]), _small([turn.low for turn in turns])
+    is_opening = _small([turn.is_opening for turn in turns]) > 0
+    cube = np.array([turn.cube for turn in turns], np.int16)
+    owner = _small([turn.owner + 1 for turn in turns]) - 1
+    kind = _small([_KIND_CODES[turn.kind] for turn in turns])
     kind[list(hidden)] = _KIND_CODES["hidden"]
     luck_range = np.full((2, len(turns)), np.nan)
     luck_range[:, list(hidden)] = np.array(list(hidden.values()), float).reshape(-1, 2).T
@@ -224,8 +233,6 @@ def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, C
 
     # A missing roll parts its neighbours as a new game does.
     stretch = of_game + np.bincount(np.array(after_gaps, np.intp), minlength=len(turns)).cumsum()
-    analysis = np.fromiter(chain.from_iterable(map(_analysis, turns)), float)  # None becomes NaN.
-    analysis = analysis.reshape(-1, len(ANALYSIS_COLUMNS))
     return {
         "match_key": keys[of_game],
         "game": numbers[of_game],
@@ -235,7 +242,7 @@ def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, C
         "high_die": np.where(high > 0, high, np.nan).astype(np.float32),
         "low_die": np.where(low > 0, low, np.nan).astype(np.float32),
         "is_opening": is_opening,
-        "play": np.array([_PLAY_CODES[turn.play] for turn in turns], np.int8),
+        "play": _small([_PLAY_CODES[turn.play] for turn in turns]),
         "steps": np.array([_STEPS_TEXTS[turn.steps] for turn in turns], object),
         "setup": np.array([turn.setup and _setup_text(turn.setup) for turn in turns], object),
         "cube": cube,
@@ -244,8 +251,13 @@ def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, C
         "mwc_per_emg": np.array(halves, float)[of_stage],
         **dice_context(stretch, seat, high * 10 + low, kind <= _KIND_CODES["hidden"], is_opening),
         **board_context([turn.board for turn in turns]),
-        **dict(zip(ANALYSIS_COLUMNS, np.ascontiguousarray(analysis.T), strict=True)),
-        "rolled_out": facts[6] > 0,
+        "luck": _floats([turn.luck for turn in turns]),
+        "move_error": _floats([turn.move_error for turn in turns]),
+        "cube_error": _floats([turn.cube_error for turn in turns]),
+        "no_double": _floats([turn.no_double for turn in turns]),
+        "double_take": _floats([turn.double_take for turn in turns]),
+        "win_chance": _floats([turn.win_chance for turn in turns]),
+        "rolled_out": _small([turn.rolled_out for turn in turns]) > 0,
         "luck_min": luck_range[0],
         "luck_max": luck_range[1],
         "lucky_rolls": lucky_rolls,

@@ -28,7 +28,7 @@ def both_ways(monkeypatch):
     def compare(text):
         quick = read(text)
         with monkeypatch.context() as patch:
-            patch.setattr(syntax, "usual_rolls", lambda *_: [])
+            patch.setattr(syntax.UsualRolls, "starting", lambda *_: [])
             return quick, read(text)
 
     return compare
