@@ -1,18 +1,17 @@
 """Find files, parse them in parallel, recognise duplicates and write batches."""
 
 from collections.abc import Iterable
-from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 from parsers.rules.met import load_met
-from pipeline.ingest.changes import find_changes
+from pipeline.ingest.changes import Changes, find_changes
 from pipeline.ingest.find import Found, find_sources
 from pipeline.ingest.flow import store_sources
 from pipeline.ingest.missing import emptied_folders, lapsed_rejections, retire_gone_files
 from pipeline.ingest.summary import IngestResult
 from pipeline.progress import Progress, no_progress
-from pipeline.readers.pool import ReaderPool
-from pipeline.readers.read import Context
+from pipeline.readers.read import ReadOptions
 from pipeline.seeds.stored import check_seeds
 from pipeline.settings import Settings
 from pipeline.store import queries
@@ -39,21 +38,38 @@ def ingest(
     load_met(settings.analysis.met)
     with run_lock(settings.db, "ingest", wait=wait):
         found = find_sources(map(Path, paths), settings.db, settings.report.out)
-        with closing(ReaderPool(settings.analysis.jobs)) as pool:
-            return _ingest(settings, found, again, pool, progress)
+        result = IngestResult()
+        if found.sources and not settings.db.exists():
+            archive = _Archive(Changes(found.sources, again, is_first=True), ErasedNames(), False)
+        else:
+            archive = _consult_archive(settings, found, again, result)
+        if archive.changes.sources:
+            options = ReadOptions(settings.analysis.met, archive.erased)
+            store_sources(settings, archive.changes, options, result, progress)
+        if archive.has_seeds or result.seeds_added:
+            result.seeds_checked = check_seeds(settings)
+        return result
 
 
-def _ingest(
-    settings: Settings, found: Found, again: bool, pool: ReaderPool, progress: Progress
-) -> IngestResult:
-    result = IngestResult()
+class _Archive(NamedTuple):
+    """What the database says before any file is read."""
+
+    changes: Changes
+    erased: ErasedNames
+    has_seeds: bool
+
+
+def _consult_archive(
+    settings: Settings, found: Found, again: bool, result: IngestResult
+) -> _Archive:
+    """It also drops the records that no longer hold, and finishes a `forget` that was stopped."""
     with reading_to_write(settings) as connection:
         changes = find_changes(connection, found.sources, again)
         erased = ErasedNames.load(connection)
         lapsed = lapsed_rejections(connection, found)
         result.emptied_folders = emptied_folders(connection, found, erased)
         was_stopped = is_forgetting(connection)
-        had_seeds = queries.value(connection, "seeds/any")
+        has_seeds = queries.value(connection, "seeds/any")
     if was_stopped:
         finish_forgetting(settings)
     if lapsed or again:
@@ -64,9 +80,4 @@ def _ingest(
             if again:
                 retire_gone_files(connection)
     result.unchanged, result.still_rejected = changes.unchanged, changes.rejections
-    if changes.sources:
-        context = Context(settings.analysis.met, erased)
-        store_sources(settings, changes, context, pool, result, progress)
-    if had_seeds or result.seeds_added:
-        result.seeds_checked = check_seeds(settings)
-    return result
+    return _Archive(changes, erased, has_seeds)

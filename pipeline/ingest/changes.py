@@ -39,6 +39,8 @@ class Changes:
     """The keys of the sources that are read although they are as they were."""
     held: dict[str, frozenset[str]] = field(default_factory=dict)
     """By a path's key, the digests of the matches that it has held."""
+    is_first: bool = False
+    """Whether the database has still to be made."""
 
 
 def find_changes(connection: DuckDBPyConnection, sources: Sequence[Source], again: bool) -> Changes:

@@ -3,8 +3,14 @@
 from pathlib import Path
 
 from pipeline.ingest.find import Source, find_sources, path_key
-from pipeline.ingest.flow import items_of
-from pipeline.readers.read import Context, Item, ParsedBatch, join_parts_of_matches, read_items
+from pipeline.ingest.tasks import items_of
+from pipeline.readers.read import (
+    FileToRead,
+    ParsedBatch,
+    ReadOptions,
+    join_parts_of_matches,
+    read_items,
+)
 from pipeline.settings import Settings
 from pipeline.store.connection import reading
 from pipeline.store.erased import ErasedNames
@@ -13,10 +19,10 @@ from pipeline.store.rows import join_rows
 
 def read_file(settings: Settings, path: Path) -> ParsedBatch:
     """All that a file holds, as ingest would read it."""
-    context = Context(settings.analysis.met, ErasedNames())
+    options = ReadOptions(settings.analysis.met, ErasedNames())
     source = Source(str(path), path_key(str(path)))
-    whole = read_items(list(items_of(source)), context)
-    joined = join_parts_of_matches(whole.parts, context)
+    whole = read_items(list(items_of(source)), options)
+    joined = join_parts_of_matches(whole.parts, options)
     return ParsedBatch(whole.files + joined.files, join_rows([whole.rows, joined.rows]))
 
 
@@ -41,8 +47,8 @@ def stored_ids(settings: Settings, path: Path) -> list[str]:
         if len(ids) == 1:
             return ids
         # A file that was written over has held several matches; only its content tells which.
-        context = Context(settings.analysis.met, ErasedNames.load(connection))
-        batch = read_items([Item(source.path, source.key)], context)
+        options = ReadOptions(settings.analysis.met, ErasedNames.load(connection))
+        batch = read_items([FileToRead(source.path, source.key)], options)
         if not batch.rows.count:
             return ids
         ids = []

@@ -14,7 +14,7 @@ from pipeline.ingest.matches import Outcome, store_matches
 from pipeline.ingest.missing import as_recorded
 from pipeline.ingest.results_tables import count_results, store_results
 from pipeline.ingest.summary import FileMessage, IngestResult
-from pipeline.readers.read import Context, ParsedBatch, ParsedFile
+from pipeline.readers.read import ParsedBatch, ParsedFile, ReadOptions
 from pipeline.seeds.stored import store_seeds
 from pipeline.settings import Settings
 from pipeline.store import queries
@@ -57,7 +57,7 @@ def write_batch(
     finished: Sequence[Source],
     retry: set[str],
     changes: Changes,
-    context: Context,
+    options: ReadOptions,
     result: IngestResult,
 ) -> None:
     """Store the batches, and mark the finished files as read unless they are in `retry`."""
@@ -67,7 +67,7 @@ def write_batch(
     for batch in batches:
         for parsed in batch.files:
             parsed.matches = [(i if i is None else start + i, d) for i, d in parsed.matches]
-            file = _File(parsed, path_key(parsed.path), as_recorded(parsed.path, context.erased))
+            file = _File(parsed, path_key(parsed.path), as_recorded(parsed.path, options.erased))
             files.append(file)
             if by_key.setdefault(file.key, parsed) is not parsed:  # A name twice in a packed file.
                 by_key[file.key].matches += parsed.matches
@@ -77,11 +77,11 @@ def write_batch(
     players = Players(settings.players.by_spelling, settings.players.shared)
 
     with writing(settings) as connection:
-        met = load_met(context.met)
+        met = load_met(options.met)
         outcomes = store_matches(connection, by_key, rows, revisions, changes, players, met)
         _count_matches(connection, files, outcomes, result)
-        _store_tables(connection, files, context, result)
-        _record_files(connection, files, context, result)
+        _store_tables(connection, files, options, result)
+        _record_files(connection, files, options, result)
         _record_sources(connection, finished, retry, result)
 
 
@@ -129,7 +129,7 @@ def _count(
 
 
 def _store_tables(
-    connection: DuckDBPyConnection, files: list[_File], context: Context, result: IngestResult
+    connection: DuckDBPyConnection, files: list[_File], options: ReadOptions, result: IngestResult
 ) -> None:
     removed = {key for (key,) in connection.sql("select path_key from removed_files").fetchall()}
     for file in files:
@@ -139,7 +139,7 @@ def _store_tables(
         if file.key in removed and not parsed.matches:
             file.effect = "removed"
         elif parsed.seeds and (
-            added := store_seeds(connection, file.key, parsed.seeds, context.erased)
+            added := store_seeds(connection, file.key, parsed.seeds, options.erased)
         ):
             file.effect = "new"
             result.seeds_added += added
@@ -148,7 +148,7 @@ def _store_tables(
 
 
 def _record_files(
-    connection: DuckDBPyConnection, files: list[_File], context: Context, result: IngestResult
+    connection: DuckDBPyConnection, files: list[_File], options: ReadOptions, result: IngestResult
 ) -> None:
     if not files:
         return
@@ -165,7 +165,7 @@ def _record_files(
     for file in files:
         parsed = file.parsed
         status: str = parsed.status
-        message = parsed.message and as_recorded(parsed.message, context.erased)
+        message = parsed.message and as_recorded(parsed.message, options.erased)
         if status == "read" or file.effect == "removed":
             status, message = _STATUSES.get(file.effect, "duplicate"), _MESSAGES[file.effect]
         if status == "rejected":
@@ -177,7 +177,7 @@ def _record_files(
         if status == "duplicate" and was.get(file.key, ("",))[0] == "ingested":
             status, message = was[file.key]  # A file is no duplicate of itself.
         for line, cause in parsed.left_out if file.effect != "removed" else ():
-            cause = as_recorded(cause, context.erased)
+            cause = as_recorded(cause, options.erased)
             left_out.append({"path_key": file.key, "line": line, "message": cause})
             result.left_out.append(FileMessage(file.path, line, cause))
         records[file.key] = {

@@ -11,20 +11,21 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from parsers.errors import ParseError
 from pipeline.readers import processes
-from pipeline.readers.read import Context, Item, ParsedBatch, read_items
+from pipeline.readers.read import FileToRead, ParsedBatch, ReadOptions, read_items
 
 
 class ReaderPool:
     """Workers that start when first needed, unless they started early. Close it to end them."""
 
-    def __init__(self, jobs: int | None) -> None:
+    def __init__(self, jobs: int | None, options: ReadOptions) -> None:
+        self._options = options
         self.size = processes.how_many(jobs)
         self._threads = ThreadPoolExecutor(self.size)
         self._workers: dict[int, processes.Worker] = {}
         self._closed = False
 
-    def submit(self, items: Sequence[Item], context: Context) -> Future[list[ParsedBatch]]:
-        return self._threads.submit(self._read, items, context)
+    def submit(self, items: Sequence[FileToRead]) -> Future[list[ParsedBatch]]:
+        return self._threads.submit(self._read, items)
 
     def close(self) -> None:
         self._closed = True
@@ -35,12 +36,12 @@ class ReaderPool:
             processes.end(worker)
         processes.end_unused()
 
-    def _read(self, items: Sequence[Item], context: Context) -> list[ParsedBatch]:
-        if batch := self._attempt(items, context):
+    def _read(self, items: Sequence[FileToRead]) -> list[ParsedBatch]:
+        if batch := self._attempt(items):
             return [batch]
-        return [self._attempt([item], context) or _give_up(item, context) for item in items]
+        return [self._attempt([item]) or _give_up(item, self._options) for item in items]
 
-    def _attempt(self, items: Sequence[Item], context: Context) -> ParsedBatch | None:
+    def _attempt(self, items: Sequence[FileToRead]) -> ParsedBatch | None:
         if self._closed:
             return None
         thread = threading.get_ident()
@@ -50,7 +51,7 @@ class ReaderPool:
         assert worker.stdin is not None
         assert worker.stdout is not None
         try:
-            pickle.dump((items, context), worker.stdin, pickle.HIGHEST_PROTOCOL)
+            pickle.dump((items, self._options), worker.stdin, pickle.HIGHEST_PROTOCOL)
             worker.stdin.flush()
             batch: ParsedBatch = pickle.load(worker.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -59,8 +60,8 @@ class ReaderPool:
         return batch
 
 
-def _give_up(item: Item, context: Context) -> ParsedBatch:
+def _give_up(item: FileToRead, options: ReadOptions) -> ParsedBatch:
     error = ParseError("the process that read it died; it will be tried again on the next run")
-    batch = read_items([item._replace(data=error)], context)
+    batch = read_items([item._replace(data=error)], options)
     batch.files[0].retry = True
     return batch

@@ -19,7 +19,7 @@ from pipeline.store.outline import Outline, record_digest
 from pipeline.store.rows import Row, Rows, to_rows
 
 
-class Item(NamedTuple):
+class FileToRead(NamedTuple):
     """A file, or a member of a packed one. Without `data`, the worker reads the file itself."""
 
     path: str
@@ -30,7 +30,7 @@ class Item(NamedTuple):
     """The digests of the matches that it held when it was read before."""
 
 
-class Context(NamedTuple):
+class ReadOptions(NamedTuple):
     """What a worker needs besides the files."""
 
     met: str
@@ -97,9 +97,9 @@ class ParsedBatch:
         return self.rows.size + sum(len(each.outline.dice) for each in self.revisions.values())
 
 
-def read_items(items: Sequence[Item], context: Context) -> ParsedBatch:
+def read_items(items: Sequence[FileToRead], options: ReadOptions) -> ParsedBatch:
     """Read each item. One that cannot be read does not affect the others."""
-    met = load_met(context.met)
+    met = load_met(options.met)
     batch = ParsedBatch()
     matches: list[Match] = []
     for item in items:
@@ -118,7 +118,7 @@ def read_items(items: Sequence[Item], context: Context) -> ParsedBatch:
             parsed.results = [row.model_dump() for row in contents.results]
             parsed.left_out = [(error.line, error.cause) for error in contents.left_out]
             for match in contents.matches:
-                _add(match, [(parsed, item.held)], batch, matches, context.erased)
+                _add(match, [(parsed, item.held)], batch, matches, options.erased)
             if contents.part is not None:
                 batch.parts.append(WaitingPart(parsed, contents.part, item.held))
                 continue
@@ -127,9 +127,9 @@ def read_items(items: Sequence[Item], context: Context) -> ParsedBatch:
     return batch
 
 
-def join_parts_of_matches(parts: Sequence[WaitingPart], context: Context) -> ParsedBatch:
+def join_parts_of_matches(parts: Sequence[WaitingPart], options: ReadOptions) -> ParsedBatch:
     """Join the parts that belong together."""
-    met = load_met(context.met)
+    met = load_met(options.met)
     families: dict[tuple[str, str], list[WaitingPart]] = defaultdict(list)
     for waiting in parts:
         families[waiting.parsed.format or "", family(waiting.parsed.path)].append(waiting)
@@ -141,7 +141,7 @@ def join_parts_of_matches(parts: Sequence[WaitingPart], context: Context) -> Par
         for names, outcome in IN_PARTS[format_name].join(named, met):
             files = [(by_name[name].parsed, by_name[name].held) for name in names]
             if isinstance(outcome, Match):
-                _add(outcome, files, batch, matches, context.erased)
+                _add(outcome, files, batch, matches, options.erased)
             else:
                 for parsed, _ in files:
                     parsed.left_out.append((outcome.line, outcome.cause))
@@ -174,7 +174,7 @@ def _add(
         parsed.matches.append((index, digest))
 
 
-def _load(item: Item) -> bytes:
+def _load(item: FileToRead) -> bytes:
     if isinstance(item.data, ParseError):
         raise item.data
     if item.data is not None:

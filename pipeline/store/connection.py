@@ -8,7 +8,7 @@ import os
 import re
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 import duckdb
@@ -46,13 +46,14 @@ def reading_to_write(settings: Settings) -> Iterator[DuckDBPyConnection]:
 
     It creates a missing database, and looks for damage in one that is there.
     """
-    path = settings.db
-    is_new = not path.exists()
-    if is_new:
-        _create(path)
-    is_suspect = not is_new and damage.is_suspect(path)
-    with _up_to_date(path, _WRITER_PATIENCE_SECONDS, is_suspect=is_suspect) as connection:
+    with _ready_to_write(settings.db) as connection:
         yield _prepare(connection, settings, sandboxed=False)
+
+
+def _ready_to_write(path: Path) -> AbstractContextManager[DuckDBPyConnection]:
+    is_suspect = path.exists() and damage.is_suspect(path)
+    create_database(path)
+    return _up_to_date(path, _WRITER_PATIENCE_SECONDS, is_suspect=is_suspect)
 
 
 @contextmanager
@@ -89,11 +90,14 @@ def in_memory(settings: Settings) -> Iterator[DuckDBPyConnection]:
 
 def ensure_database(settings: Settings) -> None:
     """What `reading_to_write` does, for a job that has nothing to read yet."""
-    with reading_to_write(settings):
+    with _ready_to_write(settings.db):
         pass
 
 
-def _create(path: Path) -> None:
+def create_database(path: Path) -> None:
+    """An empty archive, unless there is one. Call it under the run lock."""
+    if path.exists():
+        return
     with replacement(path) as draft, connect(draft, read_only=False, patience=0) as connection:
         schema.upgrade(connection, draft)
         connection.execute("checkpoint")

@@ -180,7 +180,7 @@ def test_a_killed_engine_costs_nothing(cli, undisturbed):
 
 # Readers that start early, and small batches, so that a kill falls among the transactions.
 SMALL_BATCHES = (
-    "from pipeline.ingest import flow; flow._BATCH_TURNS, flow._TASK_ITEMS = 1, 12; "
+    "from pipeline.ingest import flow, tasks; flow._BATCH_TURNS, tasks._TASK_ITEMS = 1, 12; "
     "from pipeline.readers import processes; processes._MANY_FILES = 10; "
     "from pipeline.cli import main; main()"
 )
