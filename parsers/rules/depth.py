@@ -54,8 +54,8 @@ def _reached(depths: list[int]) -> int | None:
 def covers_cube(game: Game, header: Header) -> bool:
     """Whether a checked game has the analysis of its cube decisions. PR counts those too."""
     decisions = cube_decisions(game, header)
-    analysed = sum(turn.no_double is not None for turn in decisions)
-    return analysed >= LEAST_COVERAGE * len(decisions)
+    analysed = [turn for turn in decisions if turn.no_double is not None]
+    return len(analysed) >= LEAST_COVERAGE * len(decisions)
 
 
 def cube_decisions(game: Game, header: Header) -> list[Turn]:

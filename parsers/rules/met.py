@@ -47,6 +47,8 @@ class MatchEquityTable:
             return self._after[away - 1]
         if post_crawford and away == 1:
             return 1 - self._after[opponent_away - 1]
+        if away > self.length or opponent_away > self.length:
+            return _extrapolate(away, opponent_away)
         return self._before[away - 1][opponent_away - 1]
 
     def mwc_after(self, away: int, opponent_away: int, points: int) -> float:
@@ -109,14 +111,8 @@ def parse_met(xml: bytes, name: str) -> MatchEquityTable:
     while len(after) < MAX_MATCH_LENGTH:
         single, gammon = (after[-back] if len(after) >= back else 1.0 for back in (2, 4))
         after.append((_GAMMON_RATE * gammon + (1 - _GAMMON_RATE) * single) / 2)
-    full = tuple(
-        tuple(
-            before[i][j] if max(i, j) < length else _extrapolate(i + 1, j + 1)
-            for j in range(MAX_MATCH_LENGTH)
-        )
-        for i in range(MAX_MATCH_LENGTH)
-    )
-    return MatchEquityTable(name, length, _write(full[:length], after), full, tuple(after))
+    listed = tuple(tuple(row[:length]) for row in before[:length])
+    return MatchEquityTable(name, length, _write(listed, after), listed, tuple(after))
 
 
 def _write(before: Sequence[Sequence[float]], after: Sequence[float]) -> bytes:

@@ -205,8 +205,8 @@ def _flaw(game: Game, analysed: Analysed, header: Header) -> str | None:
         return analysed.flaw
     if analysed.is_cubeless and header.has_cube and header.length != 1:
         return "the plays were analysed without regard to the cube"
-    moves = [turn for turn in game.turns if turn.steps and turn.play == "legal"]
-    if sum(turn.win_chance is not None for turn in moves) < LEAST_COVERAGE * len(moves):
+    analysed_plays = [t.win_chance is not None for t in game.turns if t.steps and t.play == "legal"]
+    if analysed_plays.count(True) < LEAST_COVERAGE * len(analysed_plays):
         return "only some plays are analysed"
     return None if covers_cube(game, header) else "cube decisions are not analysed"
 
@@ -232,17 +232,19 @@ def _costs_fit(match: Match, totals: Sequence[_Blocks], met: MatchEquityTable) -
             continue
         aways = length - game.score[0], length - game.score[1]
         halves = {cube: met.scale(*aways, cube)[1] for cube in {t.cube for t in game.turns}}
-        played = [turn for turn in game.turns if turn.play != "unplayed"]
-        for block, values in (
-            ("M", [(t, t.move_error) for t in played if t.move_error]),
-            ("D", [(t, t.luck) for t in played if t.luck]),
-        ):
+        errors, luck = [0.0] * 4, [0.0] * 4  # For each seat, in EMG and in MWC.
+        for turn in game.turns:
+            if turn.play != "unplayed":
+                at, half = 2 * turn.seat, halves[turn.cube]
+                if turn.move_error:
+                    errors[at] += turn.move_error
+                    errors[at + 1] += turn.move_error * half
+                if turn.luck:
+                    luck[at] += turn.luck
+                    luck[at + 1] += turn.luck * half
+        for block, ours in (("M", errors), ("D", luck)):
             if block not in blocks:
                 continue
-            ours = [0.0] * 4
-            for turn, value in values:
-                ours[2 * turn.seat] += value
-                ours[2 * turn.seat + 1] += value * halves[turn.cube]
             gaps = [abs(a - b) for a, b in zip(ours, blocks[block][-4:], strict=True)]
             if max(gaps[::2]) < _CUBE_TOLERANCE and max(gaps[1::2]) > _COST_TOLERANCE:
                 return False

@@ -42,17 +42,18 @@ def _read_roll(seat: int, value: str) -> tuple[tuple[int, int] | None, Steps | N
     """The dice and the play, each None if it cannot be read."""
     play = value.lstrip(digits)
     dice = _DICE.get(value[: len(value) - len(play)])
-    if not _PLAY.fullmatch(play):
-        return dice, None
-    return dice, tuple([_STEPS[seat][play[at : at + 2]] for at in range(0, len(play), 2)])
+    return dice, _read_steps(seat, play) if _PLAY.fullmatch(play) else None
 
 
-def _read_usual_roll(written: str) -> tuple[int, int, int, Steps | None]:
+def _read_steps(seat: int, play: str) -> Steps:
+    steps = _STEPS[seat]
+    return tuple([steps[play[at : at + 2]] for at in range(0, len(play), 2)])
+
+
+def _read_usual_roll(written: str) -> tuple[int, int, int, Steps]:
     """The seat, the dice and the play of a move such as `W[31hefe`."""
     seat = SEATS[written[0]]
-    dice, steps = _read_roll(seat, written[2:])
-    assert dice is not None
-    return seat, *dice, steps
+    return seat, *_DICE[written[2:4]], _read_steps(seat, written[4:])
 
 
 _USUAL_ROLLS = Memo(_read_usual_roll)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import datetime
+from functools import lru_cache
 from itertools import pairwise
 
 from parsers.dates import read_date
@@ -21,6 +22,7 @@ from parsers.text import clean_name
 _HUB_NAME = re.compile(r"(?:.*/)?(\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d)[^/]*", re.ASCII | re.DOTALL)
 _START = re.compile(r"\s*\(\s*;\s*[A-Z]")
 _RESULT = re.compile(r"([WB])\+(\d{1,6})(R\w*)?")
+_clean_name = lru_cache(maxsize=2)(clean_name)  # Each game names the players again.
 
 
 def recognises(export: Export) -> bool:
@@ -142,7 +144,7 @@ def _read_header(games: list[Placed], notes: list[Note]) -> Header:
 
 
 def _name(node: Node, key: str) -> str:
-    return clean_name(unescape(node.get(key, "")))
+    return _clean_name(unescape(node.get(key, "")))
 
 
 def _rating(node: Node, key: str) -> float | None:

@@ -47,10 +47,12 @@ def ingest(
 ) -> None:
     """Read files, folders and packed files into the database."""
     from pipeline.readers.processes import starting_early
-    from pipeline.settings import load_settings
 
-    settings = load_settings(config, db).override("analysis", jobs=jobs)
-    with starting_early(paths, settings.analysis.jobs), progress_bar(quiet) as progress:
+    with starting_early(paths) as start_readers, progress_bar(quiet) as progress:
+        from pipeline.settings import load_settings
+
+        settings = load_settings(config, db).override("analysis", jobs=jobs)
+        start_readers(settings.analysis.jobs)
         import pipeline.ingest
 
         result = pipeline.ingest.ingest(settings, paths, again=again, wait=wait, progress=progress)

@@ -85,7 +85,8 @@ def run(
         .override("report", out=out, period=period, disputes=disputes, anonymise=anonymise)
     )
     teller = RunTeller(quiet, as_json)
-    with starting_early(paths, settings.analysis.jobs), progress_bar(quiet) as progress:
+    with starting_early(paths) as start_readers, progress_bar(quiet) as progress:
+        start_readers(settings.analysis.jobs)
         from pipeline import nightly
 
         try:

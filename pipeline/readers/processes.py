@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
@@ -22,14 +22,21 @@ def how_many(jobs: int | None) -> int:
 
 
 @contextmanager
-def starting_early(paths: Sequence[Path], jobs: int | None) -> Iterator[None]:
-    """For many files, let the workers load their libraries while this process loads its own."""
+def starting_early(paths: Sequence[Path]) -> Iterator[Callable[[int | None], None]]:
+    """For many files, let the workers load their libraries while this process loads its own.
+
+    One starts at once. The function starts the others, once the settings give their number.
+    """
     found = (name for path in paths for _, _, names in os.walk(path) for name in names)
+    has_many = len(paths) + len(list(islice(found, _MANY_FILES))) > _MANY_FILES
+
+    def start(jobs: int | None) -> None:
+        while has_many and len(_early) < how_many(jobs):
+            _early.append(_start())
+
     try:
-        if len(paths) + len(list(islice(found, _MANY_FILES))) > _MANY_FILES:
-            for _ in range(how_many(jobs)):
-                _early.append(_start())
-        yield
+        start(1)
+        yield start
     finally:
         end_unused()
 

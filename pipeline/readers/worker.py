@@ -15,6 +15,7 @@ def _serve() -> None:
     jobs, batches = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     gc.disable()  # Turns form no cycles, and collecting takes a fifth of the time.
+    gc.freeze()
     try:
         while True:
             pickle.dump(read_items(*pickle.load(jobs)), batches, pickle.HIGHEST_PROTOCOL)
