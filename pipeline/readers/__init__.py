@@ -1,4 +1,4 @@
 """Files to rows, in worker processes.
 
-This is ingest's reading. It stands apart so that a worker starts without DuckDB and pandas.
+This is ingest's reading. It stands apart so that a worker starts without DuckDB.
 """

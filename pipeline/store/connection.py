@@ -96,8 +96,11 @@ def ensure_database(settings: Settings) -> None:
 
 def create_database(path: Path) -> None:
     """An empty archive, unless there is one. Call it under the run lock."""
-    if path.exists():
-        return
+    if not path.exists():
+        _create(path)
+
+
+def _create(path: Path) -> None:
     with replacement(path) as draft, connect(draft, read_only=False, patience=0) as connection:
         schema.upgrade(connection, draft)
         connection.execute("checkpoint")

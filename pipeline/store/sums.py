@@ -14,7 +14,7 @@ from duckdb import DuckDBPyConnection
 from pipeline.progress import upgrade_progress
 from pipeline.store import queries
 from pipeline.store.definitions import Definition, definitions
-from pipeline.store.variables import set_variables
+from pipeline.store.variables import integer_list, set_variables
 
 _MATCHES_AT_ONCE = 2048  # Some sums sort their rolls, in memory.
 _FEWEST_TO_ADD = 100  # Fewer would give a day nearly as many rows as it has rolls.
@@ -23,8 +23,7 @@ _NEW_MARK = "update archive_state set mark = uuid()"
 
 def mark_stale(connection: DuckDBPyConnection, keys: Iterable[int]) -> None:
     """Say that these matches were added, changed or deleted."""
-    listed = str(list(map(int, keys)))
-    connection.execute(f"insert into stale_sums select unnest('{listed}'::integer[])")
+    connection.execute(f"insert into stale_sums select unnest({integer_list(keys)})")
 
 
 def refresh(connection: DuckDBPyConnection) -> None:

@@ -4,13 +4,14 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import numpy as np
-import pandas as pd
 from duckdb import DuckDBPyConnection
 
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Match
+from pipeline.store.context import Column
 from pipeline.store.rows import ANALYSIS_COLUMNS, KINDS, PLAYS, Rows, analysis_row, turn_columns
 from pipeline.store.sums import mark_stale
+from pipeline.store.variables import integer_list
 
 _MATCH_TABLES = (
     "stored_matches",
@@ -24,13 +25,22 @@ _MATCH_TABLES = (
 
 @contextmanager
 def incoming(
-    connection: DuckDBPyConnection, rows: Sequence[Mapping[str, object]] | pd.DataFrame
+    connection: DuckDBPyConnection, rows: Sequence[Mapping[str, object]]
 ) -> Iterator[None]:
-    """Let SQL see rows, of which there is at least one, as the table `incoming`."""
-    frame = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame(rows, dtype=object)
+    """Let SQL see rows as the table `incoming`. There is at least one, and all have its keys."""
+    columns = {name: np.fromiter([row[name] for row in rows], object) for name in rows[0]}
     # DuckDB would guess each column's type from a sample, in which every value may be missing.
-    connection.execute(f"set pandas_analyze_sample = {len(frame) + 1}")
-    connection.register("incoming", frame)
+    with _incoming_columns(connection, columns, sample=len(rows) + 1):
+        yield
+
+
+@contextmanager
+def _incoming_columns(
+    connection: DuckDBPyConnection, columns: Mapping[str, Column], sample: int = 0
+) -> Iterator[None]:
+    """Without a sample, a column of objects is text."""
+    connection.execute(f"set pandas_analyze_sample = {sample}")
+    connection.register("incoming", columns)
     yield
     connection.unregister("incoming")
 
@@ -50,8 +60,7 @@ def key_list(keys: Iterable[int]) -> str:
     within = f"match_key between {numbers[0]} and {numbers[-1]}"
     if numbers == list(range(numbers[0], numbers[0] + len(numbers))):
         return within
-    # One text is parsed far faster than a long list.
-    return f"{within} and match_key in (select unnest('{numbers}'::integer[]))"
+    return f"{within} and match_key in (select unnest({integer_list(numbers)}))"
 
 
 def insert_matches(
@@ -64,26 +73,20 @@ def insert_matches(
     unwanted = set(leave_out)
     if rows.count == len(unwanted):
         return int(offset)
+    shifted, wanted = f"match_key + {offset} as match_key", f"not ({key_list(unwanted)})"
     for table, small in rows.small.items():
-        shifted = [
-            {**row, "match_key": row["match_key"] + offset}
-            for row in small
-            if row["match_key"] not in unwanted
-        ]
-        insert(connection, table, shifted)
-    plays = rows.turns["play"].astype(np.int8)
-    columns = {
-        **rows.turns,
-        "kind": pd.Categorical.from_codes(rows.turns["kind"].astype(np.int8), pd.Index(KINDS)),
-        "play": pd.Categorical.from_codes(plays - 1, pd.Index(PLAYS[1:])),
-        "steps": pd.Categorical(rows.turns["steps"]),
-        "setup": pd.Series(rows.turns["setup"], dtype="string[python]"),
-    }
-    with incoming(connection, pd.DataFrame(columns, copy=False)):
+        if small:
+            with incoming(connection, small):
+                connection.execute(
+                    f"""insert into {table} by name
+                        select * replace ({shifted}) from incoming where {wanted}"""
+                )
+    with _incoming_columns(connection, rows.turns):
         connection.execute(
             f"""insert into turns by name
-                select * replace (match_key + {offset} as match_key)
-                from incoming where not ({key_list(unwanted)})"""
+                select * replace ({shifted}, $kinds[kind + 1] as kind, $plays[play + 1] as play)
+                from incoming where {wanted}""",
+            {"kinds": KINDS, "plays": PLAYS},
         )
     mark_stale(connection, (offset + key for key in range(rows.count) if key not in unwanted))
     return int(offset)
@@ -98,12 +101,12 @@ def delete_matches(connection: DuckDBPyConnection, keys: Collection[int]) -> Non
 
 
 def _update(
-    connection: DuckDBPyConnection, table: str, keys: Sequence[str], frame: pd.DataFrame
+    connection: DuckDBPyConnection, table: str, keys: Sequence[str], names: Iterable[str]
 ) -> None:
-    changes = ", ".join(f"{name} = incoming.{name}" for name in frame.columns if name not in keys)
+    """Set the named columns of the rows that `incoming` has."""
+    changes = ", ".join(f"{name} = incoming.{name}" for name in names if name not in keys)
     same = " and ".join(f"{table}.{key} = incoming.{key}" for key in keys)
-    with incoming(connection, frame):
-        connection.execute(f"update {table} set {changes} from incoming where {same}")
+    connection.execute(f"update {table} set {changes} from incoming where {same}")
 
 
 def update_analysis(
@@ -117,12 +120,14 @@ def update_analysis(
         for key, match in matches.items()
         for number, game in enumerate(match.games, 1)
     ]
-    _update(connection, "stored_games", ("match_key", "game"), pd.DataFrame(games, dtype=object))
+    with incoming(connection, games):
+        _update(connection, "stored_games", ("match_key", "game"), games[0])
     place = ("match_key", "game", "turn")
     columns = turn_columns(list(matches.values()), met)
     changed = (*place, *ANALYSIS_COLUMNS, "luck_min", "luck_max", "lucky_rolls", "mwc_per_emg")
-    turns = pd.DataFrame({name: columns[name] for name in changed})
-    turns["match_key"] = np.array(list(matches), np.int32)[turns["match_key"]]
-    _update(connection, "turns", place, turns)
+    turns = {name: columns[name] for name in changed}
+    turns["match_key"] = np.array(list(matches), np.int32).take(np.asarray(turns["match_key"], int))
+    with _incoming_columns(connection, turns):
+        _update(connection, "turns", place, changed)
     mark_stale(connection, matches)
     connection.execute(f"update stored_matches set met = ? where {key_list(matches)}", [met.name])

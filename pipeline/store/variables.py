@@ -30,17 +30,16 @@ VARIABLES = {
 
 
 def set_variables(connection: DuckDBPyConnection, **values: object) -> None:
-    """Set them as literals, since binding a parameter makes DuckDB import pandas."""
     for name, value in values.items():
-        connection.execute(f"set variable {name} = {_literal(value)}::{VARIABLES[name]}")
+        kind = VARIABLES[name]
+        if isinstance(value, Iterable) and not isinstance(value, str):
+            value = list(value)
+        if isinstance(value, list) and kind in ("integer[]", "ubigint[]"):
+            connection.execute(f"set variable {name} = {integer_list(value, kind)}")
+        else:
+            connection.execute(f"set variable {name} = ?::{kind}", [value])
 
 
-def _literal(value: object) -> str:
-    if value is None:
-        return "null"
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        items = list(value)
-        if all(isinstance(item, int) for item in items):
-            return f"'{items}'"  # One text is parsed far faster than a long list.
-        return f"[{', '.join(map(_literal, items))}]"
-    return f"decode(from_hex('{str(value).encode().hex()}'))"
+def integer_list(numbers: Iterable[int], kind: str = "integer[]") -> str:
+    """As SQL. One text is parsed far faster than a long list."""
+    return f"'{list(map(int, numbers))}'::{kind}"

@@ -110,7 +110,7 @@ def test_flock_keeps_a_run_out(cli, tmp_path):
 def test_wait_queues(cli, tmp_path):
     with run_lock(tmp_path / "archive.duckdb", "run"):
         queued = psutil.Popen([*PIPELINE, "ingest", str(MATCHES[0]), "--wait"])
-        until(lambda: any("pandas" in mapped.path for mapped in queued.memory_maps()))
+        until(lambda: any("duckdb" in mapped.path for mapped in queued.memory_maps()))
         with pytest.raises(psutil.TimeoutExpired):
             queued.wait(3)
         assert not (tmp_path / "archive.duckdb").exists()
