@@ -6,8 +6,7 @@ That makes the expectation approximate: it describes, and feeds no verdict.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from duckdb import DuckDBPyConnection
@@ -53,29 +52,15 @@ class LongestRun(Result):
 
 
 class _Steps(NamedTuple):
-    """Sums over the chances to extend a run, by its length so far."""
+    """Sums over the chances to extend a run, by its length so far. A second axis has players."""
 
     chances: NDArray[np.float64]
     expected: NDArray[np.float64]
     squares: NDArray[np.float64]
     grew: NDArray[np.float64]
 
-    @classmethod
-    def of(cls, rows: Iterable[Sequence[float]]) -> "_Steps":
-        """Each row is a length so far and its four sums."""
-        streaks, *sums = np.array(list(rows), dtype=float).reshape(-1, 5).T
-        index = streaks.astype(np.intp)
-        return cls(*(np.bincount(index, column, _LENGTHS).astype(float) for column in sums))
-
-    @classmethod
-    def of_each(cls, players: Sequence[Sequence[Sequence[float]]]) -> "_Steps":
-        """The same with a column for each player."""
-        rows = np.array([row for each in players for row in each], dtype=float).reshape(-1, 5)
-        streaks = rows[:, 0].astype(np.intp)
-        sums = np.zeros((4, max(_LENGTHS, streaks.max(initial=0) + 1), len(players)))
-        columns = [column for column, each in enumerate(players) for _ in each]
-        sums[:, streaks, columns] = rows[:, 1:].T
-        return cls(*sums)
+    def column(self, index: int) -> "_Steps":
+        return _Steps(*(sums[:, index] for sums in self))
 
     @property
     def longest(self) -> int:
@@ -120,8 +105,13 @@ class RunsByMatch:
 
 def longest_runs(connection: DuckDBPyConnection) -> dict[tuple[str, bool, Kind], LongestRun]:
     """By chosen player, by whether the run is their own or an opponent's, and by kind."""
-    found = {key: _longest(_Steps.of(rows)) for key, rows in _read(connection).items()}
-    return defaultdict(lambda: _longest(_Steps.of([])), found)
+    sides, steps = _read(connection)
+    found = {
+        (*side, kind): _longest(steps[kind].column(index))
+        for index, side in enumerate(sides)
+        for kind in _KINDS
+    }
+    return defaultdict(lambda: _longest(_Steps(*np.zeros((4, _LENGTHS)))), found)
 
 
 def _longest(steps: _Steps) -> LongestRun:
@@ -138,19 +128,16 @@ def _longest(steps: _Steps) -> LongestRun:
 def count_long_runs(connection: DuckDBPyConnection, period: Period = ALL_TIME) -> list[LongRuns]:
     """Players who met long runs."""
     choose(connection, period)
-    found = sorted(_read(connection).items())
-    everyone = len({player for (player, _, _), _ in found})
+    everyone, steps = _read(connection)
     counts = []
-    for kind in _KINDS:
-        by_player = [rows for (_, _, each), rows in found if each == kind]
-        players = _Steps.of_each(by_player)
+    for kind, players in steps.items():
         growth = _Steps(*(sums.sum(axis=1) for sums in players)).growth()
         expected = players.reach(growth[:, np.newaxis]).sum(axis=1)
         counts += [
             LongRuns(
                 kind=kind,
                 length=length,
-                players=everyone,
+                players=len(everyone),
                 observed=int(players.grew[length - 1 :].any(axis=0).sum()),
                 expected=expected[length - 1],
             )
@@ -159,8 +146,18 @@ def count_long_runs(connection: DuckDBPyConnection, period: Period = ALL_TIME) -
     return counts
 
 
-def _read(connection: DuckDBPyConnection) -> dict[tuple[str, bool, Kind], list[list[float]]]:
-    found = defaultdict(list)
-    for player, is_own, kind, *sums in queries.rows(connection, "players/streaks"):
-        found[player, is_own, kind].append(sums)
-    return found
+def _read(connection: DuckDBPyConnection) -> tuple[list[tuple[str, bool]], dict[Kind, _Steps]]:
+    """Each player with whether the runs are their own, and a column of steps for each such side."""
+    rows = queries.run(connection, "players/streaks").fetchnumpy()
+    row_sides: list[Any] = list(zip(rows["player"].tolist(), rows["is_own"].tolist(), strict=True))
+    sides = {side: index for index, side in enumerate(sorted(set(row_sides)))}
+    columns = np.array([sides[side] for side in row_sides], np.intp)
+    streaks = np.asarray(rows["streak"], np.intp)
+    values = np.array([rows[name] for name in _Steps._fields], float)
+    steps = {}
+    for kind in _KINDS:
+        wanted = rows["kind"] == kind
+        sums = np.zeros((4, max(_LENGTHS, streaks[wanted].max(initial=0) + 1), len(sides)))
+        sums[:, streaks[wanted], columns[wanted]] = values[:, wanted]
+        steps[kind] = _Steps(*sums)
+    return list(sides), steps

@@ -21,7 +21,7 @@ from pipeline.words.formats import typeset
 
 # Okabe and Ito's colours, which stay apart under colour blindness.
 BLUE, SKY, ORANGE, GREEN = "#0072b2", "#56b4e9", "#d55e00", "#009e73"
-PALE, INK, MUTED = "#b9d9ec", "#1c2530", "#55616e"
+PALE, INK, MUTED, AXIS = "#b9d9ec", "#1c2530", "#55616e", "#9aa5b1"
 REFERENCE: dict[str, Any] = {"color": INK, "linewidth": 1, "linestyle": (0, (4, 2.5))}
 TOO_FEW = "Not enough matches to draw this."
 
@@ -32,7 +32,7 @@ _STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "text.color": MUTED,
     "font.size": 11.5,
-    "axes.edgecolor": "#9aa5b1",
+    "axes.edgecolor": AXIS,
     "axes.labelcolor": MUTED,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -44,7 +44,7 @@ _STYLE: dict[Any, Any] = {
     "axes.formatter.useoffset": False,
     "axes.formatter.limits": (-6, 9),
     "grid.color": "#e6eaee",
-    "xtick.color": "#9aa5b1",
+    "xtick.color": AXIS,
     "xtick.labelcolor": MUTED,
     "xtick.labelsize": 11,
     "ytick.labelcolor": MUTED,
@@ -103,10 +103,14 @@ def draw(
             text_on_chart.set_text(typeset(text_on_chart.get_text()))
         text = io.StringIO()
         figure.savefig(text, format="svg", transparent=True)
+    return framed(_compact(text.getvalue(), name), alternative, height)
+
+
+def framed(drawing: str, alternative: str, height: int) -> Markup:
+    """The SVG element around a drawing, which must be safe as it is."""
     return Markup(
         f'<svg class="chart" viewBox="0 0 {_WIDTH} {height}" role="img" '
-        f'aria-label="{escape(alternative)}" stroke-linejoin="round">'
-        f"{_compact(text.getvalue(), name)}</svg>"
+        f'aria-label="{escape(alternative)}" stroke-linejoin="round">{drawing}</svg>'
     )
 
 
@@ -133,8 +137,12 @@ def label(axes: Axes, x: str, y: str) -> None:
 
 
 def as_percent(axis: Any) -> None:
-    """Show shares with no more decimals than the ticks need."""
-    axis.set_major_formatter(lambda share, _: f"{round(100 * share, 6):zg}%".replace("-", "−"))
+    axis.set_major_formatter(lambda share, _: percent_tick(share))
+
+
+def percent_tick(share: float) -> str:
+    """With no more decimals than it needs."""
+    return f"{round(100 * share, 6):zg}%".replace("-", "−")
 
 
 def count_axis(axes: Axes, ticks: int) -> None:

@@ -7,8 +7,9 @@ from markupsafe import Markup
 
 from pipeline.content.gather import Content
 from pipeline.report.charts.canvas import Chart
+from pipeline.report.charts.gauge import gauge
 from pipeline.report.charts.incidents import incident_charts
-from pipeline.report.charts.rolls import dice_charts, gauge, hindsight_chart, winners_chart
+from pipeline.report.charts.rolls import dice_charts, hindsight_chart, winners_chart
 from pipeline.report.charts.study import study_figures
 from pipeline.stats.study import study_table
 
@@ -29,7 +30,7 @@ def draw_charts(content: Content, candidates: pd.DataFrame) -> Charts:
     audit = content.audit
     studies = [(study, study.quantities) for study in content.studies if study.quantities]
     return Charts(
-        questions={q.name: gauge(f"q-{q.name}", audit.test(q.tests[0])) for q in audit.questions},
+        questions={q.name: gauge(audit.test(q.tests[0])) for q in audit.questions},
         incidents=incident_charts(audit),
         dice=dice_charts(audit),
         hindsight=hindsight_chart(content.hindsight),

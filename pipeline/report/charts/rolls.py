@@ -10,7 +10,6 @@ from matplotlib.axes import Axes
 from pipeline.report.charts.canvas import (
     BLUE,
     INK,
-    ORANGE,
     PALE,
     REFERENCE,
     SKY,
@@ -22,49 +21,21 @@ from pipeline.report.charts.canvas import (
     label,
     legend,
 )
-from pipeline.stats.audit.results import Audit, Cell, Estimate, Month, SiteTest
+from pipeline.stats.audit.results import Audit, Cell, Estimate, Month
 from pipeline.stats.hindsight import Hindsight
-from pipeline.words.audit import figure_title
-from pipeline.words.formats import counted, month, percent, rate
+from pipeline.words.formats import month, percent, rate
 
 _FAIR_DOUBLES = 1 / 6
-_UNITS = {"share": "Share of {}", "pips": "Pips a roll, over {}", "luck": "Points a roll, over {}"}
 
 
-def _spoken(estimate: Estimate) -> str:
+def estimate_aloud(estimate: Estimate) -> str:
+    """An estimate for a screen reader."""
     seen, fair, low, high = (
         rate(value, estimate.unit)
         for value in (estimate.rate, estimate.expected_rate, estimate.low, estimate.high)
     )
     band = "" if estimate.low is None or estimate.high is None else f", band {low} to {high}"
     return f"{seen} against a fair {fair}{band}"
-
-
-def gauge(name: str, test: SiteTest) -> Markup | None:
-    """One test on a line: the observed rate in its interval, and the fair rate."""
-    seen, fair = test.rate, test.expected_rate
-    if seen is None or fair is None:
-        return None
-    ends = [end for end in (test.low, test.high) if end is not None]
-    least, most = min(fair, seen, *ends), max(fair, seen, *ends)
-    margin = 0.3 * (most - least) or 0.01
-
-    def paint(axes: Axes) -> None:
-        if len(ends) == 2:
-            axes.hlines(0, ends[0], ends[1], color=PALE, linewidth=14)
-        axes.axvline(fair, **REFERENCE, label=f"Fair {rate(fair, test.unit)}")
-        colour, marker = (ORANGE, "D") if test.alarm else (BLUE, "o")
-        observed = f"Observed {rate(seen, test.unit)}"
-        axes.plot(seen, 0, marker, color=colour, markersize=8, label=observed, clip_on=False)
-        axes.set(ylim=(-1, 1), yticks=[], xlim=(least - margin, most + margin))
-        if test.unit == "share":
-            axes.set_xlim(max(0, least - margin), min(1, most + margin))
-            as_percent(axes.xaxis)
-        noun = "chance" if test.unit == "share" else "roll"
-        axes.set_xlabel(_UNITS[test.unit].format(counted(test.chances, noun)))
-        legend(axes)
-
-    return draw(name, f"{figure_title(test)}: {_spoken(test)}", paint, height=90, left=16, top=20)
 
 
 def dice_charts(audit: Audit) -> list[Chart]:
@@ -118,7 +89,7 @@ def _cells(name: str, title: str, note: str, cells: list[Cell], axis: tuple[str,
         as_percent(axes.yaxis)
         legend(axes)
 
-    spoken = "; ".join(f"{cell.label}: {_spoken(cell)}" for cell in shown)
+    spoken = "; ".join(f"{cell.label}: {estimate_aloud(cell)}" for cell in shown)
     return Chart(title, note, draw(name, f"{title}. {spoken}", paint, height=235, left=60, top=26))
 
 
@@ -155,7 +126,8 @@ def _doubles_over_time(months: Sequence[Month]) -> Chart:
         legend(axes)
 
     spoken = f"{title}. " + "; ".join(
-        f"to {month(each.month)}: {_spoken(each.so_far)}" for each in months[:1] + months[1:][-1:]
+        f"to {month(each.month)}: {estimate_aloud(each.so_far)}"
+        for each in months[:1] + months[1:][-1:]
     )
     note = "The interval narrows as rolls add up, and stays valid however often anyone looks."
     if len(months) == 1:
