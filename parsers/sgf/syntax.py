@@ -97,8 +97,8 @@ class _Scanner:
         if rolls := self.usual_rolls.starting(at, _MAX_NODES - self.nodes):
             tree.nodes.append((self.line(at), rolls))
             self.nodes += len(rolls)
-            self.lines += len(rolls)
-            self.at = self.counted = rolls[-1].end()
+            self.lines += len(rolls) - 1
+            self.counted, self.at = rolls[-1].span()
         return bool(rolls)
 
     def _is_cut_within(self, token: re.Match[str]) -> bool:

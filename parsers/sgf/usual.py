@@ -27,7 +27,7 @@ _ROLL = re.compile(
     r"(?:\]\[[^\]]*+){0,9997}+(?<= [01])|)\]MR\[\]|)"
     r"(?:LU\[(-?[0-9]\.[0-9]+)\]|)"
     r"(?:(?:DO|DC|BM|BC|GB|GW)\[[12]?\]){0,6}"  # Marks for a bad play or a lucky roll.
-    r"\n(?=;)"
+    r"(?:\n(?=;)|(?=\)))"
 )
 _INDEX = 5
 _PAST_CANDIDATES: Memo[int, re.Pattern[str]] = Memo(
@@ -61,7 +61,7 @@ class UsualRolls:
             if not (0 < end < at + MAX_LINE_CHARS and (roll := _ROLL.match(text, at, end + 1))):
                 break
             rolls.append(roll)
-            at = end
+            at = roll.end()
         return rolls
 
 
