@@ -11,7 +11,8 @@ apt_install() {
     echo "Installing $* ..." >&2
     $sudo apt-get update -qq >/dev/null || true
     $sudo env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "$@" </dev/null >/dev/null
+        apt-get -o DPkg::Lock::Timeout=300 install -y -qq --no-install-recommends "$@" \
+        </dev/null >/dev/null
 }
 
 need_gnubg() {

@@ -2,6 +2,7 @@ import gc
 import json
 import os
 import shutil
+from collections import Counter
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -27,12 +28,17 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Whatever needs the engine or the real files is slow."""
+    """Whatever needs the engine or the real files is slow.
+
+    The files with most such tests go first, so that no core waits at the end for a long one.
+    """
     for item in items:
         if {"gnubg", "real_matches", "binary_matches", "seeded_matches"} & set(
             getattr(item, "fixturenames", ())
         ):
             item.add_marker(pytest.mark.slow)
+    slow = Counter(item.path for item in items if item.get_closest_marker("slow"))
+    items.sort(key=lambda item: -slow[item.path])
 
 
 def pytest_collection_finish():
