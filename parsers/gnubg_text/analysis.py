@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from parsers.rules.cube import doubling_gain, judge_cube
-from parsers.rules.depth import CLOSE_PLAY, Depths, covers_cube
+from parsers.rules.depth import Depths, covers_cube
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import LEAST_COVERAGE, ROLLOUT_PLIES, Game, Header, Turn
 
@@ -210,9 +210,7 @@ class GameAnalysis:
         if printed.cube_plies is not None:
             self.depths.cubes.append(printed.cube_plies)
         if printed.play_plies is not None:
-            is_close = printed.second_gap is not None and printed.second_gap < CLOSE_PLAY * half
-            plays = self.depths.close_plays if is_close else self.depths.other_plays
-            plays.append(printed.play_plies)
+            self.depths.add_play(printed.play_plies, printed.second_gap, half)
 
     def _has_cube_decisions(self) -> bool:
         """An export may show only the close ones, if its totals say how many those are."""

@@ -19,9 +19,9 @@ class Depths:
     other_plays: list[int] = field(default_factory=list)
     cubes: list[int] = field(default_factory=list)
 
-    def add_play(self, depth: int, lead: float | None) -> None:
-        """`lead` is that of the best play over the second, if there is one."""
-        is_close = lead is not None and lead < CLOSE_PLAY
+    def add_play(self, depth: int, lead: float | None, per_emg: float = 1.0) -> None:
+        """`lead` is that of the best play over the second, if there is one, in any unit."""
+        is_close = lead is not None and lead < CLOSE_PLAY * per_emg
         (self.close_plays if is_close else self.other_plays).append(depth)
 
 
