@@ -16,6 +16,7 @@ from pipeline.ingest import IngestResult, ingest
 from pipeline.period import ALL_TIME, resolve_period
 from pipeline.progress import Progress, no_progress, parse_budget
 from pipeline.report import ReportResult, write_report
+from pipeline.report.folder import INDEX
 from pipeline.settings import Settings
 from pipeline.store import queries
 from pipeline.store.connection import reading
@@ -62,7 +63,9 @@ def run(
         settings = settings.override("report", disputes=found)
 
     with run_lock(settings.db, "run", wait=wait):
+        is_missing = not settings.db.exists() and os.path.exists(settings.report.out / INDEX)
         ingested = ingest(settings, paths, progress=progress)
+        ingested.missing_database = str(settings.db) if is_missing else None
         after_stage(ingested)
         if found:
             remember_disputes(settings, found)

@@ -21,7 +21,7 @@ _NO_NOISE = r"0\.000000 [01]"
 _ROLL = re.compile(
     r";([WB]\[[1-6][1-6](?:[a-y][a-xz]){0,4})\]"
     rf"(?:DA\[E ver 3 ([0-9])C [01] {_NO_NOISE} {_CUBEFUL} {_CUBEFUL}\]|)"
-    rf"(?:A\[([0-9]{{1,4}})\]{_CANDIDATE}([0-9])C [0-9] [01] {_NO_NOISE}"
+    rf"(?:A\[(0|[1-9][0-9]{{0,3}})\]{_CANDIDATE}([0-9])C [0-9] [01] {_NO_NOISE}"
     rf"(?:\]{_CANDIDATE}[0-9]C [0-9] [01] {_NO_NOISE}"
     # A bracket that is left open, and swallows the next move, would not end so.
     r"(?:\]\[[^\]]*+){0,9997}+(?<= [01])|)\]MR\[\]|)"

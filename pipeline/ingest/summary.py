@@ -51,10 +51,13 @@ class IngestResult:
     """Where a file differs from another copy of its match."""
     emptied_folders: list[str] = field(default_factory=list)
     """Folders that held files before and hold none now, as an unmounted share does."""
+    missing_database: str | None = None
+    """Its path, if `run` had to start a new one although it had published a report before."""
     simulated_among_real: int = 0
     """The simulated matches, if matches were added and the archive now has both kinds."""
 
     @property
     def fails_strict(self) -> bool:
         """Whether something that should have been read was not."""
-        return bool(self.rejected or self.still_rejected or self.left_out or self.emptied_folders)
+        is_gone = self.emptied_folders or self.missing_database
+        return bool(self.rejected or self.still_rejected or self.left_out or is_gone)

@@ -36,6 +36,12 @@ def disagreement(match_id: str, places: Sequence[tuple[int | None, int | None]])
 
 
 def ingest_warnings(result: IngestResult) -> Iterator[str]:
+    if result.missing_database:
+        yield (
+            f"warning: {one_line(result.missing_database)} was not there, although a report was "
+            "written before, so a new archive was started. It knows of no erased name or removed "
+            "match. If the old one was lost, or its disk is not mounted, put it back and run again."
+        )
     emptied = [
         f"warning: {one_line(path)}: the folder is empty, but files were read from it before. "
         "If it is a share, mount it. Nothing stored is lost."

@@ -64,19 +64,34 @@ def test_an_analysed_match_whole_and_damaged(both_ways, gnubg, tmp_path):
         assert quick == general
 
 
-@pytest.mark.parametrize("candidate", [0, 1, 2])
-def test_a_stray_bracket_among_the_candidates_gives_no_other_plays_error(both_ways, candidate):
-    listed = [
+def candidates(count):
+    return [
         f"[hefe E ver 3 0.500000 0.100000 0.010000 0.100000 0.010000 -0.{n}00000 0C 0 1 0.000000 1]"
-        for n in range(5)
+        for n in range(count)
     ]
 
-    def text():
-        return f"(;FF[4]GM[6]MI[length:1]\n;W[31hefe]A[3]{''.join(listed)}MR[]\n;PL[B]DI[21])"
 
-    for (match,), _ in both_ways(text()):
+def one_play(index, listed):
+    return f"(;FF[4]GM[6]MI[length:1]\n;W[31hefe]A[{index}]{''.join(listed)}MR[]\n;PL[B]DI[21])"
+
+
+@pytest.mark.parametrize(
+    ("index", "count", "error"),
+    [("0", 1, None), ("00", 1, None), ("01", 3, 0.1), ("2", 3, 0.2)],
+)
+def test_the_error_is_that_of_the_play_made_and_a_forced_one_has_none(
+    both_ways, index, count, error
+):
+    for (match,), _ in both_ways(one_play(index, candidates(count))):
+        assert match.games[0].turns[0].move_error == error
+
+
+@pytest.mark.parametrize("candidate", [0, 1, 2])
+def test_a_stray_bracket_among_the_candidates_gives_no_other_plays_error(both_ways, candidate):
+    listed = candidates(5)
+    for (match,), _ in both_ways(one_play(3, listed)):
         assert match.games[0].turns[0].move_error == 0.3
     listed[candidate] = listed[candidate].replace("0.010000", "0[010000", 1)
-    for (match,), _ in both_ways(text()):
+    for (match,), _ in both_ways(one_play(3, listed)):
         assert match.games[0].turns[0].move_error is None
         assert "partial_analysis" in [note.code for note in match.notes]
