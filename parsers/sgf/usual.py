@@ -53,7 +53,8 @@ class UsualRolls:
         text = self._text
         for character, place in self._next.items():
             if place < at:
-                self._next[character] = text.find(character, at) % (len(text) + 1)
+                found = text.find(character, at)
+                self._next[character] = found if found >= 0 else len(text)
         stop = min(self._next.values())
         rolls: list[UsualRoll] = []
         for _ in range(most):

@@ -11,6 +11,7 @@ from pipeline.ingest.flow import store_sources
 from pipeline.ingest.missing import emptied_folders, lapsed_rejections, retire_gone_files
 from pipeline.ingest.summary import IngestResult
 from pipeline.progress import Progress, no_progress
+from pipeline.readers import processes
 from pipeline.readers.read import ReadOptions
 from pipeline.seeds.stored import check_seeds
 from pipeline.settings import Settings
@@ -46,6 +47,7 @@ def ingest(
         if archive.changes.sources:
             options = ReadOptions(settings.analysis.met, archive.erased)
             store_sources(settings, archive.changes, options, result, progress)
+        processes.end_unused()
         if archive.has_seeds or result.seeds_added:
             result.seeds_checked = check_seeds(settings)
         return result

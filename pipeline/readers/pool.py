@@ -34,7 +34,6 @@ class ReaderPool:
         self._threads.shutdown(cancel_futures=True)
         for worker in self._workers.values():
             processes.end(worker)
-        processes.end_unused()
 
     def _read(self, items: Sequence[FileToRead]) -> list[ParsedBatch]:
         if batch := self._attempt(items):

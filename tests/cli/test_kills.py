@@ -6,7 +6,9 @@ import sys
 
 import pytest
 
+from pipeline.ingest import ingest
 from pipeline.readers import processes
+from pipeline.settings import Settings
 from tests.support.archive import contents
 from tests.support.processes import (
     MANY,
@@ -101,13 +103,24 @@ def test_a_dying_reader_loses_no_file(cli):
     assert cli("status", "--json").json["matches"] == len(MANY)
 
 
-def test_readers_that_started_early_end_with_a_refused_ingest(cli, tmp_path, monkeypatch):
+@pytest.fixture
+def started_readers(monkeypatch):
     started, start = [], processes._start
     monkeypatch.setattr(processes, "_start", lambda: started.append(start()) or started[-1])
-    monkeypatch.setattr(processes, "_MANY_FILES", 10)
+    monkeypatch.setattr(processes, "_MANY_FILES", 1)
+    return started
+
+
+def test_readers_that_started_early_end_with_a_refused_ingest(cli, tmp_path, started_readers):
     (tmp_path / "archive.duckdb").touch()
     assert "damaged" in cli("ingest", *MANY, "--jobs", 1).err
-    assert [worker.returncode for worker in started] == [-signal.SIGKILL]
+    assert [worker.returncode for worker in started_readers] == [-signal.SIGKILL]
+
+
+def test_readers_that_were_not_needed_do_not_wait_through_the_analysis(tmp_path, started_readers):
+    with processes.starting_early(MATCHES):
+        ingest(Settings(db=tmp_path / "archive.duckdb"), MATCHES)
+        assert [worker.returncode for worker in started_readers] == [-signal.SIGKILL]
 
 
 def test_a_first_ingest_that_cannot_make_its_database_says_so(tmp_path):
