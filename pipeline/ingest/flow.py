@@ -9,12 +9,7 @@ from pipeline.ingest.summary import IngestResult
 from pipeline.ingest.tasks import read_changes
 from pipeline.ingest.write import write_batch
 from pipeline.progress import Progress
-from pipeline.readers.read import (
-    ParsedBatch,
-    ReadOptions,
-    WaitingPart,
-    join_parts_of_matches,
-)
+from pipeline.readers.read import ParsedBatch, ReadOptions, WaitingPart, join_parts_of_matches
 from pipeline.settings import Settings
 from pipeline.store.connection import create_database
 
