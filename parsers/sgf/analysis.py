@@ -16,7 +16,7 @@ from parsers.sgf.usual import UsualRoll, later_play, written_plays
 _COST_TOLERANCE = 2e-4  # MWC; the file's own rounding stays under a tenth of it.
 _CUBE_TOLERANCE = 2e-3  # EMG
 _DEPTH = re.compile(r"(\d)C?")
-_PLIES = {str(plies): plies for plies in range(10)}
+_PLIES = {str(plies): plies for plies in range(10)}  # Quicker than int(), twice a roll.
 _TOTALS = re.compile(r"([MCD]):([^\]]*)")
 _NOISE = "the analysis was made with noise"
 _UNREADABLE = "some of the analysis cannot be read"

@@ -146,7 +146,7 @@ def rolls_after_takes(game: Game) -> dict[int, Turn]:
 
 def has_luck(game: Game) -> bool:
     """Whether every roll that could have a luck value has one."""
-    return not any(t for t in game.turns if t.luck is None and t.kind == "roll" and t.board)
+    return all(t.luck is not None for t in game.turns if t.kind == "roll" and t.board is not None)
 
 
 def analysis_row(game: Game) -> Row:

@@ -95,7 +95,7 @@ def draw(
         }
         stack = figure.subplots(panels, sharex=True, squeeze=False, gridspec_kw=margins)[:, 0]
         for axes in stack:
-            axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+            axes.xaxis.set_major_locator(x_ticks())
             axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
             _fix_labels(axes, height)
         paint(*stack)
@@ -104,6 +104,11 @@ def draw(
         text = io.StringIO()
         figure.savefig(text, format="svg", transparent=True)
     return framed(_compact(text.getvalue(), name), alternative, height)
+
+
+def x_ticks() -> MaxNLocator:
+    """As many round values as fit across a chart."""
+    return MaxNLocator(5, steps=[1, 2, 5, 10])
 
 
 def framed(drawing: str, alternative: str, height: int) -> Markup:

@@ -6,9 +6,18 @@ Each question has one, so it is written as SVG here: Matplotlib would take half 
 import math
 
 from markupsafe import Markup, escape
-from matplotlib.ticker import MaxNLocator
 
-from pipeline.report.charts.canvas import AXIS, BLUE, INK, MUTED, ORANGE, PALE, framed, percent_tick
+from pipeline.report.charts.canvas import (
+    AXIS,
+    BLUE,
+    INK,
+    MUTED,
+    ORANGE,
+    PALE,
+    framed,
+    percent_tick,
+    x_ticks,
+)
 from pipeline.report.charts.rolls import estimate_aloud
 from pipeline.stats.audit.results import SiteTest
 from pipeline.words.audit import figure_title
@@ -56,7 +65,7 @@ def gauge(test: SiteTest) -> Markup | None:
 
 def _ticks(least: float, most: float, unit: str) -> list[tuple[float, str]]:
     """Round values within the range, each with its label."""
-    values = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(least, most)
+    values = x_ticks().tick_values(least, most)
     step = values[1] - values[0]
     decimals = max(-math.floor(round(math.log10(step), 6)), 0)
     return [
