@@ -34,7 +34,7 @@ from toy_dice import (
 from parsers.rules.dice import ROLLS
 from pipeline.stats.audit import evalues
 from pipeline.stats.audit.evalues import ROLL_CHANCES, ROLL_PIPS, Floats, event_bets, mix, opposite
-from pipeline.stats.audit.results import Status
+from pipeline.stats.audit.evidence import Status
 from pipeline.stats.audit.verdict import (
     SITE_THRESHOLD,
     decide,

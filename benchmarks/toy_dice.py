@@ -7,6 +7,7 @@ import numpy as np
 from parsers.rules.dice import ROLLS
 from pipeline.stats.audit import evalues
 from pipeline.stats.audit.evalues import ROLL_CHANCES, ROLL_PIPS, Floats, event_bets
+from tests.support.bets import luck_bets
 
 HIGH, LOW = np.array(ROLLS).T
 IS_DOUBLE = HIGH == LOW
@@ -33,7 +34,7 @@ def roll_bets() -> Floats:
     hidden = [event_bets(0, [0], [6], [1]), evalues.pip_bets(0, 0, 1)]
     dice = np.vstack([np.hstack(written), np.hstack(hidden)])
     return np.vstack(
-        [np.hstack([dice, np.vstack([luck, luck.min(axis=0)])]) for luck in evalues.luck_bets(LUCK)]
+        [np.hstack([dice, np.vstack([luck, luck.min(axis=0)])]) for luck in luck_bets(LUCK)]
     )
 
 

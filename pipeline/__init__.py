@@ -3,4 +3,4 @@
 The public names are those in docs/architecture.md. All others are private.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"

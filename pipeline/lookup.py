@@ -12,8 +12,8 @@ from pipeline.errors import PipelineError
 from pipeline.ingest.lookup import stored_ids
 from pipeline.ingest.one_match import rows_of_one_match
 from pipeline.settings import Settings
-from pipeline.stats.ledger import Scale, luck_scale
-from pipeline.stats.match import MatchReview, review_match
+from pipeline.stats.answers.ledger import Scale, luck_scale
+from pipeline.stats.answers.match import MatchReview, review_match
 from pipeline.store import queries, sums
 from pipeline.store.connection import in_memory, reading
 from pipeline.store.matches import load_match, match_key

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from pipeline.errors import SettingsError
-from pipeline.words.formats import long_date
+from pipeline.formats import long_date
 
 _DAY = timedelta(days=1)
 _UNITS = ("day", "week", "month", "year")

@@ -1,6 +1,7 @@
 import gc
 import json
 import os
+import shlex
 import shutil
 from collections import Counter
 from functools import partial
@@ -14,6 +15,8 @@ from pipeline.cli import main
 from pipeline.engine.process import find_engine
 from pipeline.settings import Settings
 from pipeline.store.connection import ensure_database
+from tests.support import golden as golden_files
+from tests.support.drawing import study_figures
 
 settings.register_profile(
     "seeded",
@@ -24,6 +27,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--update-golden", action="store_true", help="Rewrite tests/golden.")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -85,6 +92,24 @@ def cli(capsys, tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def said(cli):
+    """What each command line prints, by that line."""
+
+    def run(*lines):
+        outcomes = {f"pipeline {line}": cli(*shlex.split(line)) for line in lines}
+        assert {each.code for each in outcomes.values()} == {0}, outcomes
+        return {line: outcome.out for line, outcome in outcomes.items()}
+
+    return run
+
+
+@pytest.fixture
+def golden(request):
+    """Compare texts, by their titles, with the golden file of that name."""
+    return partial(golden_files.check, is_update=request.config.getoption("--update-golden"))
+
+
+@pytest.fixture
 def query(cli):
     """Rows from the working folder's database, as dictionaries."""
     return lambda sql, *options: cli("query", sql, "--format", "json", *options).json
@@ -96,11 +121,16 @@ def gnubg():
     return find_engine() or pytest.skip("GNU Backgammon is not installed")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _no_study_figures():
+    with study_figures(drawn=False):
+        yield
+
+
 @pytest.fixture
-def no_drawing(monkeypatch):
-    """Matplotlib takes half of a small report's time. For tests that look at no chart."""
-    for module in ("histograms", "incidents", "rolls", "splits", "study"):
-        monkeypatch.setattr(f"pipeline.report.charts.{module}.draw", lambda *_, **__: "a chart")
+def with_study_figures():
+    with study_figures(drawn=True):
+        yield
 
 
 @pytest.fixture

@@ -74,7 +74,7 @@ def _stray_move(node: Node, *, is_root: bool) -> str | None:
     return None
 
 
-class GameReader:
+class SgfGameReader:
     """Fills in a game, node by node."""
 
     def __init__(self, game: Game, number: int, notes: list[Note], analysed: Analysed) -> None:

@@ -14,7 +14,7 @@ from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import SIMULATED, Claim, Game, Header, Match, Note
 from parsers.rules.playthrough import check_match, drop_doubled_roll
 from parsers.sgf.analysis import Analysed, finish_analysis
-from parsers.sgf.game import SEATS, GameReader
+from parsers.sgf.game import SEATS, SgfGameReader
 from parsers.sgf.order import Placed, into_matches
 from parsers.sgf.syntax import Node, read_trees, split_values, unescape
 from parsers.text import clean_name
@@ -179,10 +179,10 @@ def _read_match(games: list[Placed], met: MatchEquityTable) -> Match:
     return match
 
 
-def _read_game(placed: Placed, number: int, notes: list[Note]) -> GameReader:
+def _read_game(placed: Placed, number: int, notes: list[Note]) -> SgfGameReader:
     line, root = placed.tree.line, placed.root
     game = Game(placed.score, [], placed.claim, "crawfordgame" in _rules(root), line)
-    reader = GameReader(game, number, notes, Analysed(root.get("GS", "")))
+    reader = SgfGameReader(game, number, notes, Analysed(root.get("GS", "")))
     reader.add(root, line, is_root=True)
     for line, node in placed.tree.nodes:
         if isinstance(node, list):

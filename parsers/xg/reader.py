@@ -40,7 +40,7 @@ def read(export: Export, met: MatchEquityTable) -> Contents:
     data = match_records(export.data)
     if not data or len(data) % RECORD_BYTES or data[8] != _MATCH or data[556:560] != b"DMLI":
         raise damaged("it does not hold the records of a match")
-    reader = _Reader(data[:RECORD_BYTES])
+    reader = _XgReader(data[:RECORD_BYTES])
     for start in range(RECORD_BYTES, len(data), RECORD_BYTES):
         reader.add(data[start : start + RECORD_BYTES])
     return Contents([reader.finish()])
@@ -106,7 +106,7 @@ def _rating(rating: float, experience: int) -> float | None:
     return round(rating, 2) if 0 < rating < 10_000 and not is_placeholder else None
 
 
-class _Reader:
+class _XgReader:
     """The match, as its records go by."""
 
     def __init__(self, record: bytes) -> None:

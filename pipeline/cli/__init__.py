@@ -1,6 +1,5 @@
 """The command line. Each command imports what it needs when it runs, to keep start-up short."""
 
-import atexit
 import gc
 import logging
 import os
@@ -55,7 +54,6 @@ def _with_site_number(arguments: Sequence[str]) -> list[str]:
 def _spare_the_processor() -> None:
     """Our results form few cycles, and our matrices are too small for threads, which only spin."""
     gc.set_threshold(500_000)
-    atexit.register(gc.freeze)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 

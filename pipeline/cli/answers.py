@@ -18,7 +18,8 @@ from pipeline.cli.common import (
     print_json,
     reply_style,
     say,
-    show,
+    say_reply,
+    show_answer,
     warn,
 )
 from pipeline.cli.report import Out, Since, Until, checked_period, day
@@ -45,29 +46,32 @@ def player(
 ) -> None:
     """Show one player's dice and luck."""
     style = reply_style(reply, style, as_json)
-    from pipeline.content.addresses import player_page
+    from pipeline.addresses import player_page
+    from pipeline.replies import player_reply
     from pipeline.settings import load_settings
+    from pipeline.stats.answers.player import review_player
+    from pipeline.stats.answers.words.player import WordedPlayerReview, player_answer
     from pipeline.stats.audit import run_audit
-    from pipeline.stats.player import review_player
     from pipeline.store.connection import reading
 
     settings = load_settings(config, db)
     with reading(settings) as connection:
-        result = review_player(connection, settings, name, last=last)
+        found = review_player(connection, settings, name, last=last)
         questions = run_audit(connection, settings).questions if about else []
     question = next((each for each in questions if each.name == about), None)
-    result = result.model_copy(update={"page": player_page(settings, result.name)})
+    result = WordedPlayerReview.of(
+        found.model_copy(update={"page": player_page(settings, found.name)})
+    )
     path = _written(settings.report.out, result.page)
     if style:
-        from pipeline.report.replies import player_reply
-
         if settings.site.report_url and result.page and not path:
             warn(f"The linked page is not in {settings.report.out} yet: run `pipeline report`.")
-        say(player_reply(result, settings, style, question).rstrip())
+        say_reply(player_reply(result, settings, style, question))
     elif as_json:
         print_json(result.model_dump() | ({"about": question} if question else {}))
     else:
-        show("player", review=result, question=question, page_path=path)
+        say(f"{result.name}:")
+        show_answer(player_answer(result, settings.audit.notice, question), path)
 
 
 def _written(folder: Path, page: str | None) -> Path | None:
@@ -94,9 +98,11 @@ def match(
 ) -> None:
     """Show one match's dice, luck and turning points."""
     style = reply_style(reply, style, as_json)
-    from pipeline.content.pages import find_match_page, why_no_page
     from pipeline.lookup import look_up_match
+    from pipeline.replies import match_reply
+    from pipeline.report.page_source import find_match_page, why_no_page
     from pipeline.settings import load_settings
+    from pipeline.stats.answers.words.match import WordedMatchReview, match_answer, player_names
 
     settings = load_settings(config, db).override("report", out=out)
     result = look_up_match(settings, target)
@@ -114,15 +120,14 @@ def match(
             warn(f"The linked page is in {settings.report.out}, which holds no report. See --out.")
     else:
         address = find_match_page(settings, result)
-    result = result.model_copy(update={"page": address})
+    review = WordedMatchReview.of(result.model_copy(update={"page": address}))
     if style:
-        from pipeline.report.replies import match_reply
-
-        say(match_reply(result, settings, style).rstrip())
+        say_reply(match_reply(review, settings, style))
     elif as_json:
-        print_json(result)
+        print_json(review)
     else:
-        show("match", review=result, page_path=_written(settings.report.out, address))
+        answer = match_answer(review, player_names(review), settings.audit.notice)
+        show_answer(answer, _written(settings.report.out, address))
 
 
 @commands.command()
@@ -138,9 +143,9 @@ def matches(
     """List the stored matches, newest first."""
     period = checked_period(None, day(since), day(until))
     from pipeline.settings import load_settings
-    from pipeline.stats.match_list import list_matches
+    from pipeline.stats.answers.match_list import list_matches
+    from pipeline.stats.answers.words.match_list import listed
     from pipeline.store.connection import reading
-    from pipeline.words.match import listed
 
     settings = load_settings(config, db)
     # Gathered as text, which is small, so that a pager does not keep the database open.

@@ -11,8 +11,7 @@ from typing import Annotated
 import typer
 
 from pipeline.cli.common import Config, Db, Json, Wait, plain, print_json, say, show, warn
-from pipeline.words.csv_cells import csv_cell
-from pipeline.words.formats import counted
+from pipeline.formats import counted, csv_cell
 
 commands = typer.Typer()
 
@@ -61,9 +60,9 @@ def query(
     as_json: Annotated[bool, typer.Option("--json", help="Short for --format json.")] = False,
 ) -> None:
     """Run read-only SQL."""
+    from pipeline.render.terminal import TextTable
     from pipeline.settings import load_settings
     from pipeline.store.sandbox import run_query
-    from pipeline.terminal import Table
 
     with run_query(load_settings(config, db), sql) as (names, rows):
         if as_json or form is _Format.json:
@@ -75,7 +74,7 @@ def query(
         else:
             shown = list(islice(rows, _TABLE_ROWS))
             left = [i for i in range(len(names)) if any(isinstance(r[i], str) for r in shown)]
-            table = Table(names, left)
+            table = TextTable(names, left)
             for row in shown:
                 table.add(*map(_table_cell, row))
             print(table)

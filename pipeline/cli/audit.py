@@ -16,7 +16,8 @@ from pipeline.cli.common import (
     print_json,
     reply_style,
     say,
-    show,
+    say_reply,
+    show_answer,
     warn,
 )
 
@@ -37,25 +38,25 @@ def audit(
 ) -> None:
     """Give the verdict on the dice."""
     style = reply_style(reply, style, as_json)
+    from pipeline.replies import site_reply
     from pipeline.settings import load_settings
     from pipeline.stats.audit import run_audit
+    from pipeline.stats.audit.words.verdict import answer_about, audit_answer
     from pipeline.store.connection import reading
 
     settings = load_settings(config, db)
     with reading(settings) as connection:
         result = run_audit(connection, settings)
     asked = [question for question in result.questions if about in (None, question.name)]
+    question = asked[0] if about else None
     if style:
-        from pipeline.report.replies import render_reply, report_link
-
-        url = report_link(settings, f"#question-{about}" if about else "")
-        question = asked[0] if about else None
-        text = render_reply("site", settings, style, audit=result, question=question, page_url=url)
-        say(text.rstrip())
+        say_reply(site_reply(result, settings, style, question))
     elif as_json:
         print_json(result.model_copy(update={"questions": asked}))
     else:
-        show("audit", audit=result, questions=asked, is_whole=not about)
+        show_answer(
+            answer_about(result, question) if question else audit_answer(result, settings.site.name)
+        )
     if fail_on_alarm and result.verdict == "problem":
         raise typer.Exit(EXIT_ALARM)
 
@@ -77,15 +78,17 @@ def incident(
     style = None if form == "csv" else reply_style(reply, form, as_json)
     from pipeline.settings import load_settings
     from pipeline.stats.audit.costs import review_incidents
+    from pipeline.stats.audit.words.incidents import WordedIncidents, incidents_answer
     from pipeline.store.connection import reading
 
     settings = load_settings(config, db)
     with reading(settings) as connection:
-        found = review_incidents(connection, settings)
+        found = WordedIncidents.of(review_incidents(connection, settings))
+    answer = incidents_answer(found, settings.site.name)
     if style:
-        from pipeline.report.replies import render_reply
+        from pipeline.render.replies import render_reply
 
-        say(render_reply("incident", settings, style, found=found).rstrip())
+        say_reply(render_reply("answer", settings, style, answer=answer))
     elif form == "csv":
         from pipeline.report.refunds_csv import refunds_csv
 
@@ -96,4 +99,4 @@ def incident(
     elif as_json:
         print_json(found)
     else:
-        show("incident", found=found)
+        show_answer(answer)

@@ -8,12 +8,16 @@ from collections.abc import Iterable, Mapping
 from datetime import date, time
 from decimal import Decimal
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from pipeline.words.audit_titles import QUESTIONS
-from pipeline.words.formats import printable
+from pipeline.formats import printable
+from pipeline.questions import QUESTIONS
+
+if TYPE_CHECKING:
+    from pipeline.answer import Answer
+    from pipeline.render.replies import Reply as ReplyText
 
 EXIT_REJECTED = 3
 EXIT_ALARM = 4
@@ -102,9 +106,22 @@ def tell(warnings: Iterable[str], summary: Iterable[str], wants_summary: bool) -
 
 def show(layout: str, **results: object) -> None:
     """Print results in one of the layouts of `templates/terminal`."""
-    from pipeline.terminal import render
+    from pipeline.render.terminal import render
 
     say(render(layout, **results))
+
+
+def show_answer(answer: "Answer", page: Path | None = None) -> None:
+    """With the path of its `page`, if it has one."""
+    from pipeline.render.terminal import as_text
+
+    say(as_text(answer) + (f"\n\nPage: {page}" if page else ""))
+
+
+def say_reply(reply: "ReplyText") -> None:
+    if reply.warning:
+        warn(reply.warning)
+    say(reply.text.rstrip())
 
 
 def plain(value: object) -> object:

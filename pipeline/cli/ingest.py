@@ -1,6 +1,6 @@
 """Commands that put files into the archive, and take them out."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -18,16 +18,8 @@ from pipeline.cli.common import (
     tell,
 )
 from pipeline.cli.progress_bar import progress_bar
-from pipeline.words import ingest as words
-
-if TYPE_CHECKING:
-    from pipeline.ingest import IngestResult
 
 commands = typer.Typer()
-
-
-def tell_ingest(result: "IngestResult", summary: bool) -> None:
-    tell(words.ingest_warnings(result), words.ingest_summary(result), summary)
 
 
 @commands.command()
@@ -46,17 +38,14 @@ def ingest(
     as_json: Json = False,
 ) -> None:
     """Read files, folders and packed files into the database."""
-    from pipeline.readers.processes import starting_early
+    import pipeline.ingest
+    from pipeline.ingest import words
+    from pipeline.settings import load_settings
 
-    with starting_early(paths) as start_readers, progress_bar(quiet) as progress:
-        from pipeline.settings import load_settings
-
-        settings = load_settings(config, db).override("analysis", jobs=jobs)
-        start_readers(settings.analysis.jobs)
-        import pipeline.ingest
-
+    settings = load_settings(config, db).override("analysis", jobs=jobs)
+    with progress_bar(quiet) as progress:
         result = pipeline.ingest.ingest(settings, paths, again=again, wait=wait, progress=progress)
-    tell_ingest(result, summary=not (quiet or as_json))
+    tell(words.ingest_warnings(result), words.ingest_summary(result), not (quiet or as_json))
     if as_json:
         print_json(result)
     if strict and result.fails_strict:
@@ -82,6 +71,7 @@ def remove(
 ) -> None:
     """Take matches out of the archive, and keep them out."""
     from pipeline.ingest import remove as removing
+    from pipeline.ingest import words
     from pipeline.settings import load_settings
 
     if not (reason.strip() or undo or dry_run):

@@ -23,11 +23,9 @@ from pipeline.cli.common import (
 )
 from pipeline.cli.progress_bar import progress_bar
 from pipeline.cli.report import Anonymise, Disputes, Out, Period, Since, Until, checked_period, day
-from pipeline.cli.run_teller import RunTeller
 from pipeline.errors import SettingsError
+from pipeline.formats import counted
 from pipeline.progress import parse_budget
-from pipeline.words import jobs as words
-from pipeline.words.formats import counted
 
 commands = typer.Typer()
 
@@ -75,7 +73,8 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Ingest, analyse and report: the one line in the crontab."""
-    from pipeline.readers.processes import starting_early
+    from pipeline import nightly
+    from pipeline.cli.run_teller import RunTeller
     from pipeline.settings import load_settings
 
     checked_period(period, day(since), day(until))
@@ -85,10 +84,7 @@ def run(
         .override("report", out=out, period=period, disputes=disputes, anonymise=anonymise)
     )
     teller = RunTeller(quiet, as_json)
-    with starting_early(paths) as start_readers, progress_bar(quiet) as progress:
-        start_readers(settings.analysis.jobs)
-        from pipeline import nightly
-
+    with progress_bar(quiet) as progress:
         try:
             result = nightly.run(
                 settings,
@@ -133,7 +129,7 @@ def analyse(
     as_json: Json = False,
 ) -> None:
     """Give PR and luck to the matches that lack them."""
-    from pipeline.engine import analysis
+    from pipeline.engine import analysis, words
     from pipeline.settings import load_settings
 
     settings = load_settings(config, db).override(
@@ -161,7 +157,8 @@ def backup(
     from pipeline.store.backup import back_up
 
     result = back_up(load_settings(config, db), file)
-    tell((), [words.backup_summary(result)], not (quiet or as_json))
+    size = f"{counted(result.matches, 'match')}, {result.bytes / 1e6:,.1f} MB"
+    tell((), [f"Backup: {result.file} ({size}), read back in full."], not (quiet or as_json))
     if as_json:
         print_json(result)
 

@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from pipeline.cli import prop_options as shared
-from pipeline.cli.common import Config, Db, Json, Style, print_json, say, show, warn
+from pipeline.cli.common import Config, Db, Json, Style, print_json, say, say_reply, show, warn
 from pipeline.cli.progress_bar import progress_bar
 
 if TYPE_CHECKING:
     from parsers.rules.position import Position
-    from pipeline.props.settlement import Settlement
     from pipeline.settings import Settings
 
 commands = typer.Typer()
@@ -76,7 +75,7 @@ def prop(
     from pipeline.props.referee import Referee
     from pipeline.props.rollouts import ask_for_rollout
     from pipeline.props.stored import choose_plays, find_position
-    from pipeline.props.terms import make_prop
+    from pipeline.props.words.prop import make_prop
     from pipeline.settings import load_settings
 
     shared.check(position, style, page, as_json)
@@ -85,7 +84,7 @@ def prop(
     adjusted = adjust(found.position, Overrides(length, score, cube, owner, crawford, jacoby, dice))
     table = load_met(settings.analysis.met if met is None else met)
     with progress_bar(False) as progress, Referee(settings, plies, progress=progress) as referee:
-        plays, notes = choose_plays(dispute, found, adjusted, tuple(play or ()), table, referee)
+        plays, origin = choose_plays(dispute, found, adjusted, tuple(play or ()), table, referee)
         checked = make_dispute(
             dispute,
             adjusted,
@@ -94,7 +93,7 @@ def prop(
             plays=plays,
             names=sides,
             own_cube=own_cube,
-            notes=notes,
+            origin=origin,
         )
         result = make_prop(checked, referee.opinion(checked, trials))
     _present("prop", result, checked.position, settings, style, page, as_json)
@@ -158,14 +157,17 @@ def settle(
     """Print the fair price for settling a game: of a position, or of the chances that you give."""
     from parsers.rules.met import DEFAULT_MET, load_met
     from pipeline.props import settlement
-    from pipeline.props.position import Overrides, PropError, adjust
+    from pipeline.props.position import Overrides, PropError, adjust, read_names
+    from pipeline.props.words.settlement import WordedSettlement, settlement_answer
+    from pipeline.render.terminal import as_text
 
     shared.check(position, style, page, as_json)
     if position is not None:
-        from pipeline.props.price import depth_for, price
+        from pipeline.props.price import depth_for, value_position
         from pipeline.props.referee import Referee
         from pipeline.props.rollouts import ask_for_rollout
         from pipeline.props.stored import find_position
+        from pipeline.props.words.price import make_price
 
         shared.refuse(context, _REPLACE_A_POSITION, "give a position or {}, not both")
         settings, trials = _settings(config, db), ask_for_rollout(rollout, seed)
@@ -173,20 +175,14 @@ def settle(
         given = Overrides(length, score, cube, owner, crawford, jacoby, dice)
         adjusted = adjust(found.position, given)
         equities = load_met(settings.analysis.met if met is None else met)
+        names = read_names(sides) if sides else None
         depth = depth_for(adjusted) if plies is None else plies
         with (
             progress_bar(False) as progress,
             Referee(settings, depth, progress=progress) as referee,
         ):
-            result = price(
-                adjusted,
-                equities,
-                referee,
-                stake=stake,
-                trials=trials,
-                names=sides,
-                notes=found.notes,
-            )
+            worth = value_position(adjusted, equities, referee, stake=stake, trials=trials)
+        result = make_price(worth, names, found.origin)
         _present("price", result, adjusted, settings, style, page, as_json)
         return
 
@@ -207,26 +203,33 @@ def settle(
     situation = settlement.situation(cube, length, score, bool(crawford))
     equities = load_met(DEFAULT_MET if met is None else met)
 
-    def settled(wins: float) -> "Settlement":
-        return settlement.settle(
-            wins, situation, equities, gammon_rate=gammon_rate, can_double=can_double, stake=stake
+    def settled(wins: float) -> WordedSettlement:
+        return WordedSettlement.of(
+            settlement.settle(
+                wins,
+                situation,
+                equities,
+                gammon_rate=gammon_rate,
+                can_double=can_double,
+                stake=stake,
+            )
         )
 
     one = None if rolls is None else settled(rolls)
     rows = [settled(wins) for wins in range(1, settlement.ROLLS)] if table else []
+    text = as_text(settlement_answer(one, rows))
     if as_json:
         print_json({"settlement": one, "table": rows} if table else one)
     elif not style:
-        show("settlement", one=one, rows=rows)
+        say(text)
     if style or page:
-        from pipeline.report.prop_sheets import text_post, write_sheet
-        from pipeline.terminal import render
+        from pipeline.render.prop_sheets import text_post, write_sheet
 
-        text, settings = render("settlement", one=one, rows=rows), _settings(config, db)
+        settings = _settings(config, db)
         if style:
             say(text_post(text, settings, style).rstrip())
         if page:
-            write_sheet(page, "text_sheet", settings, None, text=text)
+            write_sheet(page, "text_sheet", settings, text=text)
 
 
 def _settings(config: Path | None, db: Path | None) -> "Settings":
@@ -245,17 +248,16 @@ def _present(
     as_json: bool,
 ) -> None:
     """Print the result first, so that a sheet which cannot be written loses no rollout."""
-    from pipeline.props.text_board import text_board
+    from pipeline.render.prop_sheets import write_sheet
+    from pipeline.render.replies import render_reply
+    from pipeline.render.text_board import text_board
 
-    results = {name: result}
+    results: dict[str, object] = {name: result, "board": text_board(position)}
     if as_json:
         print_json(result)
-    elif not style:
-        show(name, board=text_board(position), **results)
-    if style or page:
-        from pipeline.report.prop_sheets import post, write_sheet
-
-        if style:
-            say(post(name, settings, style, position, **results).rstrip())
-        if page:
-            write_sheet(page, f"{name}_sheet", settings, position, **results)
+    elif style:
+        say_reply(render_reply(name, settings, style, "", **results))
+    else:
+        show(name, **results)
+    if page:
+        write_sheet(page, f"{name}_sheet", settings, position=position, **results)

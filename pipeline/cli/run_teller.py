@@ -1,19 +1,14 @@
 """What `run` prints, and when."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from pipeline.cli.common import tell
-from pipeline.words import jobs as words
-from pipeline.words.ingest import ingest_summary, ingest_warnings
-
-if TYPE_CHECKING:
-    from pipeline.engine.analysis import AnalysisResult
-    from pipeline.ingest import IngestResult
-    from pipeline.report import ReportResult
+from pipeline.engine.analysis import AnalysisResult
+from pipeline.engine.words import analysis_summary, analysis_warnings
+from pipeline.ingest import IngestResult
+from pipeline.ingest.words import ingest_summary, ingest_warnings
+from pipeline.report import ReportResult, words
 
 
 class RunTeller:
@@ -30,12 +25,10 @@ class RunTeller:
         self._first: ReportResult | None = None
 
     def stage(self, done: IngestResult | AnalysisResult) -> None:
-        from pipeline.ingest import IngestResult
-
         if isinstance(done, IngestResult):
             self._tell(ingest_warnings(done), ingest_summary(done))
         else:
-            self._tell(words.analysis_warnings(done), words.analysis_summary(done))
+            self._tell(analysis_warnings(done), analysis_summary(done))
 
     def first_report(self, report: ReportResult) -> None:
         """A change of verdict is told at once: if the run is killed, the next would not see it."""

@@ -14,7 +14,8 @@ from pipeline.cli.common import (
     print_json,
     reply_style,
     say,
-    show,
+    say_reply,
+    show_answer,
     warn,
 )
 from pipeline.cli.report import Period, Since, Until, checked_period, day
@@ -48,23 +49,30 @@ def stats(
     """Say whether a published study of luck against skill holds here, and run its nine tests."""
     style = reply_style(reply, style, as_json)
     span = checked_period(period, day(since), day(until))
-    from pipeline.content.studies import answer_study
+    from pipeline.render.replies import render_reply
     from pipeline.settings import load_settings
-    from pipeline.stats.study import main_study
+    from pipeline.stats.study.results import main_study
+    from pipeline.stats.study.run import narrowed_studies
+    from pipeline.stats.study.words.answer import study_answer
+    from pipeline.stats.study.words.worded import worded_study
 
     settings = load_settings(config, db).override("study", control=control)
-    found = answer_study(settings, span, player or [], without or [], needs_control=bool(control))
-    for warning in found.studies[0].warnings:
+    found = narrowed_studies(
+        settings, span, player or [], without or [], needs_control=bool(control)
+    )
+    for warning in found.warnings:
         warn(warning)
+    studies = list(map(worded_study, found.studies))
+    main = main_study(studies)
     if style:
-        from pipeline.report.replies import render_reply
-
-        study = main_study(found.studies)
-        is_narrowed = study.source == "logged" and bool(
-            player or without or any(span.days.values())
-        )
-        say(render_reply("study", settings, style, study=study, is_narrowed=is_narrowed).rstrip())
+        answer = study_answer(main, span, found.players, found.without)
+        say_reply(render_reply("study", settings, style, "#study", answer=answer, url=main.url))
     elif as_json:
-        print_json(span.days | found._asdict())
+        print_json(
+            {**span.days, "players": found.players, "without": found.without, "studies": studies}
+        )
     else:
-        show("study", period=span, **found._asdict())
+        for study in sorted(studies, key=lambda each: each is not main):
+            show_answer(study_answer(study, span, found.players, found.without))
+            say()
+        say(f"The study: {main.url}")

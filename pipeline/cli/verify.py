@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from pipeline.cli.common import EXIT_ALARM, Config, Db, Json, print_json, show
+from pipeline.cli.common import EXIT_ALARM, Config, Db, Json, print_json, show_answer
 
 commands = typer.Typer()
 
@@ -50,6 +50,7 @@ def verify(
         scheme or seed or commitment or contribution or offset
     ):
         raise typer.BadParameter("give both --scheme and --seed, or neither for the stored seed")
+    from pipeline.seeds.words import WordedVerification, seed_answer
     from pipeline.settings import load_settings
     from pipeline.verify import given_seed, verify_match
 
@@ -58,8 +59,8 @@ def verify(
         given = given_seed(scheme, seed, commitment or "", contribution or (), offset)
     check, players = verify_match(load_settings(config, db), target, given)
     if as_json:
-        print_json(check)
+        print_json(WordedVerification.of(check))
     else:
-        show("verify", check=check, players=players)
+        show_answer(seed_answer(check, players))
     if fail_on_alarm and (check.reuses_seed_of or not check.agrees):
         raise typer.Exit(EXIT_ALARM)

@@ -12,7 +12,7 @@ from parsers.rules.notation import read_steps
 from parsers.rules.position import Position, turn_round, value
 from pipeline.engine.process import Engine
 from pipeline.errors import EngineError
-from pipeline.words.plays import write_play
+from pipeline.notation import write_play
 
 _SECONDS = (30.0, 30.0, 30.0, 120.0, 900.0)  # By depth.
 _NUMBER = r"([-+]?\d+\.\d+)"

@@ -51,7 +51,7 @@ class Trials:
         ]
 
 
-class Estimate(NamedTuple):
+class RolledEquity(NamedTuple):
     equity: float
     standard_error: float
 
@@ -69,7 +69,7 @@ def roll_out(
     *,
     threads: int,
     progress: Progress,
-) -> list[Estimate]:
+) -> list[RolledEquity]:
     """An estimate for each play or, given none, for no double and for double/take.
 
     Raises EngineError.
@@ -100,10 +100,10 @@ def roll_out(
     is_whole = f"{trials.games} games, " in output and f"seed {trials.seed} " in output
     if not is_whole or not len(equities) == len(errors) == (len(plays) or 2):
         raise EngineError("the engine did not roll out {}:{}".format(*ids))
-    estimates = list(map(Estimate, equities, map(float, errors)))
+    estimates = list(map(RolledEquity, equities, map(float, errors)))
     for at, after in enumerate(plays or (position.board,)):
         if after[OFF] == CHECKERS:  # The engine would give the loser one more roll.
-            estimates[at] = Estimate(play_equity(engine, met, position, after, PLIES), 0.0)
+            estimates[at] = RolledEquity(play_equity(engine, met, position, after, PLIES), 0.0)
         elif not position.gammons and abs(equities[at]) > 1:
             # It also counts a gammon on a last roll, when the Jacoby rule does not.
             estimates[at] = estimates[at]._replace(equity=math.copysign(1, equities[at]))
@@ -112,7 +112,7 @@ def roll_out(
 
 def roll_out_position(
     engine: Engine, position: Position, trials: Trials, *, threads: int, progress: Progress
-) -> Estimate:
+) -> RolledEquity:
     """For a player who cannot double. The engine must be on a terminal. Raises EngineError."""
 
     def watch(chunk: bytes) -> None:
@@ -127,7 +127,7 @@ def roll_out_position(
     for equity, error, games, seed in _RESULT.findall(output)[-1:]:
         if (int(games), int(seed)) == (trials.games, trials.seed):
             progress("Rolling out", trials.games, trials.games)
-            return Estimate(float(equity), float(error))
+            return RolledEquity(float(equity), float(error))
     raise EngineError("the engine did not roll out {}:{}".format(*ids))
 
 

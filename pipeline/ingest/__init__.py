@@ -11,9 +11,8 @@ from pipeline.ingest.flow import store_sources
 from pipeline.ingest.missing import emptied_folders, lapsed_rejections, retire_gone_files
 from pipeline.ingest.summary import IngestResult
 from pipeline.progress import Progress, no_progress
-from pipeline.readers import processes
 from pipeline.readers.read import ReadOptions
-from pipeline.seeds.stored import check_seeds
+from pipeline.seeds.check import check_seeds
 from pipeline.settings import Settings
 from pipeline.store import queries
 from pipeline.store.connection import reading_to_write, writing
@@ -40,14 +39,10 @@ def ingest(
     with run_lock(settings.db, "ingest", wait=wait):
         found = find_sources(map(Path, paths), settings.db, settings.report.out)
         result = IngestResult()
-        if found.sources and not settings.db.exists():
-            archive = _Archive(Changes(found.sources, again, is_first=True), ErasedNames(), False)
-        else:
-            archive = _consult_archive(settings, found, again, result)
+        archive = _consult_archive(settings, found, again, result)
         if archive.changes.sources:
             options = ReadOptions(settings.analysis.met, archive.erased)
             store_sources(settings, archive.changes, options, result, progress)
-        processes.end_unused()
         if archive.has_seeds or result.seeds_added:
             result.seeds_checked = check_seeds(settings)
         return result

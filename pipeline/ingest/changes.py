@@ -12,7 +12,7 @@ from duckdb import DuckDBPyConnection
 from parsers.formats import IN_PARTS, family
 from pipeline.ingest.find import Source, file_at, path_key
 from pipeline.store import queries
-from pipeline.store.parser_version import parser_version
+from pipeline.store.parser_version import PARSER_VERSION
 from pipeline.store.tables import incoming
 
 
@@ -39,8 +39,6 @@ class Changes:
     """The keys of the sources that are read although they are as they were."""
     held: dict[str, frozenset[str]] = field(default_factory=dict)
     """By a path's key, the digests of the matches that it has held."""
-    is_first: bool = False
-    """Whether the database has still to be made."""
 
 
 def find_changes(connection: DuckDBPyConnection, sources: Sequence[Source], again: bool) -> Changes:
@@ -55,7 +53,7 @@ def find_changes(connection: DuckDBPyConnection, sources: Sequence[Source], agai
         if again or source.size < 0 or not is_unedited(source):
             return False
         scan = known[source.key]
-        return scan.parser_version == parser_version() or not scan.is_refused
+        return scan.parser_version == PARSER_VERSION or not scan.is_refused
 
     wanted = {source.key: source for source in sources if not is_settled(source)}
     if parts := {key for key, scan in known.items() if scan.is_part}:

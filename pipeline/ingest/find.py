@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipeline.errors import PipelineError
+from pipeline.formats import one_line
 from pipeline.ingest.own_reports import report_files
-from pipeline.words.ingest import one_line
 
 _OUR_SUFFIXES = ("", ".wal", ".lock", ".new", ".new.wal")
 

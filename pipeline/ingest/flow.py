@@ -11,7 +11,6 @@ from pipeline.ingest.write import write_batch
 from pipeline.progress import Progress
 from pipeline.readers.read import ParsedBatch, ReadOptions, WaitingPart, join_parts_of_matches
 from pipeline.settings import Settings
-from pipeline.store.connection import create_database
 
 _BATCH_TURNS = 240_000
 _BATCH_FILES = 10_000
@@ -37,12 +36,8 @@ def store_sources(
         batches.clear()
         finished.clear()
 
-    lacks_database = changes.is_first
     with closing(read_changes(changes, options, settings.analysis.jobs)) as arrivals:
         for arrived, ended in arrivals:
-            if lacks_database:  # Made only now, while the readers are at work.
-                create_database(settings.db)
-                lacks_database = False
             for batch in arrived:
                 parts += batch.parts
                 batch.parts = []

@@ -11,9 +11,9 @@ from parsers.rules.model import Note
 from pipeline.ingest.changes import Changes
 from pipeline.ingest.duplicates.candidates import FEW
 from pipeline.ingest.duplicates.reconcile import Effect, Reconciler
-from pipeline.ingest.revisions import Claim, apply_revisions
+from pipeline.ingest.revisions import RevisedMatch, apply_revisions
+from pipeline.names import Players
 from pipeline.readers.read import ParsedFile, Revision
-from pipeline.store.names import Players
 from pipeline.store.rows import Row, Rows, join_rows, to_rows
 from pipeline.store.tables import incoming, insert, insert_matches
 
@@ -43,8 +43,8 @@ def store_matches(
     links = list(dict.fromkeys((key, d) for key, file in files.items() for _, d in file.matches))
     if not links:
         return {}
-    claims = _claims(files, revisions, changes, _earlier_links(connection, links))
-    corrected = apply_revisions(connection, claims, players, met)
+    revised_matches = _revised_matches(files, revisions, changes, _earlier_links(connection, links))
+    corrected = apply_revisions(connection, revised_matches, players, met)
     earlier = _earlier_links(connection, links)
     # A record that was read before, under any name, needs no second look.
     keys = {digest: key for _, digest, key in earlier} | corrected.keys
@@ -59,8 +59,12 @@ def store_matches(
         for index, digest in file.matches:
             if index is not None and digest not in keys:
                 fresh.setdefault(digest, index)
-    others = [claim for claim in claims if claim.digest not in keys and claim.digest not in fresh]
-    fresh |= {claim.digest: index for index, claim in enumerate(others, rows.count)}
+    others = [
+        revised
+        for revised in revised_matches
+        if revised.digest not in keys and revised.digest not in fresh
+    ]
+    fresh |= {revised.digest: index for index, revised in enumerate(others, rows.count)}
     rows = join_rows([rows, *_rows_of(others, met)]) if others else rows
     offset = insert_matches(connection, rows, set(range(rows.count)) - set(fresh.values()))
     keys |= {digest: offset + index for digest, index in fresh.items()}
@@ -76,9 +80,9 @@ def store_matches(
     )
 
     reconciler = Reconciler(connection, players, met)
-    for claim in others if len(others) <= FEW or changes.again else ():
-        for key in sorted(claim.former)[-FEW:]:
-            reconciler.same_file.add((keys[claim.digest], corrected.moved.get(key, key)))
+    for revised in others if len(others) <= FEW or changes.again else ():
+        for key in sorted(revised.former)[-FEW:]:
+            reconciler.same_file.add((keys[revised.digest], corrected.moved.get(key, key)))
     reconciler.run([keys[digest] for digest in fresh], changed)
     warnings = defaultdict(list)
     for note in rows.small.get("stored_warnings", ()):
@@ -101,12 +105,12 @@ def _earlier_links(
         ).fetchall()
 
 
-def _claims(
+def _revised_matches(
     files: Mapping[str, ParsedFile],
     revisions: Mapping[str, Revision],
     changes: Changes,
     earlier: Sequence[tuple[str, str, int]],
-) -> list[Claim]:
+) -> list[RevisedMatch]:
     paths_of = defaultdict(set)
     for path, file in files.items():
         for _, digest in file.matches:
@@ -117,17 +121,17 @@ def _claims(
         if path in paths_of.get(digest, ()):
             still_held[path].add(key)
     former: dict[frozenset[str], frozenset[int]] = {}
-    claims = []
+    revised_matches = []
     for digest, revision in revisions.items():
         paths = frozenset(paths_of[digest])
         if paths not in former:
             former[paths] = frozenset(k for path in paths for k in held[path] - still_held[path])
         is_edit = any(files[path].source_key not in changes.unedited for path in paths)
-        claims.append(Claim(digest, revision, paths, former[paths], is_edit))
-    return claims
+        revised_matches.append(RevisedMatch(digest, revision, paths, former[paths], is_edit))
+    return revised_matches
 
 
-def _rows_of(claims: Sequence[Claim], met: MatchEquityTable) -> list[Rows]:
-    starts = range(0, len(claims), _REVISIONS_AT_ONCE)
-    parts = (claims[start : start + _REVISIONS_AT_ONCE] for start in starts)
-    return [to_rows([claim.revision.match() for claim in part], met) for part in parts]
+def _rows_of(revised_matches: Sequence[RevisedMatch], met: MatchEquityTable) -> list[Rows]:
+    starts = range(0, len(revised_matches), _REVISIONS_AT_ONCE)
+    parts = (revised_matches[start : start + _REVISIONS_AT_ONCE] for start in starts)
+    return [to_rows([revised.revision.match() for revised in part], met) for part in parts]

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
+from pipeline.formats import one_line
 from pipeline.ingest.find import Found, path_key
 from pipeline.store.erased import ErasedNames
-from pipeline.store.parser_version import parser_version
+from pipeline.store.parser_version import PARSER_VERSION
 from pipeline.store.tables import incoming
-from pipeline.words.ingest import one_line
 
 
 def as_recorded(text: str, erased: ErasedNames) -> str:
@@ -61,7 +61,7 @@ def retire_gone_files(connection: DuckDBPyConnection) -> None:
     outdated = connection.sql(
         f"""select source_key, any_value((path, path_key))
             from scanned_files join stored_files using (source_key)
-            where parser_version <> {parser_version()} and size >= 0
+            where parser_version <> {PARSER_VERSION} and size >= 0
             group by source_key"""
     ).fetchall()
     if gone := [{"key": key} for key, file in outdated if is_gone(*file)]:

@@ -18,14 +18,15 @@ from pipeline.ingest.find import full_path, path_key
 from pipeline.ingest.missing import as_recorded
 from pipeline.ingest.results_tables import count_results
 from pipeline.ingest.write import REMOVED
-from pipeline.seeds.stored import check_seeds, drop_seeds
+from pipeline.names import Players
+from pipeline.seeds.check import check_seeds
+from pipeline.seeds.stored import drop_seeds
 from pipeline.settings import Settings
 from pipeline.store import queries
 from pipeline.store.connection import ensure_database, reading, writing
 from pipeline.store.erased import ErasedNames
 from pipeline.store.lock import run_lock
 from pipeline.store.matches import load_matches
-from pipeline.store.names import Players
 from pipeline.store.removed import (
     Label,
     delete_removed,

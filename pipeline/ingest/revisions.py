@@ -16,8 +16,8 @@ from pipeline.ingest.duplicates.merge import COPIES_DIFFER
 from pipeline.ingest.duplicates.reconcile import Effect, copy_of, gain
 from pipeline.ingest.duplicates.repeats import mark_repeats, neighbours
 from pipeline.ingest.duplicates.replace import Replacement, any_matches, any_outlines, replace
+from pipeline.names import Players
 from pipeline.readers.read import Revision
-from pipeline.store.names import Players
 from pipeline.store.outline import Outline, record_digest
 from pipeline.store.tables import incoming, key_list
 
@@ -26,7 +26,7 @@ RETIRED = ""
 _AT_ONCE = 200
 
 
-class Claim(NamedTuple):
+class RevisedMatch(NamedTuple):
     """A revision, and the files that it was read from."""
 
     digest: str
@@ -39,7 +39,7 @@ class Claim(NamedTuple):
 
 @dataclass
 class Corrected:
-    """What came of the claims, by digest. One that is not here corrects nothing."""
+    """What came of the revised matches, by digest. One that is not here corrects nothing."""
 
     keys: dict[str, int] = field(default_factory=dict)
     effects: dict[str, Effect] = field(default_factory=dict)
@@ -49,14 +49,17 @@ class Corrected:
 
 
 def apply_revisions(
-    connection: DuckDBPyConnection, claims: Sequence[Claim], players: Players, met: MatchEquityTable
+    connection: DuckDBPyConnection,
+    revised_matches: Sequence[RevisedMatch],
+    players: Players,
+    met: MatchEquityTable,
 ) -> Corrected:
     """Correct the stored matches, and retire the digests that no longer describe their files."""
     corrected = Corrected()
-    formers = {key for former in {claim.former for claim in claims} for key in former}
+    formers = {key for former in {revised.former for revised in revised_matches} for key in former}
     if not formers:
         return corrected
-    candidates = list(_candidates(claims, any_outlines(connection, formers)))
+    candidates = list(_candidates(revised_matches, any_outlines(connection, formers)))
     records = _records(connection, formers)
     changed: dict[int, Replacement] = {}
     taken: set[tuple[frozenset[str], int]] = set()
@@ -64,26 +67,26 @@ def apply_revisions(
     for start in range(0, len(candidates), _AT_ONCE):
         part = candidates[start : start + _AT_ONCE]
         stored = any_matches(connection, {key for _, keys in part for key in keys})
-        for claim, keys in part:
+        for revised, keys in part:
             for key in keys:
-                is_second = claim.digest in corrected.keys
-                if (claim.paths, key) in taken or (is_second and key < 0):
+                is_second = revised.digest in corrected.keys
+                if (revised.paths, key) in taken or (is_second and key < 0):
                     continue
                 before = changed[key].match if key in changed else stored[key]
-                others = {d for d, paths in records[key].items() if paths.isdisjoint(claim.paths)}
-                if (match := _corrected(before, claim, len(others), players)) is None:
+                others = {d for d, paths in records[key].items() if paths.isdisjoint(revised.paths)}
+                if (match := _corrected(before, revised, len(others), players)) is None:
                     continue
-                taken.add((claim.paths, key))
-                corrected.keys.setdefault(claim.digest, key)
-                corrected.effects.setdefault(claim.digest, "same" if key >= 0 else "removed")
+                taken.add((revised.paths, key))
+                corrected.keys.setdefault(revised.digest, key)
+                corrected.effects.setdefault(revised.digest, "same" if key >= 0 else "removed")
                 if record_digest(match) == record_digest(before):
                     continue
                 is_counted = key in changed
                 keeps_id = sum(match.games[0].score) >= sum(stored[key].games[0].score)
                 changed[key] = Replacement(match, [key], key if keeps_id else None)
                 if key >= 0 and not is_counted:
-                    corrected.effects[claim.digest] = _effect(before, match)
-                found[claim.digest, key] = [
+                    corrected.effects[revised.digest] = _effect(before, match)
+                found[revised.digest, key] = [
                     n for n in match.notes if n.code == COPIES_DIFFER and n not in before.notes
                 ]
     for (digest, key), notes in found.items():  # The other copy may have been corrected as well.
@@ -96,12 +99,12 @@ def apply_revisions(
     return corrected
 
 
-def _corrected(stored: Match, claim: Claim, copies: int, players: Players) -> Match | None:
-    read = claim.revision.match()
-    overlap = find_correction(stored, read, players, claim.is_edit)
+def _corrected(stored: Match, revised: RevisedMatch, copies: int, players: Players) -> Match | None:
+    read = revised.revision.match()
+    overlap = find_correction(stored, read, players, revised.is_edit)
     try:
         return overlap and correct(
-            copy_of(stored), read, overlap, players, is_edit=claim.is_edit, copies=copies
+            copy_of(stored), read, overlap, players, is_edit=revised.is_edit, copies=copies
         )
     except ParseError:
         return None
@@ -129,34 +132,36 @@ def _signs(outline: Outline) -> list[Hashable]:
 
 
 def _candidates(
-    claims: Sequence[Claim], outlines: dict[int, Outline]
-) -> Iterator[tuple[Claim, list[int]]]:
-    """Each claim with the former matches to try. Those that have a twin come first, with it.
+    revised_matches: Sequence[RevisedMatch], outlines: dict[int, Outline]
+) -> Iterator[tuple[RevisedMatch, list[int]]]:
+    """Each one with the former matches to try. Those that have a twin come first, with it.
 
-    They come again last, as edits, with the matches that are no claim's twin: an older release
+    They come again last, as edits, with the matches that are nobody's twin: an older release
     stored a corrected file beside what it held before.
     """
     holders: dict[frozenset[int], dict[Hashable, list[int]]] = {}
-    unmatched: list[tuple[Claim, list[int]]] = []
-    matched: list[tuple[Claim, list[int]]] = []
+    unmatched: list[tuple[RevisedMatch, list[int]]] = []
+    matched: list[tuple[RevisedMatch, list[int]]] = []
     twinned: set[int] = set()
-    for claim in claims:
-        if claim.former not in holders:
-            holders[claim.former] = defaultdict(list)
-            for key in sorted(claim.former):
+    for revised in revised_matches:
+        if revised.former not in holders:
+            holders[revised.former] = defaultdict(list)
+            for key in sorted(revised.former):
                 for sign in _signs(outlines[key]):
-                    holders[claim.former][sign].append(key)
-        twins, *others = (holders[claim.former][sign] for sign in _signs(claim.revision.outline))
+                    holders[revised.former][sign].append(key)
+        twins, *others = (
+            holders[revised.former][sign] for sign in _signs(revised.revision.outline)
+        )
         alike = [key for keys in others if len(keys) <= FEW for key in keys]
-        alike += sorted(claim.former) if len(claim.former) <= FEW else ()
-        (matched if twins else unmatched).append((claim, list(dict.fromkeys(alike))))
+        alike += sorted(revised.former) if len(revised.former) <= FEW else ()
+        (matched if twins else unmatched).append((revised, list(dict.fromkeys(alike))))
         if twins:
             twinned.update(twins[:FEW])
-            yield claim, twins[:FEW]
+            yield revised, twins[:FEW]
     yield from unmatched
-    for claim, alike in matched:
+    for revised, alike in matched:
         if doubles := [key for key in alike if key not in twinned]:
-            yield claim._replace(is_edit=True), doubles
+            yield revised._replace(is_edit=True), doubles
 
 
 def _records(connection: DuckDBPyConnection, keys: set[int]) -> dict[int, dict[str, set[str]]]:

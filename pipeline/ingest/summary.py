@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from pipeline.seeds.stored import SeedsChecked
-from pipeline.words.ingest import one_line
+from pipeline.formats import one_line
+from pipeline.seeds.check import SeedsChecked
 
 
 @dataclass(frozen=True)

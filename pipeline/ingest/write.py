@@ -14,16 +14,15 @@ from pipeline.ingest.matches import Outcome, store_matches
 from pipeline.ingest.missing import as_recorded
 from pipeline.ingest.results_tables import count_results, store_results
 from pipeline.ingest.summary import FileMessage, IngestResult
+from pipeline.names import Players
 from pipeline.readers.read import ParsedBatch, ParsedFile, ReadOptions
 from pipeline.seeds.stored import store_seeds
 from pipeline.settings import Settings
 from pipeline.store import queries
 from pipeline.store.connection import writing
-from pipeline.store.names import Players
-from pipeline.store.parser_version import parser_version
+from pipeline.store.parser_version import PARSER_VERSION
 from pipeline.store.rows import join_rows
 from pipeline.store.tables import incoming, insert
-from pipeline.words.ingest import disagreement
 
 REMOVED = "taken out by `pipeline remove`"
 _MESSAGES: dict[Effect, str | None] = {
@@ -124,7 +123,7 @@ def _count(
     if outcome.differences and outcome.effect != "removed":
         result.warnings += len(outcome.differences)
         match_id = queries.value(connection, "ingest/match_of_digest", digest=digest)
-        message = disagreement(match_id, [(note.game, note.turn) for note in outcome.differences])
+        message = _disagreement(match_id, [(note.game, note.turn) for note in outcome.differences])
         result.disagreements.append(FileMessage(file.path, None, message))
 
 
@@ -217,5 +216,17 @@ def _record_sources(
         connection.execute(
             f"""delete from scanned_files where source_key in (select source_key from incoming);
                 insert into scanned_files by name
-                select *, {parser_version()} as parser_version from incoming"""
+                select *, {PARSER_VERSION} as parser_version from incoming"""
         )
+
+
+def _disagreement(match_id: str, places: Sequence[tuple[int | None, int | None]]) -> str:
+    """Where a file differs from another copy of its match, by game and turn."""
+    listed = "; ".join(
+        f"game {game}, turn {turn}" if turn else f"the result of game {game}"
+        for game, turn in places
+    )
+    return (
+        f"this and another copy of match {match_id} differ at {listed}. They count as one match; "
+        "if one has a slip, fix it and ingest again."
+    )

@@ -11,13 +11,6 @@ from pipeline.props.position import PropError, check_stake, check_table, read_na
 
 Kind = Literal["play", "double", "beaver", "take", "too-good"]
 
-QUESTIONS: dict[Kind, str] = {
-    "play": "Which play?",
-    "double": "Double and take, or no double?",
-    "beaver": "Beaver, or take?",
-    "take": "Take, or pass?",
-    "too-good": "Play on, or cash?",
-}
 _CHOICES: dict[Kind, tuple[str, str]] = {
     "double": ("double", "not double"),
     "beaver": ("beaver", "not beaver"),
@@ -33,15 +26,20 @@ class Side:
     choice: str
     name: str | None
 
-    def __str__(self) -> str:
-        return self.name or f"the side that would {self.choice}"
 
-    @property
-    def subject(self) -> str:
-        """To open a sentence."""
-        if self.name:
-            return f"{self.name}, who would {self.choice},"
-        return f"The side that would {self.choice}"
+@dataclass(frozen=True)
+class Origin:
+    """What is known of a position from a stored match."""
+
+    is_cubeless: bool = False
+    played: str | None = None
+    """The play that was made, if it is one of the dispute's."""
+    engines_play: str | None = None
+    """The other, if the engine chose it: its best or, where that was played, its second."""
+    played_best: bool = False
+
+
+NO_ORIGIN = Origin()
 
 
 @dataclass(frozen=True)
@@ -56,8 +54,7 @@ class Dispute:
     boards: tuple[Board, ...]
     """After each of the two plays, seen by the mover. Empty for a cube dispute."""
     own_cube: bool
-    notes: tuple[str, ...] = ()
-    """What there is to know of where the position and the choices come from."""
+    origin: Origin = NO_ORIGIN
 
     @property
     def is_paired(self) -> bool:
@@ -85,7 +82,7 @@ def make_dispute(
     plays: tuple[str, ...] = (),
     names: tuple[str, str] | None = None,
     own_cube: bool = False,
-    notes: tuple[str, ...] = (),
+    origin: Origin = NO_ORIGIN,
 ) -> Dispute:
     """Check that the dispute can arise in a position from `adjust`. Raises PropError."""
     check_stake(stake)
@@ -103,7 +100,7 @@ def make_dispute(
         position, choices = replace(position, dice=None), _CHOICES[kind]
     check_table(position, met)
     first, second = map(Side, choices, read_names(names) if names else (None, None))
-    return Dispute(kind, position, met, stake, (first, second), boards, own_cube, notes)
+    return Dispute(kind, position, met, stake, (first, second), boards, own_cube, origin)
 
 
 def why_not(kind: Kind, position: Position) -> str | None:

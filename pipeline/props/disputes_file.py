@@ -41,7 +41,7 @@ _Whole = Annotated[int, BeforeValidator(_not_a_truth_value)]
 _Pair = Annotated[str, BeforeValidator(_as_text)]
 
 
-class Entry(BaseModel):
+class DisputeEntry(BaseModel):
     """One dispute as the file gives it. The keys follow the options of `pipeline prop`."""
 
     model_config = ConfigDict(
@@ -87,11 +87,11 @@ def read_disputes(path: Path) -> list[Any]:
     return tables if isinstance(tables, list) else [tables]
 
 
-def check_entry(table: object) -> Entry:
+def check_entry(table: object) -> DisputeEntry:
     """Check one table of the file. Raises SettingsError."""
     if not isinstance(table, dict):
         raise SettingsError("it is not a table; start each dispute with the line [[dispute]]")
     try:
-        return Entry.model_validate(table)
+        return DisputeEntry.model_validate(table)
     except ValidationError as error:
         raise SettingsError(explain(error)) from error

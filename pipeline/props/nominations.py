@@ -7,10 +7,9 @@ from typing import Literal
 from duckdb import DuckDBPyConnection
 
 from parsers.rules.cube import Action, classify, cube_error
-from parsers.rules.dice import Roll
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Match
-from parsers.rules.position import Position, away, turn_round, why_no_double
+from parsers.rules.position import why_no_double
 from pipeline.period import Period
 from pipeline.props.disputes import Dispute, Kind, make_dispute
 from pipeline.props.position import Overrides, PropError, adjust
@@ -18,24 +17,16 @@ from pipeline.props.referee import Referee
 from pipeline.props.stored import stored_turn
 from pipeline.store import queries
 from pipeline.store.matches import load_match
-from pipeline.words.formats import counted
 
 _NOMINATIONS = 3
 _PER_ACTION = 4
 """More than are shown, because a shallow analysis finds errors that a deeper one does not."""
 _LEAST_ERROR, _MOST_ERROR = 0.03, 0.16
 """In EMG: enough for one side to be right, and not so much that nobody would argue."""
-_DEEDS = {
-    "play": "Blue played {played} where the engine plays {best}",
-    "no double": "Blue did not double",
-    "double": "Blue doubled",
-    "take": "Blue doubled and White took",
-    "pass": "Blue doubled and White passed",
-}
 
 
 @dataclass(frozen=True)
-class Mistake:
+class NominatedMistake:
     """What a player did, where, and what it cost in EMG at a depth of `plies`."""
 
     match_id: str
@@ -51,12 +42,8 @@ class Mistake:
     """For a checker play, as is `best`."""
     best: str | None = None
 
-    @property
-    def deed(self) -> str:
-        return _DEEDS[self.action].format(played=self.played, best=self.best)
 
-
-Nomination = tuple[Mistake, Dispute]
+Nomination = tuple[NominatedMistake, Dispute]
 
 
 def nominate(
@@ -71,7 +58,7 @@ def nominate(
         per_action=_PER_ACTION,
     )
     chosen: dict[Kind, Nomination] = {}
-    for mistake in (Mistake(*row) for row in candidates):
+    for mistake in (NominatedMistake(*row) for row in candidates):
         games = {(each.match_id, each.game) for each, _ in chosen.values()}
         kinds = {"play": {"play"}, "take": {"take"}, "pass": {"take"}}
         could_be = kinds.get(mistake.action, {"double", "too-good"})
@@ -89,7 +76,7 @@ def nominate(
 
 
 def _recheck(
-    match: Match, mistake: Mistake, met: MatchEquityTable, referee: Referee
+    match: Match, mistake: NominatedMistake, met: MatchEquityTable, referee: Referee
 ) -> Nomination | None:
     """The decision as the referee sees it; for the cube, else as it is stored. Raises PropError."""
     found = stored_turn(match, None, mistake.game, mistake.turn)
@@ -121,28 +108,3 @@ def _recheck(
     kind = classify(action, *equities, position).question
     assert kind is not None
     return mistake, make_dispute(kind, position, met)
-
-
-def title(dispute: Dispute) -> str:
-    """The question with its cube and score, as in "Double to 2 or wait, for money?"."""
-    position = dispute.position
-    where, turned = _where(position), 2 * position.cube
-    if position.dice:
-        first, second = (side.choice.removeprefix("play ") for side in dispute.sides)
-        return f"{first} or {second} with {Roll(*position.dice)}, {where}?"
-    if dispute.kind == "take":
-        return f"Take or pass the cube at {turned}, {_where(turn_round(position))}?"
-    if dispute.kind == "too-good":
-        return f"Cash {counted(position.cube, 'point')} or play on, {where}?"
-    return f"{'Redouble' if position.owner == 'roller' else 'Double'} to {turned} or wait, {where}?"
-
-
-def _where(position: Position) -> str:
-    """The score of the player who decides."""
-    if not position.length:
-        return "for money"
-    if away(position) == (1, 1):
-        return "at double match point"
-    own, other = position.score
-    standing = "leading" if own > other else "trailing" if own < other else "level at"
-    return f"{standing} {own}–{other} in a match to {position.length}"

@@ -4,21 +4,21 @@ import math
 from dataclasses import dataclass, replace
 from statistics import NormalDist
 
+from pydantic import Field
+
 from parsers.rules.position import value
 from pipeline.props.disputes import Dispute, Kind
-from pipeline.props.payouts import format_amount
-from pipeline.props.rollouts import Rollout, Sample, describe_method
-from pipeline.words.formats import counted
+from pipeline.props.rollouts import Rollout, Sample
+from pipeline.result import Result
 
 TOO_CLOSE = 0.02
 """A smaller margin, in EMG, is within the engine's own error."""
 
 _DECISIVE_ERRORS = 2
 """A rollout decides when its margin is this many standard errors."""
-_DEAD_HEAT = 0.0005
+DEAD_HEAT = 0.0005
 """The engine's bear-off tables are rounded, so even a rollout without error leaves this open."""
 _NINE_IN_TEN = NormalDist().inv_cdf(0.9)
-_HOPELESS_GAMES = 10**6
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,7 @@ class Choice:
     """None without a rollout."""
 
 
-@dataclass(frozen=True)
-class Opinion:
+class Opinion(Result):
     """The engine's view. `favours` is 0 for the first side, 1 for the second."""
 
     engine: str
@@ -45,11 +44,15 @@ class Opinion:
     """The choice of the side that is right; None when it is too close to call."""
     worth_per_game: float
     """To the favoured side, after the fee, with the stake."""
-    summary: tuple[str, ...]
+    margin_needed: float = Field(exclude=True)
+    is_unlike_a_real_game: bool = Field(exclude=True)
+    """Whether the terms make White take where a real White would pass, or the reverse."""
     rollout: Rollout | None = None
     """Its standard error is the margin's."""
     swing: float | None = None
     """The standard deviation of one game's payment, with the stake."""
+    swing_games: int = Field(default=0, exclude=True)
+    """How many games the swing rests on."""
     games_needed: int | None = None
     """For the favoured side to be ahead nine times in ten. None if there is no margin."""
 
@@ -67,7 +70,7 @@ def judge_plays(
     names = [side.choice.removeprefix("play ") for side in dispute.sides]
     errors = rolled.standard_errors if rolled else (None, None)
     choices = (Choice(names[0], first, errors[0]), Choice(names[1], second, errors[1]))
-    return _opinion(dispute, choices, first - second, engine, plies, rolled, None)
+    return _opinion(dispute, choices, first - second, engine, plies, rolled)
 
 
 def judge_cube(
@@ -85,23 +88,19 @@ def judge_cube(
         Choice("no double", no_double, errors[0]),
         Choice("double, take", double_take, errors[1]),
     )
-    cash, aside = Choice("double, pass", 1.0, 0.0 if rolled else None), None
+    cash = Choice("double, pass", 1.0, 0.0 if rolled else None)
     if dispute.kind == "double":
         choices, lead = (take, roll), double_take - no_double
-        if double_take > 1:
-            proper = "is too good to double" if no_double > 1 else "should double"
-            aside = f"The prop makes White take. In a real game White passes, and Blue {proper}."
     elif dispute.kind == "too-good":
         choices = replace(roll, name="playing on"), replace(cash, name="cashing")
         lead = no_double - 1
-        if double_take < 1:
-            aside = "The prop assumes a pass. In a real game White takes, so Blue cannot cash."
     elif dispute.kind == "take":
         choices, lead = (take, cash), 1 - double_take
     else:
         beaver = Choice("double, beaver", 2 * double_take, errors[1] and 2 * errors[1])
         choices, lead = (beaver, take), -double_take
-    return _opinion(dispute, choices, lead, engine, plies, rolled, aside)
+    is_unlike = {"double": double_take > 1, "too-good": double_take < 1}.get(dispute.kind, False)
+    return _opinion(dispute, choices, lead, engine, plies, rolled, is_unlike)
 
 
 def with_swing(opinion: Opinion, dispute: Dispute, played: Sample) -> Opinion:
@@ -117,36 +116,9 @@ def with_swing(opinion: Opinion, dispute: Dispute, played: Sample) -> Opinion:
             1, math.ceil((_NINE_IN_TEN * swing / opinion.worth_per_game) ** 2 / step)
         )
 
-    side = "the side that is right" if opinion.right else "the side that these figures favour"
-    if games is None:
-        outlook = "Neither side can expect to get ahead."
-    elif games > _HOPELESS_GAMES:
-        outlook = f"Not even a million games would put {side} ahead nine times in ten."
-    else:
-        count = games if games < 100 else float(f"{games:.2g}")
-        outlook = (
-            f"It takes about {counted(count, 'game')} before {side} is ahead nine times in ten."
-        )
-    amount = format_amount(float(f"{swing:.3g}"), dispute.stake, trim=True)
-    sample = counted(played.games * (2 if dispute.is_paired else 1), "game")
-    sentence = (
-        f"One game swings by about {amount} either way (the standard deviation of {sample} "
-        f"by the engine). {outlook}"
-    )
-    return replace(opinion, swing=swing, games_needed=games, summary=(*opinion.summary, sentence))
-
-
-def margin_places(margin: float, threshold: float = TOO_CLOSE) -> int:
-    """Enough decimals for two figures of the margin, and to tell it from the threshold.
-
-    >>> margin_places(0.278), margin_places(0.0032), margin_places(0.01996), margin_places(0)
-    (3, 4, 5, 6)
-    """
-    for places in range(3, 6):
-        is_told_apart = margin >= threshold or round(margin, places) < round(threshold, places)
-        if margin >= 10 ** (1 - places) and is_told_apart:
-            return places
-    return 6
+    played_games = played.games * (2 if dispute.is_paired else 1)
+    found = {"swing": swing, "swing_games": played_games, "games_needed": games}
+    return opinion.model_copy(update=found)
 
 
 def _paid_per_emg(dispute: Dispute) -> float:
@@ -162,10 +134,10 @@ def _opinion(
     engine: str,
     plies: int,
     rolled: Sample | None,
-    aside: str | None,
+    is_unlike_a_real_game: bool = False,
 ) -> Opinion:
     """`lead` is how much better the first side's choice is for whoever makes it, in EMG."""
-    margin, favours, stake = abs(lead), int(lead < 0), dispute.stake
+    margin, favours = abs(lead), int(lead < 0)
     # Of a pair of games, the better choice is made in one. A beaver prop has no fee, so it is worth
     # the whole game at four times the cube, which is twice what the beaver gains over the take.
     share = 0.5 if dispute.is_paired else 2.0 if dispute.kind == "beaver" else 1.0
@@ -176,30 +148,8 @@ def _opinion(
         errors = [choice.standard_error or 0.0 for choice in choices]
         # A beaver and a take are the same games, at two values of the cube.
         rollout = rolled.result(errors[1] if dispute.kind == "beaver" else math.hypot(*errors))
-        needed = max(_DECISIVE_ERRORS * rollout.standard_error, _DEAD_HEAT)
-    places = margin_places(margin, needed)
-    stated = f"{margin:.{places}f}"
-    if rollout:
-        stated += f" (standard error {rollout.standard_error:.{places}f})"
-
-    side = dispute.sides[favours]
-    amount = f"{format_amount(worth, stake)} a game"
-    if dispute.is_paired:
-        amount += f" ({format_amount(2 * worth, stake)} a pair)"
-    if too_close := margin < needed:
-        limit = f"{needed:g}" if needed in (TOO_CLOSE, _DEAD_HEAT) else "two standard errors"
-        verdict = f"It is too close to call: the margin, {stated}, is under {limit}."
-        if format_amount(worth, stake) != "0":
-            verdict += f" On these figures the prop is worth {amount} to {side}."
-    else:
-        right = "is right on these terms" if aside else "is right"
-        verdict = f"{side.subject} {right}, by {stated}. The prop is worth {amount} to {side}."
-    figures = (
-        f"{describe_method(engine, plies, rollout)}"
-        f"{', under the same table' if dispute.position.length else ''}: "
-        f"{choices[0].name} is worth {choices[0].equity:+.{places}f} to Blue and {choices[1].name} "
-        f"{choices[1].equity:+.{places}f}, where +1 is a single win at the present cube."
-    )
+        needed = max(_DECISIVE_ERRORS * rollout.standard_error, DEAD_HEAT)
+    too_close = margin < needed
     return Opinion(
         engine=engine,
         plies=plies,
@@ -207,8 +157,9 @@ def _opinion(
         favours=favours,
         margin=margin,
         too_close=too_close,
-        right=None if too_close else side.choice,
+        right=None if too_close else dispute.sides[favours].choice,
         worth_per_game=worth,
-        summary=(verdict, figures, aside) if aside else (verdict, figures),
+        margin_needed=needed,
+        is_unlike_a_real_game=is_unlike_a_real_game,
         rollout=rollout,
     )

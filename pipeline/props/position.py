@@ -1,19 +1,15 @@
-"""The score and cube of a disputed position: overriding them, checking them, saying them.
-
-The player on roll is called Blue, and the opponent White.
-"""
+"""The score and cube of a disputed position: overriding them and checking them."""
 
 import re
 from dataclasses import dataclass, replace
 
 from parsers.errors import quote
 from parsers.limits import MAX_CUBE, MAX_MATCH_LENGTH, MAX_NAME_CHARS
-from parsers.rules.board import CHECKERS, OFF, SIDE, flip, is_shut_out, pips
-from parsers.rules.dice import Roll
+from parsers.rules.board import CHECKERS, OFF, SIDE, flip, is_shut_out
 from parsers.rules.met import MatchEquityTable
-from parsers.rules.position import Owner, Position, away, is_post_crawford
+from parsers.rules.position import Owner, Position, away
 from pipeline.errors import PipelineError
-from pipeline.words.formats import printable
+from pipeline.formats import printable
 
 _MAX_STAKE = 1e9
 _MIN_STAKE = 1e-6
@@ -102,34 +98,6 @@ def read_names(names: tuple[str, str]) -> tuple[str, str]:
     if max(map(len, names)) > MAX_NAME_CHARS:
         raise PropError(f"a side's name may have {MAX_NAME_CHARS} characters at most")
     return first, second
-
-
-def describe_position(position: Position) -> str:
-    """The score, the roll, the cube and the pips."""
-    roll = f"to play {Roll(*position.dice)}" if position.dice else "on roll"
-    return (
-        f"{describe_score(position)}. Blue is {roll}. The cube is {describe_cube(position)}. "
-        "Pips: Blue {}, White {}.".format(*pips(position.board))
-    )
-
-
-def describe_score(position: Position, first: str = "Blue", second: str = "White") -> str:
-    """As in "Match to 5, Blue 2, White 1 (3-away, 4-away)"."""
-    if not position.length:
-        return "Money play, Jacoby rule" if position.jacoby else "Money play"
-    text = f"Match to {position.length}, {first} {position.score[0]}, {second} {position.score[1]}"
-    text += " ({}-away, {}-away)".format(*away(position))
-    if position.crawford:
-        return f"{text}, the Crawford game"
-    return f"{text}, post-Crawford" if is_post_crawford(position) else text
-
-
-def describe_cube(position: Position) -> str:
-    """As in "at 2, owned by White"."""
-    if position.crawford or position.length == 1:
-        return f"at {position.cube}, out of play"
-    place = {"centre": "in the centre", "roller": "owned by Blue", "opponent": "owned by White"}
-    return f"at {position.cube}, {place[position.owner]}"
 
 
 def _read_score(text: str) -> tuple[int, int]:

@@ -4,59 +4,28 @@
 """
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from parsers.rules.board import CHECKERS, OFF, SIDE, has_contact, win_multiplier
 from parsers.rules.cube import doubling_gain
-from parsers.rules.dice import Roll
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.position import Position, turn_round, value, why_no_double
 from pipeline.engine import rollouts
 from pipeline.engine.equities import Chances, CubeEquities, best_play, evaluate_position
 from pipeline.engine.rollouts import Trials
-from pipeline.props.payments import who_pays
-from pipeline.props.payouts import decimals
 from pipeline.props.position import (
     check_stake,
     check_table,
-    read_names,
 )
 from pipeline.props.referee import FEW_CHECKERS, PLIES, Referee, is_short_bear_off
-from pipeline.props.rollouts import Rollout, describe_method
-from pipeline.props.settlement import ROLLS, Payer, Settlement, payer_of, settle
-from pipeline.props.situation import Situation
-from pipeline.props.terms import describe_stake
-from pipeline.words.formats import percent
+from pipeline.props.rollouts import Rollout
+from pipeline.props.settlement import ROLLS, Settlement, settle
 
 _ENDGAME_PLIES = 4  # Two rolls each, with every cube decision between them.
 _TABLE_ROUNDING = 1e-4  # The engine's bear-off tables hold 16 bits.
-_NEGLIGIBLE = 5e-4
-_PARTIES = ("the player", "the opponent")
-
-
-@dataclass(frozen=True)
-class Price(Situation):
-    """What a position is worth. Amounts include the stake, and pairs have the player first."""
-
-    amount: float
-    payer: Payer | None
-    equity: float
-    mwc: float | None
-    chance: float
-    rolls: float
-    chances: dict[str, float]
-    cube_action: str | None
-    """The player's, where the player may double."""
-    best_play: str | None
-    article: Settlement | None
-    engine: str
-    plies: int
-    rollout: Rollout | None
-    """Its standard error is the amount's."""
-    stake: float
-    names: tuple[str, str] | None
-    terms: tuple[str, ...]
-    summary: tuple[str, ...]
-    """Who pays whom, then the reasons."""
+NEGLIGIBLE = 5e-4
+NoArticle = Literal["match", "gammons", "cube"]
+"""Why the article's formula does not apply."""
 
 
 @dataclass(frozen=True)
@@ -75,96 +44,55 @@ def depth_for(position: Position) -> int:
     return _ENDGAME_PLIES if is_short_bear_off(position.board) else PLIES
 
 
-def price(
+@dataclass(frozen=True)
+class Valuation:
+    """What a position is worth to the player. Amounts include the stake."""
+
+    position: Position
+    met: MatchEquityTable
+    stake: float
+    equity: float
+    mwc: float | None
+    chances: Chances
+    cube_action: str | None
+    """The player's, where the player may double."""
+    best_play: str | None
+    article: Settlement | NoArticle
+    engine: str
+    plies: int
+    rollout: Rollout | None
+    """Its standard error is the amount's."""
+
+
+def value_position(
     position: Position,
     met: MatchEquityTable,
     referee: Referee,
     *,
     stake: float = 1.0,
     trials: Trials | None = None,
-    names: tuple[str, str] | None = None,
-    notes: tuple[str, ...] = (),
-) -> Price:
+) -> Valuation:
     """Price a position from `adjust`. Raises PropError or EngineError."""
     check_stake(stake)
     check_table(position, met)
-    names = names and read_names(names)
     worth = _worth(position, met, referee, trials)
-    article = _article(position, worth, stake)
     rollout = worth.rollout and replace(
         worth.rollout, standard_error=worth.rollout.standard_error * stake
     )
-    engine, plies = referee.engine(met).version, rollouts.PLIES if rollout else referee.plies
-    mwc = (worth.equity + 1) / 2 if position.length else None
-    parties = names or _PARTIES
-    places = decimals(stake) - (not position.length)
-
-    def paid(equity: float) -> str:
-        sentence = who_pays(equity, f"{abs(equity):.{places}f}", parties)
-        return sentence if names else sentence.lower()
-
-    verdict = f"The fair settlement: {paid(worth.equity * stake)}"
-    if rollout:
-        verdict += f" (standard error {rollout.standard_error:.{places + 2}f})"
-    method = (
-        f"The price is by {describe_method(engine, plies, rollout)}, cube and gammons included."
-    )
-    if mwc is not None:
-        method += (
-            f" It settles the whole match for 2 × MWC − 1 of the stake, where Blue's match winning "
-            f"chance, MWC, is {percent(mwc, 2)}. Match equity table: {met.name}."
-        )
-    if isinstance(article, str):
-        beside = f"The article's formula does not apply, because {article}."
-    else:
-        gammons = " when every loss is a gammon" if article.gammon_rate else ""
-        beside = (
-            f"By the article's formula, with {article.rolls:.4g} winning rolls of 36{gammons}, "
-            f"{paid(article.equity)}."
-        )
-        if article.rule_of_thumb and not gammons:
-            thumb = article.rule_of_thumb
-            beside += f" Its rule of thumb gives {thumb.rule} = {thumb.amount:.{places}f}."
-    return Price(
-        **vars(Situation.of(position, met)),
-        amount=abs(worth.equity) * stake,
-        payer=payer_of(worth.equity),
+    return Valuation(
+        position=position,
+        met=met,
+        stake=stake,
         equity=worth.equity * stake,
-        mwc=mwc,
-        chance=worth.chances.win,
-        rolls=worth.chances.win * ROLLS,
-        chances=worth.chances._asdict(),
+        mwc=(worth.equity + 1) / 2 if position.length else None,
+        chances=worth.chances,
         cube_action=worth.cube_action,
         best_play=worth.best_play,
-        article=None if isinstance(article, str) else article,
-        engine=engine,
-        plies=plies,
+        article=_article(position, worth, stake),
+        engine=referee.engine(met).version,
+        plies=rollouts.PLIES if rollout else referee.plies,
         rollout=rollout,
-        stake=stake,
-        names=names,
-        terms=(
-            "Blue is {}, and White is {}.".format(*parties),
-            describe_stake(position, stake),
-            *notes,
-        ),
-        summary=(f"{verdict}.", beside, _describe_game(position, worth), method),
     )
-
-
-def _describe_game(position: Position, worth: _Worth) -> str:
-    chances = worth.chances
-    text = f"Played to the end, Blue wins {percent(chances.win)} of games"
-    if max(chances.win_gammon, chances.lose_gammon) >= _NEGLIGIBLE:
-        text += (
-            f", wins a gammon in {percent(chances.win_gammon)} "
-            f"and loses one in {percent(chances.lose_gammon)}"
-        )
-    if position.dice:
-        roll = f"{Roll(*position.dice)}, played {worth.best_play}"
-        return f"The price is for after the roll of {roll}. {text}."
-    if worth.cube_action:
-        text += f". The right cube action is {worth.cube_action}"
-    return f"{text}."
 
 
 def _worth(
@@ -229,19 +157,19 @@ def _cube_action(equities: CubeEquities) -> str | None:
     return "double, take" if double_take <= 1 + _TABLE_ROUNDING else "double, pass"
 
 
-def _article(position: Position, worth: _Worth, stake: float) -> Settlement | str:
+def _article(position: Position, worth: _Worth, stake: float) -> Settlement | NoArticle:
     """The article's settlement for these chances, or why there is none."""
     if position.length:
-        return "it holds only for money play"
+        return "match"
     chances = worth.chances
     gammon_rate = 0.0
-    if position.gammons and max(chances.win_gammon, chances.lose_gammon) >= _NEGLIGIBLE:
+    if position.gammons and max(chances.win_gammon, chances.lose_gammon) >= NEGLIGIBLE:
         others = chances.win_gammon + chances.lose_backgammon
-        if others + (1 - chances.win - chances.lose_gammon) >= _NEGLIGIBLE:
-            return "gammons are possible"
+        if others + (1 - chances.win - chances.lose_gammon) >= NEGLIGIBLE:
+            return "gammons"
         gammon_rate = 1.0
     article = settle(chances.win * ROLLS, position, gammon_rate=gammon_rate, stake=stake)
     doubt = 2 * worth.rollout.standard_error if worth.rollout else 0.0
-    if abs(article.equity / stake - worth.equity) >= _NEGLIGIBLE * position.cube + doubt:
-        return "it leaves out the cube, which can still be turned to some effect"
+    if abs(article.equity / stake - worth.equity) >= NEGLIGIBLE * position.cube + doubt:
+        return "cube"
     return article

@@ -1,4 +1,4 @@
-"""Ask the engine who is right in a dispute."""
+"""Ask the engine what it would play, and who is right in a dispute."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -10,7 +10,7 @@ from parsers.rules.position import Position
 from pipeline.engine import rollouts
 from pipeline.engine.equities import BestPlay, best_plays, cube_equities, play_equity
 from pipeline.engine.process import NOT_FOUND, Engine, find_engine, start_engine
-from pipeline.engine.rollouts import Estimate, Trials
+from pipeline.engine.rollouts import RolledEquity, Trials
 from pipeline.errors import EngineError
 from pipeline.progress import Progress, no_progress, usable_cores
 from pipeline.props.disputes import Dispute
@@ -86,11 +86,14 @@ class Referee:
                 return self._equities(position, met, plays)
         return None
 
-    def best_plays(self, position: Position, met: MatchEquityTable, count: int) -> list[BestPlay]:
-        """The engine's first choices, or none if there is a problem."""
+    def best_plays(
+        self, position: Position, met: MatchEquityTable, count: int, plies: int | None = None
+    ) -> list[BestPlay]:
+        """The engine's first choices, by default at its usual depth. None if there is a problem."""
+        plies = self.plies if plies is None else plies
         if not self.problem:
             with self._giving_up():
-                return best_plays(self.engine(met), position, self.plies, count)
+                return best_plays(self.engine(met), position, plies, count)
         return []
 
     def engine(self, met: MatchEquityTable) -> Engine:
@@ -131,7 +134,7 @@ class Referee:
 
     def roll_out_position(
         self, position: Position, met: MatchEquityTable, trials: Trials
-    ) -> Estimate:
+    ) -> RolledEquity:
         """Roll out a position without a cube decision. Raises EngineError or OSError."""
         if self.executable is None:
             raise EngineError(NOT_FOUND)

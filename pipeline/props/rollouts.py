@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,15 +12,15 @@ from parsers.rules.board import Board
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.position import Position
 from pipeline.engine.equities import engine_ids
-from pipeline.engine.rollouts import Estimate, Trials
-from pipeline.ownership import give_to_owner_of
+from pipeline.engine.rollouts import RolledEquity, Trials
+from pipeline.files import give_to_owner_of, write_whole
 from pipeline.props.position import PropError
 
 DEFAULT_SEED = 1
 _FEWEST_GAMES = 36  # One for each first roll. Fewer give no standard error to trust.
 _MOST_GAMES = 36**3
 _LARGEST_SEED = 2**31 - 1
-_ESTIMATES = TypeAdapter(tuple[Estimate, Estimate])
+_ESTIMATES = TypeAdapter(tuple[RolledEquity, RolledEquity])
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class Sample:
 
     games: int
     seed: int
-    estimates: tuple[Estimate, Estimate]
+    estimates: tuple[RolledEquity, RolledEquity]
 
     @property
     def equities(self) -> tuple[float, float]:
@@ -66,14 +65,6 @@ def ask_for_rollout(games: int | None, seed: int | None) -> Trials | None:
     return Trials(games, DEFAULT_SEED if seed is None else seed)
 
 
-def describe_method(engine: str, plies: int, rollout: Rollout | None) -> str:
-    """As in "GNU Backgammon 1.07.001 at 2-ply"."""
-    method = f"{engine} at {plies}-ply"
-    if rollout:
-        method += f", rolling out {rollout.games:,} games with seed {rollout.seed}"
-    return method
-
-
 class KeptRollouts:
     """A folder beside the database, with a small file for each rollout.
 
@@ -98,18 +89,15 @@ class KeptRollouts:
         facts = [engine, table, engine_ids(position), boards, trials.games, trials.commands]
         return self.folder / f"{hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:32]}.json"
 
-    def read(self, place: Path) -> tuple[Estimate, Estimate] | None:
+    def read(self, place: Path) -> tuple[RolledEquity, RolledEquity] | None:
         """None if it is missing or damaged."""
         try:
             return _ESTIMATES.validate_json(place.read_bytes())
         except (OSError, ValidationError):
             return None
 
-    def write(self, place: Path, estimates: tuple[Estimate, Estimate]) -> None:
+    def write(self, place: Path, estimates: tuple[RolledEquity, RolledEquity]) -> None:
         """Raises OSError."""
         self.folder.mkdir(exist_ok=True)
         give_to_owner_of(self._db, self.folder)
-        draft = place.with_suffix(f".{os.getpid()}.new")
-        draft.write_bytes(_ESTIMATES.dump_json(estimates))
-        give_to_owner_of(self._db, draft)
-        draft.replace(place)
+        write_whole({place: _ESTIMATES.dump_json(estimates)}, self._db)

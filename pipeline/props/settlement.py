@@ -11,19 +11,20 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from pydantic import Field
+
 from parsers.errors import quote
 from parsers.rules.board import START
 from parsers.rules.met import MatchEquityTable, load_met
 from parsers.rules.position import Position, value
-from pipeline.props.payouts import decimals
 from pipeline.props.position import (
     Overrides,
     PropError,
     adjust,
     check_stake,
     check_table,
-    describe_score,
 )
+from pipeline.result import Result
 
 ROLLS = 36
 TABLE_CUBE = 16
@@ -48,11 +49,13 @@ class Case:
     """The favourite's, where a double is priced in."""
 
 
-@dataclass(frozen=True)
-class RuleOfThumb:
+class RuleOfThumb(Result):
     """The mental rule's amount, to set beside the case without gammons."""
 
-    rule: str
+    base: int = Field(exclude=True)
+    """Its amount is (base − underdog) × cube / 16, with the stake in the cube."""
+    underdog: float = Field(exclude=True)
+    cube: float = Field(exclude=True)
     amount: float
     error: float
     """Its amount minus the exact one."""
@@ -60,8 +63,7 @@ class RuleOfThumb:
     """The size of the error over the rule's amount, as the article measures it."""
 
 
-@dataclass(frozen=True)
-class Settlement:
+class Settlement(Result):
     """`amount`, `payer`, `equity` and `mwc` repeat the case at `gammon_rate`."""
 
     rolls: float
@@ -81,13 +83,7 @@ class Settlement:
     cases: tuple[Case, ...]
     """Without gammons, at `gammon_rate`, and with every loss a gammon."""
     rule_of_thumb: RuleOfThumb | None
-    situation: str
-    assumptions: tuple[str, ...]
-
-    @property
-    def decimals(self) -> int:
-        """Two for points and three for match equity, or more for a small stake."""
-        return decimals(self.stake) - (not self.length)
+    position: Position = Field(exclude=True)
 
 
 def situation(
@@ -133,7 +129,6 @@ def settle(
     }
     chosen = cases[gammon_rate]
     has_rule = not position.length and not can_double
-    score = describe_score(position, "player", "opponent")
     return Settlement(
         rolls=rolls,
         chance=rolls / ROLLS,
@@ -151,9 +146,7 @@ def settle(
         mwc=chosen.mwc,
         cases=tuple(cases.values()),
         rule_of_thumb=_thumb(rolls, position.cube * stake, cases[0].amount) if has_rule else None,
-        situation=f"{score}. The cube is at {position.cube}"
-        + ("." if stake == 1 else f", and the stake is {stake:.12g}."),
-        assumptions=_assumptions(position, met, can_double),
+        position=position,
     )
 
 
@@ -202,23 +195,12 @@ def _thumb(rolls: float, cube: float, exact: float) -> RuleOfThumb | None:
         return None
     base = 16 if underdog < 5 else 17 if underdog <= 13 else 18
     amount = (base - underdog) * cube / TABLE_CUBE
-    rule = f"({base} − {underdog:.4g}) × {cube:.12g}/{TABLE_CUBE}"
-    return RuleOfThumb(rule, amount, amount - exact, abs(amount - exact) / amount)
-
-
-def _assumptions(position: Position, met: MatchEquityTable, can_double: bool) -> tuple[str, ...]:
-    doubling = (
-        "This assumes that the favourite is on roll for the game's last roll and may double first, "
-        "with no further doubling."
-        if can_double
-        else "This assumes no further doubling."
-    )
-    gammons = "The player's wins count as single games, and there are no backgammons."
-    if not position.length:
-        return doubling, gammons
-    return (
-        doubling,
-        gammons,
-        "Amounts are match equity, 2 × MWC − 1, and settle the whole match, whose winner would get "
-        f"the stake. Match equity table: {met.name}.",
+    error = amount - exact
+    return RuleOfThumb(
+        base=base,
+        underdog=underdog,
+        cube=cube,
+        amount=amount,
+        error=error,
+        relative_error=abs(error) / amount,
     )

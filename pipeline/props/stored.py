@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from parsers.errors import quote
@@ -12,24 +12,24 @@ from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Match
 from parsers.rules.position import Position, PositionError, turn_position
 from pipeline.ingest.lookup import stored_ids
-from pipeline.props.disputes import Kind
+from pipeline.notation import write_play
+from pipeline.props.disputes import NO_ORIGIN, Kind, Origin
 from pipeline.props.plays import check_choice, read_play
 from pipeline.props.position import PropError
 from pipeline.props.referee import Referee
 from pipeline.settings import Settings
 from pipeline.store.connection import reading
 from pipeline.store.matches import load_match
-from pipeline.words.plays import write_play
 
 
 @dataclass(frozen=True)
-class Found:
+class FoundPosition:
     """A position and, for one from a stored match, what else is known of it."""
 
     position: Position
     played: tuple[Board, str] | None = None
     """The board after the legal play that was made, and its notation."""
-    notes: tuple[str, ...] = ()
+    origin: Origin = NO_ORIGIN
 
 
 def find_position(
@@ -40,7 +40,7 @@ def find_position(
     turn: int | None = None,
     *,
     folder: Path = Path(),
-) -> Found:
+) -> FoundPosition:
     """Read an ID; or, given a game and a turn, look them up in the stored match that `text` names.
 
     That is a match's ID, the site's number for it, or its file's path from `folder`. A settlement
@@ -48,7 +48,7 @@ def find_position(
     """
     if game is None and turn is None:
         try:
-            return Found(read_id(text))
+            return FoundPosition(read_id(text))
         except PositionError:
             if not (re.fullmatch(r"[0-9a-f]{12}|-?\d+", text) or os.path.isfile(folder / text)):
                 raise
@@ -57,7 +57,7 @@ def find_position(
     return stored_turn(_stored_match(settings, text, folder), kind, game, turn)
 
 
-def stored_turn(match: Match, kind: Kind | None, game: int, number: int) -> Found:
+def stored_turn(match: Match, kind: Kind | None, game: int, number: int) -> FoundPosition:
     """The decision at a turn, counting from 1. Raises PropError or PositionError."""
     position = turn_position(match, game, number)
     turn = match.games[game - 1].turns[number - 1]
@@ -72,39 +72,36 @@ def stored_turn(match: Match, kind: Kind | None, game: int, number: int) -> Foun
     if turn.play == "legal" and position.dice:
         found = find_play(position.board, *position.dice, turn.steps or ())
         played = found and (found[0], write_play(position.board, found[1]))
-    if match.header.has_cube or position.length == 1:
-        return Found(position, played)
-    return Found(position, played, ("The match had no cube, but these figures assume one.",))
+    is_cubeless = not match.header.has_cube and position.length != 1
+    return FoundPosition(position, played, Origin(is_cubeless))
 
 
 def choose_plays(
     kind: Kind,
-    found: Found,
+    found: FoundPosition,
     position: Position,
     given: tuple[str, ...],
     met: MatchEquityTable,
     referee: Referee,
-) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The plays of a dispute, and the notes on it. Raises PropError.
+) -> tuple[tuple[str, ...], Origin]:
+    """The plays of a dispute, and where they come from. Raises PropError.
 
     On a stored turn the play that was made stands against the one given, or else the engine's.
     """
     is_as_stored = kind == "play" and position.dice == found.position.dice
     if len(given) > 1 or found.played is None or not is_as_stored:
-        return given, found.notes
+        return given, found.origin
     dice = check_choice(position.board, position.dice)
     after, made = found.played
-    note = f"In the match Blue played {made}"
+    origin = replace(found.origin, played=made)
     if given and read_play(given[0], position.board, dice) != after:
-        return (made, given[0]), (f"{note}.", *found.notes)
+        return (made, given[0]), origin
     best = referee.best_plays(position, met, 2)
     if not best:
         raise PropError(f"give two plays, since the engine cannot name its best. {referee.problem}")
-    if best[0].after == after:
-        note += f", as the engine would. Its second choice is {best[1].notation}."
-        return (made, best[1].notation), (note, *found.notes)
-    note += f", and the engine's best is {best[0].notation}."
-    return (made, best[0].notation), (note, *found.notes)
+    played_best = best[0].after == after
+    other = best[1 if played_best else 0].notation
+    return (made, other), replace(origin, engines_play=other, played_best=played_best)
 
 
 def _stored_match(settings: Settings, text: str, folder: Path) -> Match:

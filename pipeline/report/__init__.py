@@ -1,9 +1,9 @@
-"""Finished results to charts, pages and replies."""
+"""The published folder: what it gathers, and which of its pages changed."""
 
 from datetime import date
 
-from pipeline.content.gather import read_content, report_settings
 from pipeline.period import resolve_period
+from pipeline.report.gather import read_content, report_settings
 from pipeline.report.writer import ReportResult, write
 from pipeline.settings import Settings
 

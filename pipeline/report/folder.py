@@ -1,7 +1,5 @@
 """The folder of reports. Files appear in it whole or not at all, one run at a time."""
 
-import fcntl
-import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -12,13 +10,12 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from pipeline.content.addresses import MATCHES, PLAYERS
+from pipeline.addresses import MATCHES, PLAYERS
 from pipeline.errors import PipelineError
-from pipeline.ownership import give_to_owner_of
+from pipeline.files import DRAFT_PREFIX, folder_lock, give_to_owner_of, write_whole
 from pipeline.stats.audit.results import Verdict
 
 INDEX = "index.html"
-DRAFT_PREFIX = ".pipeline-draft-"
 _DATED_PAGE = re.compile(r"report-\d{4}-\d\d-\d\d-[\w-]+\.html")
 _STAMP = re.compile(rb"<!-- pipeline (\{.*\}) -->\s*\Z")
 _STAMP_BYTES = 1000
@@ -79,14 +76,8 @@ class Folder:
         for name in files:
             if (self.path / name).is_dir():
                 raise PipelineError(f"cannot write the report: {self.path / name} is a folder")
-        for name, text in files.items():
-            with (self.path / f"{DRAFT_PREFIX}{name}").open("xb") as draft:
-                draft.write(encoded(name, text))
-                draft.flush()
-                os.fsync(draft.fileno())
-        give_to_owner_of(self.path, *(self.path / f"{DRAFT_PREFIX}{name}" for name in files))
-        for name in files:
-            (self.path / f"{DRAFT_PREFIX}{name}").replace(self.path / name)
+        data = {self.path / name: encoded(name, text) for name, text in files.items()}
+        write_whole(data, self.path, durable=True)
 
 
 @contextmanager
@@ -100,17 +91,9 @@ def report_folder(path: Path, owned_like: Path | None = None) -> Iterator[Folder
         path.mkdir(parents=True, exist_ok=True)
         if owned_like:
             give_to_owner_of(owned_like, *new)
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            with suppress(OSError):  # Some network file systems cannot lock a folder.
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
+        with folder_lock(path):
             _discard_drafts(path)
-            try:
-                yield Folder(path)
-            finally:
-                _discard_drafts(path)
-        finally:
-            os.close(descriptor)
+            yield Folder(path)
     except OSError as error:
         cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
         raise PipelineError(
@@ -119,6 +102,7 @@ def report_folder(path: Path, owned_like: Path | None = None) -> Iterator[Folder
 
 
 def _discard_drafts(folder: Path) -> None:
+    """Those that a killed run left."""
     for place in (folder, folder / PLAYERS, folder / MATCHES):
         for draft in place.glob(f"{DRAFT_PREFIX}*"):
             draft.unlink(missing_ok=True)

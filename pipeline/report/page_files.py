@@ -7,9 +7,9 @@ from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
 
-from pipeline.content.addresses import ADDRESS, MATCHES, PLAYERS
-from pipeline.ownership import give_to_owner_of
-from pipeline.report.folder import DRAFT_PREFIX, encoded, tail
+from pipeline.addresses import ADDRESS, MATCHES, PLAYERS
+from pipeline.files import give_to_owner_of, write_whole
+from pipeline.report.folder import encoded, tail
 
 NO_DIGEST = "0" * 32
 """That of a page which the next report is to write again."""
@@ -57,11 +57,7 @@ class PageFiles:
         self._replace(path, f"{page}\n<!-- pipeline page {digest} -->\n")
 
     def _replace(self, path: Path, text: str) -> None:
-        draft = path.with_name(f"{DRAFT_PREFIX}{path.name}")
-        with draft.open("xb") as file:
-            file.write(encoded(path.name, text))
-        give_to_owner_of(self._folder, draft)
-        draft.replace(path)
+        write_whole({path: encoded(path.name, text)}, self._folder)
 
     def remove(self, addresses: set[str]) -> None:
         """Players' pages and their matches' link to each other, so those links go first."""

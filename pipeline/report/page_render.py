@@ -2,19 +2,18 @@
 
 import hashlib
 from collections.abc import Container
-from dataclasses import replace
 
-from pipeline import __version__
-from pipeline.content.addresses import match_address, player_address, private_players
-from pipeline.content.match_page import MatchPage
-from pipeline.content.pages import PlayerPage
-from pipeline.report import plots
-from pipeline.report.board import draw_board
-from pipeline.report.pages import blaming, load_templates
+from pipeline.addresses import match_address, player_address
+from pipeline.code_digest import code_digest
+from pipeline.privacy import private_players
+from pipeline.render.charts import over_time
+from pipeline.render.templates import blaming, page_environment, replaced
+from pipeline.report.match_page import MatchPage
 from pipeline.settings import Settings
-from pipeline.words import match as match_words
-
-_TEMPLATES = ("pages/", "props/prop.html", "props/style.css", "seeds/match.html")
+from pipeline.stats.answers.player import PlayerReview
+from pipeline.stats.answers.words import history, turns
+from pipeline.stats.answers.words.match import kind, match_answer, player_names
+from pipeline.stats.answers.words.player import player_answer
 
 
 class Links:
@@ -40,41 +39,34 @@ class PageRenderer:
     """`has_front` says whether there is a front page to link to."""
 
     def __init__(self, settings: Settings, *, has_front: bool) -> None:
-        self._overrides = settings.report.templates
-        self._templates, _ = load_templates(self._overrides)
-        self._templates.auto_reload = False
-        self._templates.globals |= {
+        self._overrides, self._notice = settings.report.templates, settings.audit.notice
+        self._templates = page_environment(self._overrides)
+        self._shared = {
             "site": settings.site,
-            "notice": settings.audit.notice,
             "private": set(private_players(settings)),
             "front": "../index.html" if has_front else None,
-            "plots": plots,
-            "draw_board": draw_board,
-            "play_made": match_words.play_made,
+            "over_time": over_time,
         }
-        loader = self._templates.loader
-        assert loader is not None
-        names = (name for name in loader.list_templates() if name.startswith(_TEMPLATES))
-        with blaming(self._overrides):
-            sources = [loader.get_source(self._templates, name)[0] for name in names]
+        folder = self._overrides
+        styles = [(folder / name).read_bytes() for name in replaced(folder) if folder]
         site = settings.site.name, settings.site.verify_url
-        self._design = hashlib.sha256(repr((__version__, sources, site, has_front)).encode())
+        self._design = hashlib.sha256(repr((code_digest(), styles, site, has_front)).encode())
 
     def digest(self, *states: object) -> str:
-        """Of all that goes into a page: these states, the templates and the release."""
+        """Of all that goes into a page: these states, the admin's templates and our code."""
         digest = self._design.copy()
         digest.update(ascii(states).encode())
         return digest.hexdigest()[:32]
 
-    def player(self, page: PlayerPage, linked: Container[str]) -> str:
-        return self._render("player", linked, review=page.review, history=page.history)
+    def player(self, review: PlayerReview, linked: Container[str]) -> str:
+        answer = player_answer(review, self._notice)
+        return self._render("player", linked, answer=answer, review=review, result=history.result)
 
     def match(self, page: MatchPage, linked: Container[str]) -> str:
-        props = [
-            (error, shown and shown.model_copy(update={"board": draw_board(shown.position)}))
-            for error, shown in page.props
-        ]
-        return self._render("match", linked, page=replace(page, props=props), review=page.review)
+        review, names = page.review, player_names(page.review)
+        answer = match_answer(review, names)
+        given = {"page": page, "review": review, "names": names, "kind": kind, "turns": turns}
+        return self._render("match", linked, answer=answer, **given)
 
     def moved(self, address: str | None) -> str:
         """What stands at an address that was given out, once its subject has another or none."""
@@ -85,5 +77,5 @@ class PageRenderer:
         with blaming(self._overrides):
             template = self._templates.get_template(f"pages/{name}.html")
             return template.render(
-                context, player_page=links.player_page, match_page=links.match_page
+                self._shared | context, player_page=links.player_page, match_page=links.match_page
             )

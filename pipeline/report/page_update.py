@@ -7,22 +7,21 @@ import hashlib
 from collections.abc import Collection
 
 from parsers.errors import quote
-from pipeline.content.addresses import (
+from pipeline.addresses import (
     MATCHES,
     PLAYERS,
     match_address,
     player_address,
     player_page,
-    private_players,
-    writes_pages,
 )
-from pipeline.content.pages import MatchState, PageSource
+from pipeline.privacy import private_players, writes_pages
 from pipeline.report.earlier import mend_front_pages
 from pipeline.report.folder import Folder
 from pipeline.report.page_files import NO_DIGEST, PageFiles
 from pipeline.report.page_render import PageRenderer
+from pipeline.report.page_source import MatchState, PageSource
 from pipeline.settings import Settings
-from pipeline.stats.audit import Audit
+from pipeline.stats.audit.results import Audit
 
 
 class PageUpdate:
@@ -85,13 +84,13 @@ class PageUpdate:
         # A new player and their matches link to each other, so one has to begin without its links.
         new = [name for name in names if player_address(name) not in self._existing]
         for player in source.player_pages(new, self._audit, paged):
-            files.write(player_address(player.review.name), renderer.player(player, ()), NO_DIGEST)
+            files.write(player_address(player.name), renderer.player(player, ()), NO_DIGEST)
         for match in source.match_pages(keys):
             address = match_address(match.review.match_id)
-            digest = NO_DIGEST if source.adviser.problem else wanted[address]
+            digest = NO_DIGEST if source.engine_failure else wanted[address]
             files.write(address, renderer.match(match, wanted), digest)
         for player in source.player_pages(names, self._audit, paged):
-            address = player_address(player.review.name)
+            address = player_address(player.name)
             files.write(address, renderer.player(player, wanted), wanted[address])
         for old, address_now in self._moved.items():
             if self._is_due(old):
@@ -125,8 +124,8 @@ class PageUpdate:
             for name in private_players(self._settings)
             if name not in self._source.names and writes_pages(self._settings)
         ]
-        if problem := self._source.adviser.problem:
-            found.append(f"Some matches' pages lack the engine's plays until next time: {problem}.")
+        if problem := self._source.engine_failure:
+            found.append(f"Some matches' pages lack the engine's plays until next time. {problem}")
         return found
 
 

@@ -3,8 +3,8 @@
 import csv
 import io
 
+from pipeline.formats import csv_cell
 from pipeline.stats.audit.costs import Incidents
-from pipeline.words.csv_cells import csv_cell
 
 _COLUMNS = (
     *("incident", "test", "player", "opponent", "match_id", "site_match_id", "day", "won"),

@@ -1,14 +1,14 @@
 """Write one match's page outside a report, for good."""
 
-from pipeline.content.addresses import match_address, player_address
-from pipeline.content.pages import page_source, why_no_page
+from pipeline.addresses import match_address, player_address
 from pipeline.errors import PipelineError
 from pipeline.report.folder import INDEX, report_folder
 from pipeline.report.page_files import NO_DIGEST, PageFiles
 from pipeline.report.page_render import PageRenderer
+from pipeline.report.page_source import page_source, why_no_page
 from pipeline.report.page_update import match_digest
 from pipeline.settings import Settings
-from pipeline.stats.match import MatchReview
+from pipeline.stats.answers.match import MatchReview
 
 
 def keep_match_page(settings: Settings, review: MatchReview) -> str:
@@ -25,5 +25,5 @@ def keep_match_page(settings: Settings, review: MatchReview) -> str:
             digest = match_digest(renderer, state, linked)
             for page in source.match_pages([state.key] if files.digest(address) != digest else []):
                 text = renderer.match(page, linked)
-                files.write(address, text, NO_DIGEST if source.adviser.problem else digest)
+                files.write(address, text, NO_DIGEST if source.engine_failure else digest)
     return address

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from pipeline.content.gather import Content
-from pipeline.stats.study import study_table
+from pipeline.report.gather import Content
+from pipeline.stats.study.analysis import study_table
 
 _CSV_COLUMNS = [
     *("match_length", "low_pr", "high_pr", "low_pr_luck", "high_pr_luck"),

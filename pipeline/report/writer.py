@@ -4,21 +4,27 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-import pandas as pd
-
-from pipeline.content.addresses import writes_pages
-from pipeline.content.gather import Content
-from pipeline.content.pages import page_source
-from pipeline.report.charts.front_page import draw_charts
+from pipeline.formats import counted
+from pipeline.privacy import writes_pages
+from pipeline.render.forum import Style
+from pipeline.render.templates import blaming, page_environment, template_warnings
+from pipeline.replies import site_reply
 from pipeline.report.folder import INDEX, Earlier, Stamp, report_folder
+from pipeline.report.front_page import draw_charts, render_page, results_json
+from pipeline.report.gather import Content
 from pipeline.report.page_files import unlinked
 from pipeline.report.page_render import Links
+from pipeline.report.page_source import page_source
 from pipeline.report.page_update import PageUpdate
-from pipeline.report.pages import blaming, load_templates, render_page, results_json
-from pipeline.report.replies import site_reply
 from pipeline.report.study_csv import study_csv
 from pipeline.settings import Settings
-from pipeline.words.formats import counted
+from pipeline.stats.study.run import Studies
+
+_REPLIES: dict[str, Style] = {
+    "reply.md": "markdown",
+    "reply.bbcode": "bbcode",
+    "reply.txt": "plain",
+}
 
 
 @dataclass(frozen=True)
@@ -43,24 +49,19 @@ class ReportResult:
 def write(
     settings: Settings,
     content: Content,
-    candidates: pd.DataFrame,
+    studies: Studies,
     *,
     keep_index: bool,
     interim: bool,
 ) -> ReportResult:
     out, overrides = settings.report.out, settings.report.templates
-    templates, replaced = load_templates(overrides)
-    audit, period = content.audit, content.period
-    charts = draw_charts(content, candidates)
-    files = {"study.csv": study_csv(content, candidates)}
-    with blaming(overrides):
-        files["reply.md"] = site_reply(audit, settings, "markdown")
-        files["reply.bbcode"] = site_reply(audit, settings, "bbcode")
-        files["reply.txt"] = site_reply(audit, settings, "plain")
-
-    warnings = [*content.props.warnings, *content.studies[0].warnings]
-    if overrides and not replaced:
-        warnings.append(f"{overrides} replaces none of our templates, such as report/page.html.")
+    templates, audit, period = page_environment(overrides), content.audit, content.period
+    charts = draw_charts(content, studies.candidates)
+    replies = {name: site_reply(audit, settings, style) for name, style in _REPLIES.items()}
+    files = {"study.csv": study_csv(content, studies.candidates)}
+    files |= {name: reply.text for name, reply in replies.items()}
+    warnings = [*content.props.warnings, *studies.warnings, *template_warnings(overrides)]
+    warnings += {reply.warning for reply in replies.values() if reply.warning}
     if content.data.matches and not content.data.matches_in_period:
         warnings.append(f"No stored match is dated in {period.label}.")
 
@@ -84,9 +85,8 @@ def write(
             # A page is about the whole archive, whatever the period.
             pages.plan(source.audit() if period.until and has_pages else audit)
         links = Links(pages.addresses if has_pages else ())
-        templates.globals |= {"player_page": links.player_page, "match_page": links.match_page}
         with blaming(overrides):
-            page = render_page(templates, content, charts, stamp, stem, earlier)
+            page = render_page(templates, content, charts, stamp, stem, earlier, links)
         results, dated = results_json(content, stamp), INDEX if interim else f"{stem}.html"
         copies = {f"{stem}.json": results, dated: page}
         files = copies if keep_index else files | {"results.json": results} | copies | {INDEX: page}

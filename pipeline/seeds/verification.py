@@ -3,9 +3,9 @@
 from datetime import date
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, computed_field
+from pydantic import Field, computed_field
 
-from pipeline.words import seeds as words
+from pipeline.result import Result
 
 Outcome = Literal[
     "agrees", "differs", "broken commitment", "no fit", "gap in log", "list too short", "no rolls"
@@ -19,11 +19,7 @@ Proof = Literal["nobody chose", "committed", "short seed", "short match", "long 
 """What agreement shows, by what is known of the seed."""
 
 
-class _Result(BaseModel):
-    model_config = ConfigDict(frozen=True)
-
-
-class Difference(_Result):
+class Difference(Result):
     """The first place where the match is not what the seed gives."""
 
     game: int
@@ -37,7 +33,9 @@ class Difference(_Result):
     """Whether the log lacks rolls here or just before, which would explain the difference."""
 
 
-class Verification(_Result):
+class Verification(Result):
+    """It is stored as JSON, so a field is never renamed, and a new one has a default."""
+
     scheme: str
     seed: str | None
     """None for a list of dice."""
@@ -68,24 +66,8 @@ class Verification(_Result):
     def agrees(self) -> bool:
         return self.outcome == "agrees"
 
-    @computed_field
-    @property
-    def summary(self) -> str:
-        return words.summary(self)
 
-    @computed_field
-    @property
-    def meaning(self) -> str:
-        """What the outcome proves, and what it does not."""
-        return words.meaning(self)
-
-    @computed_field
-    @property
-    def notes(self) -> list[str]:
-        return list(words.notes(self))
-
-
-class SeedFault(_Result):
+class SeedFault(Result):
     """A seeded match that needs review."""
 
     match_id: str
@@ -97,12 +79,8 @@ class SeedFault(_Result):
         """What `audit.acknowledged` calls it."""
         return f"seed-{self.match_id}"
 
-    @property
-    def text(self) -> str:
-        return words.fault(self)
 
-
-class SeedCount(_Result):
+class SeedCount(Result):
     """How the seeded matches of an archive have fared."""
 
     matches: int
@@ -112,8 +90,3 @@ class SeedCount(_Result):
     waiting: int
     """Seeds that belong to no stored match."""
     faults: list[SeedFault] = Field(exclude=True)
-
-    @computed_field
-    @property
-    def summary(self) -> str:
-        return words.count(self)

@@ -1,20 +1,16 @@
 """Copy the database to one file that is known to open and read."""
 
-import fcntl
-import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from pipeline.errors import DamageError, StoreError
-from pipeline.ownership import give_to_owner_of
+from pipeline.files import folder_lock, give_to_owner_of
 from pipeline.settings import Settings
 from pipeline.store import schema
 from pipeline.store.connection import connect, require_database
 from pipeline.store.damage import read_in_full
-from pipeline.store.files import beside, flush, replacement
+from pipeline.store.files import beside, flush, new_database_at
 
 _DRAFT = ".partial"
 _KEPT = "Any earlier backup there is untouched."
@@ -33,7 +29,7 @@ def back_up(settings: Settings, target: Path) -> Backup:
     require_database(db)
     _check_target(db, target)
     try:
-        with _alone_in(target.resolve().parent), replacement(target, _DRAFT) as draft:
+        with folder_lock(target.resolve().parent), new_database_at(target, _DRAFT) as draft:
             _copy(db, draft)
             matches = _read_back(db, draft)
     except OSError as error:
@@ -47,18 +43,6 @@ def _check_target(db: Path, target: Path) -> None:
     ours = {beside(db, suffix) for suffix in ("", ".wal", ".lock", ".new")}
     if ours & {beside(target, suffix) for suffix in ("", ".wal", _DRAFT)}:
         raise StoreError(f"{target} would overwrite the database's own files. Name another file.")
-
-
-@contextmanager
-def _alone_in(folder: Path) -> Iterator[None]:
-    """Wait for any other backup into this folder, which might use the same draft."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        with suppress(OSError):  # Some network file systems cannot lock a folder.
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(descriptor)
 
 
 def _copy(db: Path, draft: Path) -> None:

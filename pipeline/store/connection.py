@@ -15,11 +15,11 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from pipeline.errors import BusyError, PipelineError, StoreError
-from pipeline.ownership import give_to_owner_of
+from pipeline.files import give_to_owner_of
 from pipeline.progress import on_stop
 from pipeline.settings import Settings
 from pipeline.store import damage, schema, sums
-from pipeline.store.files import beside, make_our_own, replacement, spill_folder
+from pipeline.store.files import beside, make_our_own, new_database_at, spill_folder
 from pipeline.store.lock import describe_holder
 from pipeline.store.variables import set_variables
 
@@ -52,7 +52,8 @@ def reading_to_write(settings: Settings) -> Iterator[DuckDBPyConnection]:
 
 def _ready_to_write(path: Path) -> AbstractContextManager[DuckDBPyConnection]:
     is_suspect = path.exists() and damage.is_suspect(path)
-    create_database(path)
+    if not path.exists():
+        _create(path)
     return _up_to_date(path, _WRITER_PATIENCE_SECONDS, is_suspect=is_suspect)
 
 
@@ -94,14 +95,8 @@ def ensure_database(settings: Settings) -> None:
         pass
 
 
-def create_database(path: Path) -> None:
-    """An empty archive, unless there is one. Call it under the run lock."""
-    if not path.exists():
-        _create(path)
-
-
 def _create(path: Path) -> None:
-    with replacement(path) as draft, connect(draft, read_only=False, patience=0) as connection:
+    with new_database_at(path) as draft, connect(draft, read_only=False, patience=0) as connection:
         schema.upgrade(connection, draft)
         connection.execute("checkpoint")
 
@@ -112,7 +107,7 @@ def rewrite(settings: Settings) -> None:
     with connect(path, read_only=False) as connection:
         connection.execute("checkpoint")
         ((name,),) = connection.sql("select current_database()").fetchall()
-        with replacement(path) as draft:
+        with new_database_at(path) as draft:
             source, target = name.replace('"', '""'), str(draft).replace("'", "''")
             connection.execute(
                 f"""attach '{target}' as "the rewritten copy";

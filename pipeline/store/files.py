@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pipeline.ownership import give_to_owner_of
+from pipeline.files import replacement
 
 _SPILL_NAME = f"pipeline-{os.urandom(8).hex()}"
 _SPILL_BYTES = 2**30
@@ -37,38 +37,27 @@ def _room(folder: Path) -> int:
 
 
 @contextmanager
-def replacement(path: Path, suffix: str = ".new") -> Iterator[Path]:
+def new_database_at(path: Path, suffix: str = ".new") -> Iterator[Path]:
     """A path to build a database at, which then takes the place, owner and mode of `path`."""
     path, draft = path.resolve(), beside(path, suffix)
-
-    def discard() -> None:
-        draft.unlink(missing_ok=True)
-        beside(draft, ".wal").unlink(missing_ok=True)
-
-    discard()
+    beside(draft, ".wal").unlink(missing_ok=True)
     try:
-        yield draft
-        if path.exists():
-            shutil.copymode(path, draft)
-            give_to_owner_of(path, draft)
-        beside(path, ".wal").unlink(missing_ok=True)  # It would be replayed into the new file.
-        os.replace(draft, path)
-        with suppress(OSError):  # Not every file system can flush a folder.
-            flush(path.parent)
+        with replacement(path, path, draft):
+            yield draft
+            if path.exists():
+                shutil.copymode(path, draft)
+            beside(path, ".wal").unlink(missing_ok=True)  # It would be replayed into the new file.
     finally:
-        discard()
+        beside(draft, ".wal").unlink(missing_ok=True)
+    with suppress(OSError):  # Not every file system can flush a folder.
+        flush(path.parent)
 
 
 def make_our_own(path: Path) -> None:
     """Replace another user's file, if it is still there, by a copy."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}")
-    try:
-        with suppress(FileNotFoundError):
-            shutil.copyfile(path, draft)
-            flush(draft)
-            draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with suppress(FileNotFoundError), replacement(path, path) as draft:
+        shutil.copyfile(path, draft)
+        flush(draft)
 
 
 def flush(path: Path) -> None:

@@ -8,12 +8,13 @@ from duckdb import DuckDBPyConnection
 
 from parsers.errors import quote
 from pipeline.errors import PipelineError
+from pipeline.names import Players, name_key
+from pipeline.privacy import hashes_of, may_hold, needles
 from pipeline.settings import Settings
 from pipeline.store.connection import ensure_database, reading, rewrite, writing
-from pipeline.store.erased import ErasedNames, hashes_of, may_hold, needles
+from pipeline.store.erased import ErasedNames
 from pipeline.store.lock import run_lock
 from pipeline.store.matches import load_outlines
-from pipeline.store.names import Players, name_key
 from pipeline.store.removed import load_labels, load_removed, save_removed
 from pipeline.store.sums import mark_stale
 from pipeline.store.tables import incoming, insert, key_list

@@ -14,7 +14,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from pipeline.errors import BusyError, StoreError
-from pipeline.ownership import give_to_owner_of
+from pipeline.files import give_to_owner_of
 from pipeline.store.files import beside
 
 _PATIENCE_SECONDS = 0.5  # `describe_holder` takes the lock for a moment.

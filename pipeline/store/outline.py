@@ -17,7 +17,7 @@ from zlib import crc32
 from parsers.rules.board import flip
 from parsers.rules.dice import ROLLS
 from parsers.rules.model import Claim, Game, Match, Setup
-from pipeline.store.names import name_key
+from pipeline.names import name_key
 
 TOKEN = 3
 UNKNOWN_BOARD = ".."

@@ -1,16 +1,7 @@
 """Which parsers read a file."""
 
-from functools import cache
-from pathlib import Path
-from zlib import crc32
+PARSER_VERSION = 1256210871
+"""Raise it by one when the same file would be stored differently, or no longer be refused.
 
-import parsers
-
-_UNPACKING = Path(__file__).parent.parent / "ingest" / "unpack.py"
-
-
-@cache
-def parser_version() -> int:
-    """A checksum of the parsers' source, which changes without anyone having to remember."""
-    parts = [*sorted(Path(parsers.__file__).parent.rglob("*.py")), _UNPACKING]
-    return crc32(b"".join(path.read_bytes() for path in parts)) >> 1
+Files that another version read count as outdated, and those that it refused are read again.
+"""

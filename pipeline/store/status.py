@@ -7,10 +7,10 @@ from typing import Annotated
 from duckdb import DuckDBPyConnection
 from pydantic import AfterValidator, BaseModel
 
+from pipeline.formats import one_line
 from pipeline.store import queries
-from pipeline.store.parser_version import parser_version
+from pipeline.store.parser_version import PARSER_VERSION
 from pipeline.store.schema import schema_version
-from pipeline.words.ingest import one_line
 
 MAX_LISTED = 200
 _FILE_STATUSES = ("ingested", "duplicate", "rejected", "skipped")
@@ -23,7 +23,7 @@ class Rejection(BaseModel):
     message: _Line
 
 
-class Removal(BaseModel):
+class RemovedForReason(BaseModel):
     """What the admin took out for one reason."""
 
     reason: _Line
@@ -72,7 +72,7 @@ class Status(BaseModel):
     left_out: list[Rejection]
     removed: int
     """Matches taken out by `pipeline remove`, which no other count includes."""
-    removals: list[Removal]
+    removals: list[RemovedForReason]
     outdated_files: int
     """Read by other parsers than this release's."""
     is_forgetting: bool
@@ -81,7 +81,7 @@ class Status(BaseModel):
 
 def read_status(connection: DuckDBPyConnection, listed: int | None = MAX_LISTED) -> Status:
     """Count what the archive holds, and list at most `listed` rejections and as many failures."""
-    (totals,) = queries.records(connection, "status/totals", parser_version=parser_version())
+    (totals,) = queries.records(connection, "status/totals", parser_version=PARSER_VERSION)
     counts: dict[str, dict[str, int]] = defaultdict(dict)
     for subject, name, number in queries.rows(connection, "status/counts"):
         counts[subject][name] = number

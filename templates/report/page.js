@@ -64,11 +64,9 @@
     if (typed && !found.length) {
       count.textContent = "No such name here. Try a part of it; new players appear in the next report.";
     }
-    if (results) {
-      if (found.length > MOST_FOUND) count.textContent += "; type more to narrow it down";
-      results.replaceChildren(...found.slice(0, MOST_FOUND).map(result));
-      results.hidden = !found.length;
-    }
+    if (found.length > MOST_FOUND) count.textContent += "; type more to narrow it down";
+    results.replaceChildren(...found.slice(0, MOST_FOUND).map(result));
+    results.hidden = !found.length;
     if (table) showTable(typed);
   }
 
@@ -112,7 +110,7 @@
     });
     search.addEventListener("input", show);
     search.addEventListener("keydown", ({ key, isComposing }) => {
-      if (key === "Enter" && !isComposing) results?.querySelector("a")?.click();
+      if (key === "Enter" && !isComposing) results.querySelector("a")?.click();
     });
     more?.addEventListener("click", () => {
       limit = Infinity;

@@ -6,9 +6,6 @@ import sys
 
 import pytest
 
-from pipeline.ingest import ingest
-from pipeline.readers import processes
-from pipeline.settings import Settings
 from tests.support.archive import contents
 from tests.support.processes import (
     MANY,
@@ -74,10 +71,9 @@ def test_a_killed_engine_costs_nothing(cli, undisturbed):
     assert contents("archive.duckdb") == undisturbed
 
 
-# Readers that start early, and small batches, so that a kill falls among the transactions.
+# Small batches, so that a kill falls among the transactions.
 SMALL_BATCHES = (
     "from pipeline.ingest import flow, tasks; flow._BATCH_TURNS, tasks._TASK_ITEMS = 1, 12; "
-    "from pipeline.readers import processes; processes._MANY_FILES = 10; "
     "from pipeline.cli import main; main()"
 )
 
@@ -101,26 +97,6 @@ def test_a_dying_reader_loses_no_file(cli):
         until(lambda: children(process, "readers.worker"))[0].kill()
         assert process.communicate()[1] == ""
     assert cli("status", "--json").json["matches"] == len(MANY)
-
-
-@pytest.fixture
-def started_readers(monkeypatch):
-    started, start = [], processes._start
-    monkeypatch.setattr(processes, "_start", lambda: started.append(start()) or started[-1])
-    monkeypatch.setattr(processes, "_MANY_FILES", 1)
-    return started
-
-
-def test_readers_that_started_early_end_with_a_refused_ingest(cli, tmp_path, started_readers):
-    (tmp_path / "archive.duckdb").touch()
-    assert "damaged" in cli("ingest", *MANY, "--jobs", 1).err
-    assert [worker.returncode for worker in started_readers] == [-signal.SIGKILL]
-
-
-def test_readers_that_were_not_needed_do_not_wait_through_the_analysis(tmp_path, started_readers):
-    with processes.starting_early(MATCHES):
-        ingest(Settings(db=tmp_path / "archive.duckdb"), MATCHES)
-        assert [worker.returncode for worker in started_readers] == [-signal.SIGKILL]
 
 
 def test_a_first_ingest_that_cannot_make_its_database_says_so(tmp_path):

@@ -67,7 +67,7 @@ def test_new_parsers_try_the_rejected_files_again(cli, folder, monkeypatch):
     shutil.copy(MATCHES[0], folder)
     (folder / "empty.sgf").touch()
     cli("ingest", folder)
-    monkeypatch.setattr("pipeline.ingest.changes.parser_version", lambda: 1)
+    monkeypatch.setattr("pipeline.ingest.changes.PARSER_VERSION", 1)
     result = cli("ingest", folder, "--json").json
     assert (result["rejected"], result["unchanged"]) == (1, 1)
 

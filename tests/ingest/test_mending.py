@@ -263,7 +263,6 @@ def test_removed_matches_stay_out_until_put_back(cli, folder, tmp_path):
     assert after | {"warnings": []} == before
 
 
-@pytest.mark.usefixtures("no_drawing")
 def test_the_report_gives_the_removals_without_a_hidden_name(cli, folder, tmp_path):
     _, bad = save(folder, kept=played(1), bad=played(2, players=("Tapok", "bob")))
     store(folder)

@@ -40,18 +40,30 @@ def ratings(match):
     return found
 
 
+@pytest.fixture(scope="module")
+def engines_own(engine, analysed):
+    """The installed engine's PR of each seat, which differs a little between processors."""
+    said = engine.run(["load match out.sgf", "set output mwc off", "show statistics match"])
+    rates = re.findall(r"Error rate mEMG.*?(-?[\d.]+) .*?\)\s+(-?[\d.]+)", said)[-1]
+    return pytest.approx(sorted(abs(float(rate)) / 2 for rate in rates), abs=0.035)
+
+
+def prs(match):
+    return sorted(pr for _, pr in ratings(match))
+
+
 def depths(text):
     return [game.plies for game in read_sgf(text, load_met()).games]
 
 
-def test_a_match_without_a_cube_has_no_cube_decisions_and_the_next_one_has(engine):
+def test_a_match_without_a_cube_has_no_cube_decisions_and_the_next_one_has(engine, engines_own):
     cubeless, usual = (
         read_sgf(t, load_met()) for t in ((QUIRKS / "no-cube.sgf").read_text(), PLAIN)
     )
     for match in (cubeless, usual):
         evaluate(engine, match, 0, load_met(), 60)
     assert ratings(cubeless) == [(19, 0), (19, 0)]
-    assert [pr for _, pr in ratings(usual)] == [23.64, 5.53]
+    assert prs(usual) == engines_own
 
 
 def test_the_depth_is_that_of_nearly_every_decision(analysed):
@@ -73,13 +85,15 @@ def test_the_depth_is_that_of_nearly_every_decision(analysed):
         ("0C 0 1 ", "0 0 1 ", "without regard to the cube"),
     ],
 )
-def test_errors_that_would_not_compare_are_left_for_the_engine(engine, analysed, old, new, cause):
+def test_errors_that_would_not_compare_are_left_for_the_engine(
+    engine, analysed, engines_own, old, new, cause
+):
     match = read_sgf(re.sub(old, new, analysed), load_met())
     assert {(note.code, cause in note.message) for note in match.notes} == {
         ("partial_analysis", True)
     }
     evaluate(engine, match, 0, load_met(), 60)
-    assert [pr for _, pr in ratings(match)] == [23.64, 5.53]
+    assert prs(match) == engines_own
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,14 @@
-import shutil
 import subprocess
 import sys
 import unicodedata
 from datetime import datetime
-from pathlib import Path
 
 import pytest
 
-import parsers
 from parsers.errors import LimitError, NotAMatchError, ParseError, UnsupportedError
 from parsers.formats import family, read_contents
 from parsers.limits import MAX_FILE_BYTES
 from parsers.rules.met import load_met
-from pipeline.ingest.changes import parser_version
 
 MAT = " 1 point match\n\n Game 1\n {} : 0       bob : 0\n  1) 31: 8/5 6/5\n      Wins 1 point\n"
 SGF = (
@@ -57,16 +53,6 @@ def test_a_name_cut_within_a_character_costs_no_roll(text, padding, name):
 @pytest.mark.parametrize("text", [MAT, SGF])
 def test_a_glued_rating_is_no_part_of_the_name(text):
     assert read(text.format("ana,1830").encode()).matches[0].header.players == ("ana", "bob")
-
-
-def test_the_version_of_the_parsers_follows_every_format_and_the_rules(tmp_path, monkeypatch):
-    copy = shutil.copytree(Path(parsers.__file__).parent, tmp_path / "parsers")
-    monkeypatch.setattr(parsers, "__file__", str(copy / "__init__.py"))
-    versions = [parser_version.__wrapped__()]
-    for module in ("text.py", "rules/board.py", "mat/rows.py"):
-        (copy / module).write_text("# Changed.")
-        versions.append(parser_version.__wrapped__())
-    assert len(set(versions)) == 4
 
 
 @pytest.mark.parametrize(

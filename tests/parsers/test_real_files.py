@@ -113,5 +113,5 @@ def test_a_transcript_with_66_for_every_dance_is_noted_and_no_alarm(cli, real_ma
     assert {"game": 11} in noted.json
     (runs,) = (q for q in cli("audit", "--json").json["questions"] if q["name"] == "runs")
     # Counted from the file's text: 51 of the 151 rolls after a player's own double are doubles.
-    assert "33.77% of 151" in runs["answer"]
-    assert runs["answer"].endswith("the evidence falls short of an alarm.")
+    assert "33.8% of 151" in runs["answer"]
+    assert runs["status"] == "ok"

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import zipfile
 from datetime import date
 from pathlib import Path
 
@@ -19,14 +18,11 @@ from pipeline.period import resolve_period
 from pipeline.props.plays import read_play
 from pipeline.props.position import PropError
 from pipeline.props.stored import stored_turn
-from pipeline.report.pages import with_boards
 from pipeline.settings import Settings
 from pipeline.store import sums
 from pipeline.store.connection import reading, writing
-from pipeline.templating import environment
 from tests.support.generator import generate
 from tests.support.gnubg_script import ask_gnubg
-from tests.support.paths import ROOT
 from tests.support.props_section import render, section
 
 
@@ -193,12 +189,3 @@ def test_a_position_from_a_stored_match(folder, cli, tmp_path, no_engine):
     settings = Settings(db=folder / "archive.duckdb").override("report", disputes=path)
     match = read_sgf((folder / "0.sgf").read_text(), load_met())
     assert section(settings).disputes[0].prop.position_id == turn_ids(match, 1, 2)[:14]
-
-
-def test_a_released_prop_template_still_takes_a_checker_play(folder, gnubg, tmp_path):
-    with zipfile.ZipFile(ROOT / "tests/releases/b43ecec/templates.zip") as packed:
-        packed.extract("props/prop.html", tmp_path)
-    props = with_boards(section(Settings(db=folder / "archive.duckdb")))
-    html = environment(tmp_path).get_template("props/section.html").render(props=props)
-    assert "Which play?" in html
-    assert html.count("Blue's result") == sum(len(each.prop.tables) for each in props.nominations)

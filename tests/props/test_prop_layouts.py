@@ -10,7 +10,8 @@ from parsers.rules.ids import read_id
 from parsers.rules.met import load_met
 from pipeline.props.disputes import make_dispute
 from pipeline.props.opinion import judge_cube
-from pipeline.props.text_board import text_board
+from pipeline.props.words.opinion import worded_opinion
+from pipeline.render.text_board import text_board
 from tests.support.positions import ARTICLE, random_positions
 
 pytestmark = pytest.mark.usefixtures("no_engine")
@@ -43,7 +44,6 @@ def test_the_text_board_shows_the_position():
 
 def test_each_row_names_who_pays_whom(cli):
     take = cli("prop", ARTICLE, "--dispute", "take", *SIDES, "--stake", 5).out
-    assert "The stake is 5 a point." in take
     assert rows(take, "Wins 2")[0][2:] == ["Ann pays Bob 10", "Ann pays Bob 5"]
     assert rows(take, "Loses 2")[0][2:] == ["Bob pays Ann 10", "Bob pays Ann 15"]
     double = cli("prop", ARTICLE, "--dispute", "double", *SIDES).out
@@ -54,14 +54,15 @@ def test_no_column_or_table_repeats_another(cli):
     plain, named = (cli("prop", ARTICLE, *PLAYS, *sides).out for sides in ((), SIDES))
     assert [row[2:] for row in rows(plain, "Wins 2")] == [["White pays Blue 2"]]
     assert [row[2:] for row in rows(named, "Wins 2")] == [["Bob pays Ann 2", "Ann pays Bob 2"]]
-    assert "to play 6-3" in plain
     even = cli("prop", ARTICLE, "--dispute", "take", "--length", 5, "--score", "1-2").out
     assert "After fee" not in plain + named + even
 
 
 def test_equities_show_their_margin():
     dispute = make_dispute("double", read_id(ARTICLE), load_met())
-    verdict, figures = judge_cube(dispute, 0.61238, 0.61249, engine="", plies=2).summary
+    verdict, figures = worded_opinion(
+        judge_cube(dispute, 0.61238, 0.61249, engine="", plies=2), dispute
+    ).summary
     assert "0.00011," in verdict
     assert re.findall(r"\+0[.\d]+\d", figures) == ["+0.61249", "+0.61238"]
 

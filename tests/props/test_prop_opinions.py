@@ -12,8 +12,8 @@ from parsers.rules.met import load_met
 from parsers.rules.position import Position, why_no_double
 from pipeline.engine.equities import best_play, cube_equities, play_equity
 from pipeline.engine.process import start_engine
+from pipeline.notation import write_play
 from pipeline.props.plays import read_play
-from pipeline.words.plays import write_play
 from tests.support.gnubg_script import ask_gnubg
 from tests.support.positions import ARTICLE, random_positions
 
@@ -32,7 +32,6 @@ def test_the_articles_position_depends_on_the_table(view):
     snowie, default = view(ARTICLE, f"{example} --met snowie"), view(ARTICLE, example)
     assert snowie["choices"][0]["equity"] == approx(1.003, abs=5e-4)
     assert (snowie["too_close"], snowie["right"], snowie["plies"]) == (True, None, 2)
-    assert "too close to call" in snowie["summary"][0]
     assert default["choices"][0]["equity"] == approx(0.970, abs=5e-4)
     assert default["right"] == "cash"
     assert default["worth_per_game"] == approx((1 - 0.9697) * (0.6687 - 0.5), abs=1e-4)

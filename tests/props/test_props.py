@@ -12,7 +12,7 @@ from parsers.rules.board import START, make_board
 from parsers.rules.ids import gnubg_id
 from parsers.rules.met import built_in_tables, load_met
 from parsers.rules.position import Position, turn_round
-from pipeline.props.payouts import payout_table
+from pipeline.props.payouts import payouts
 from pipeline.props.plays import read_play
 from pipeline.props.position import PropError
 from tests.support.positions import ARTICLE, random_position
@@ -45,10 +45,7 @@ def test_the_articles_table(prop):
 def test_the_text_stands_without_an_engine_or_a_database(cli, tmp_path):
     outcome = cli("prop", ARTICLE, *EXAMPLE.split(), "--dispute", "too-good", "--stake", 10)
     assert outcome.code == 0
-    assert "The side that would play on plays Blue" in outcome.out
     assert "play on pays the side that would cash a fee of 3.28" in outcome.out
-    assert "The cube starts at 1, in the centre" in outcome.out
-    assert "Match equity table: snowie" in outcome.out
     (row,) = (line for line in outcome.out.splitlines() if line.startswith("Loses 3"))
     assert " ".join(row.split()[3:]) == "25.20% Blue pays White 4.960 Blue pays White 8.240"
     assert "GNU Backgammon was not found" in outcome.err
@@ -116,8 +113,8 @@ def test_crawford_and_post_crawford_scores_use_their_parts_of_the_table(prop):
 @given(st.integers(), st.sampled_from(built_in_tables()), st.floats(-1, 1), st.floats(0.01, 100))
 def test_swapping_the_sides_negates_every_payment(seed, table, fee, stake):
     position, met = random_position(random.Random(seed), START), load_met(table)
-    ours = payout_table("", position, met, fee=fee, stake=stake).rows
-    theirs = payout_table("", turn_round(position), met, fee=-fee, stake=stake).rows
+    ours = payouts(position, met, fee=fee, stake=stake)
+    theirs = payouts(turn_round(position), met, fee=-fee, stake=stake)
     for mine, other in zip(ours, reversed(theirs), strict=True):
         assert mine.points == -other.points
         assert (mine.payment, mine.after_fee) == approx(

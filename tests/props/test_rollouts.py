@@ -10,7 +10,7 @@ from parsers.rules.board import make_board
 from parsers.rules.ids import position_id, read_id
 from parsers.rules.met import load_met
 from parsers.rules.position import Position
-from pipeline.engine.rollouts import Estimate, Trials
+from pipeline.engine.rollouts import RolledEquity, Trials
 from pipeline.props.disputes import make_dispute
 from pipeline.props.opinion import judge_cube
 from pipeline.props.referee import Referee
@@ -112,7 +112,7 @@ def test_a_rollout_stops_at_the_end_of_the_game(gnubg):
     ],
 )
 def test_the_verdict_respects_the_standard_error(take, error, right):
-    sample = Sample(1296, 1, (Estimate(0.8, 0.5), Estimate(take, error)))
+    sample = Sample(1296, 1, (RolledEquity(0.8, 0.5), RolledEquity(take, error)))
     dispute = make_dispute("take", NINETEEN, load_met())
     assert judge_cube(dispute, 0.8, take, engine="", plies=0, rolled=sample).right == right
 

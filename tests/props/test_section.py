@@ -8,13 +8,13 @@ import pytest
 from pytest import approx  # noqa: PT013
 
 from parsers.rules.met import load_met
-from pipeline.engine.rollouts import Estimate, roll_out
-from pipeline.props.listed import read_listed
+from pipeline.engine.rollouts import RolledEquity, roll_out
 from pipeline.props.rollouts import KeptRollouts
+from pipeline.render.templates import environment
+from pipeline.report.listed_disputes import read_listed
 from pipeline.settings import Settings
 from pipeline.store.connection import ensure_database
 from pipeline.store.lock import run_lock
-from pipeline.templating import environment
 from tests.support.paths import SAMPLES
 from tests.support.positions import ARTICLE, RACE
 from tests.support.props_section import render, section
@@ -171,7 +171,7 @@ def test_what_root_keeps_belongs_to_the_databases_owner(tmp_path):
     db.touch()
     os.chown(db, 65534, 65534)
     kept = KeptRollouts(db)
-    kept.write(kept.folder / "one.json", (Estimate(0, 0), Estimate(0, 0)))
+    kept.write(kept.folder / "one.json", (RolledEquity(0, 0), RolledEquity(0, 0)))
     assert [path.stat().st_uid for path in tmp_path.rglob("*")] == [65534] * 3
 
 

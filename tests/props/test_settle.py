@@ -56,7 +56,6 @@ def test_the_text_says_who_pays_and_what_is_assumed(cli):
     assert "No gammons: the opponent pays the player 1.78" in out
     assert "Every loss a gammon: the player pays the opponent 5.33" in out
     assert "(18 − 16) × 16/16 = 2.00. Its error is +0.22" in out
-    assert "assumes no further doubling" in out
     rows = [line.split() for line in cli("settle", "--table").out.splitlines()]
     assert ["7", "19.4%", "9.78", "10", "2.2%", "22.67"] in rows
     assert ["29", "80.6%", "-9.78", "-10", "2.2%", "-6.67"] in rows

@@ -12,8 +12,9 @@ from parsers.rules.dice import ROLLS
 from parsers.rules.ids import gnubg_id
 from parsers.rules.met import load_met
 from parsers.rules.position import Position, turn_round, value, why_no_double
-from pipeline.props.price import depth_for, price
+from pipeline.props.price import depth_for, value_position
 from pipeline.props.referee import Referee
+from pipeline.props.words.price import make_price
 from pipeline.settings import Settings
 from tests.support.positions import ARTICLE
 
@@ -70,7 +71,7 @@ def test_last_rolls_and_two_roll_positions_equal_exact_arithmetic(gnubg):
         for position in (Position(board, **state) for board in BOARDS for state in STATES):
             referee.plies = depth_for(position)
             wanted = playing(position, position.dice) if position.dice else exact(position)
-            found = price(position, MET, referee, stake=3)
+            found = make_price(value_position(position, MET, referee, stake=3))
             assert found.equity == approx(3 * wanted, abs=3e-4 * position.cube), gnubg_id(position)
 
 
@@ -81,7 +82,6 @@ def test_the_articles_first_exercise(cli, gnubg):
     text = cli("settle", *EXERCISE, "--sides", "Ann", "Bob", "--stake", 10).out
     assert "The fair settlement: Ann pays Bob 57.78." in text
     assert "(17 − 5) × 80/16 = 60.00" in text
-    assert "X is Blue, on roll" in text
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,7 @@ def test_the_articles_first_exercise(cli, gnubg):
 )
 def test_the_articles_figure_stands_only_where_it_holds(gnubg, position, equity, why):
     with Referee(Settings()) as referee:
-        result = price(position, MET, referee)
+        result = make_price(value_position(position, MET, referee))
     assert result.equity == approx(equity, abs=1e-4)
     if why:
         assert (result.article, why in result.summary[1]) == (None, True)

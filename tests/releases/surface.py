@@ -1,8 +1,8 @@
-"""What a release promises: its commands, JSON keys, settings, templates, Python names and views.
+"""What a release promises: the commands, JSON keys, settings, Python names and views in its docs.
 
-To record a release, install it in an environment of its own and run, with that Python:
+To record a release, install a CLONE of it in an environment of its own and run, with that Python:
 
-    python tests/releases/surface.py tests/releases/COMMIT SAMPLE_MATCHES SCRATCH
+    PYTHONPATH=CLONE python tests/releases/surface.py tests/releases/COMMIT CLONE SCRATCH
 
 The database names the files that it read, so give a neutral SCRATCH, such as /srv/exports.
 """
@@ -19,16 +19,18 @@ import os
 import re
 import shutil
 import sys
-import zipfile
-from importlib.resources import files
+from datetime import datetime
 from pathlib import Path
 
+from parsers.sgf.writer import write_sgf
 from pipeline.cli import main
 from pipeline.settings import Settings, load_settings
 from pipeline.store.connection import reading
+from tests.support.seeded import COMMITMENT, SEED, altered, dice_of, played
 
 VIEWS = ("files", "matches", "match_players", "games", "rolls", "warnings", "match_luck")
-VIEWS += ("study_candidates",)
+VIEWS += ("study_candidates", "match_files", "removals")
+OF_MATCHES = ("matches", "match_players", "games", "rolls", "warnings", "match_luck")
 NAMES = (
     "pipeline.settings.load_settings",
     "pipeline.nightly.run",
@@ -82,8 +84,9 @@ def json_keys(samples):
     shutil.copy(samples / "disputes.toml", "more")
     keys = set()
     for arguments in (
-        ("status",),
         ("audit",),
+        ("incident",),
+        ("matches",),
         ("stats",),
         ("player", seat["player"]),
         ("match", seat["match_id"]),
@@ -92,6 +95,7 @@ def json_keys(samples):
         ("settle", "--table"),
         ("simulate", "bots", "--matches", 1),
         ("ingest", "more"),
+        ("status",),
         ("analyse",),
         ("run", "more"),
         ("report", "--disputes", "more/disputes.toml"),
@@ -110,13 +114,14 @@ def settings_keys():
 
 
 def python_names():
-    """Each public name, with its arguments in order."""
+    """Each public name, with the arguments that the docs give, which are not keyword-only."""
     found = {}
     for name in NAMES:
         module, _, attribute = name.rpartition(".")
         thing = getattr(importlib.import_module(module), attribute)
         arguments = inspect.signature(thing.__init__ if inspect.isclass(thing) else thing)
-        found[name] = [[each.name, each.kind.name] for each in arguments.parameters.values()]
+        every = arguments.parameters.values()
+        found[name] = [each.name for each in every if each.kind != each.KEYWORD_ONLY]
     return found
 
 
@@ -154,6 +159,18 @@ def view_rows(db, columns):
     return json.loads(json.dumps(found, default=str))
 
 
+def documented(paths, docs):
+    """The paths whose every key stands in the docs as code."""
+    named = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", docs)))) | {"0"}
+    return [path for path in paths if named.issuperset(re.findall(r"\w+", path)[1:])]
+
+
+def outermost(paths):
+    """Without the paths within a result that another command gives whole."""
+    repeats = r"results\.json\.(audit|studies|data|players\[]\.dice)\W|run\.\w+\.|.*\.prop\."
+    return [path for path in paths if not re.match(repeats, path)]
+
+
 def _make_database(samples, exports):
     """Analysed and waiting matches, a warning, a results table, a rejection and an erased name."""
     small = sorted(samples.glob("*.sgf"), key=lambda path: (path.stat().st_size, path.name))
@@ -169,35 +186,76 @@ def _make_database(samples, exports):
     (exports / "bad.sgf").write_text("(;FF[4]GM[6]MI[length:1]\n;W[31hefe]\n;B[73qtst])")
     table = Path(__file__).parent.parent / "data" / "study_synthetic.csv"
     (exports / "results.csv").write_text("".join(table.read_text().splitlines(True)[:60]))
+    _add_seeded_matches(exports)
     command("ingest", exports)
     command("forget", ERASED)
 
 
-def record(folder, samples, scratch):
+def _add_seeded_matches(exports):
+    """One that follows from its seed, one with a changed roll, and one whose seed is another."""
+    dice = {
+        "agrees": dice_of("hmac", SEED),
+        "differs": altered(dice_of("mersenne", "2"), 20),
+        "no-fit": dice_of("mersenne", "3"),
+    }
+    for day, (name, rolls) in enumerate(dice.items(), 1):
+        match = played(rolls, started_at=datetime(2025, 3, day))
+        (exports / f"{name}.sgf").write_text(write_sgf(match))
+    rows = (f"agrees.sgf,hmac,{SEED},{COMMITMENT}", "differs.sgf,mersenne,2,")
+    lines = ("match,scheme,seed,commitment", *rows, "no-fit.sgf,mersenne,4,")
+    (exports / "seeds.csv").write_text("\n".join(lines))
+
+
+def _ids(condition):
+    found = f"select distinct match_id from matches join match_players using (match_id) {condition}"
+    return [row["match_id"] for row in json.loads(command("query", found, "--json"))]
+
+
+def seed_checks(match_ids):
+    """What is stored of each match's check against its seed, without the sentences."""
+    checks = {each: json.loads(command("verify", each, "--json")) for each in match_ids}
+    sentences = ("summary", "meaning", "notes")
+    return {
+        match_id: {key: value for key, value in check.items() if key not in sentences}
+        for match_id, check in checks.items()
+    }
+
+
+def _write(path, value):
+    path.write_bytes(gzip.compress(json.dumps(value).encode(), mtime=0))
+
+
+def record(folder, clone, scratch):
     folder.mkdir()
     (scratch / "matches").mkdir(parents=True)
     os.chdir(scratch)
+    samples, db = clone / "sample_matches", Path("archive.duckdb")
     _make_database(samples, scratch / "matches")
-    db = Path("archive.duckdb")
-    (folder / "database.gz").write_bytes(gzip.compress(db.read_bytes(), mtime=0))
     with reading(Settings(db=db)) as connection:
         columns = {view: connection.sql(f"from {view}").columns for view in VIEWS}
-    rows = json.dumps(view_rows(db, columns)).encode()
-    (folder / "rows.json.gz").write_bytes(gzip.compress(rows, mtime=0))
+    removed = [
+        *_ids("where player like 'Erased%' order by all limit 1"),
+        *_ids("where pr > 0 and player not like 'Erased%' order by all desc limit 1"),
+        *_ids("where format <> 'sgf' order by all"),
+    ]
+    put_back = view_rows(db, {view: columns[view] for view in OF_MATCHES})
+    command("remove", *removed, "--reason", "test matches")
+    _write(folder / "rows.json.gz", view_rows(db, columns))
+    _write(folder / "removed.json.gz", {"ids": removed, "rows_once_put_back": put_back})
+    _write(folder / "seed_checks.json.gz", seed_checks(_ids("where player = 'ana'")))
+    (folder / "database.gz").write_bytes(gzip.compress(db.read_bytes(), mtime=0))
+    docs = "".join(path.read_text() for path in sorted(clone.glob("docs/*.md")))
+    keys = documented(outermost(json_keys(samples)), docs)
+    fields = [path for item in python_results().items() for path in field_paths(*item[::-1])]
     surface = {
         "views": columns,
         "flags": flags(),
         "settings": settings_keys(),
         "python": python_names(),
-        "json": json_keys(samples),
-        "fields": [path for item in python_results().items() for path in field_paths(*item[::-1])],
+        "json": keys,
+        "fields": documented(fields, docs),
     }
     (folder / "surface.json").write_text(json.dumps(surface, indent=0) + "\n")
-    templates = Path(str(files("pipeline.templates")))
-    with zipfile.ZipFile(folder / "templates.zip", "w", zipfile.ZIP_DEFLATED) as packed:
-        for part in ("report", "props", "replies"):
-            for path in sorted((templates / part).glob("*.*")):
-                packed.writestr(f"{part}/{path.name}", path.read_text())
 
 
 if __name__ == "__main__":

@@ -2,19 +2,18 @@
 
 import gzip
 import json
-import pkgutil
-import zipfile
+import re
 from functools import reduce
 from pathlib import Path
 
 import pytest
 
-from pipeline.report import write_report
+from pipeline import __version__
 from pipeline.settings import Settings
 from pipeline.store.connection import reading
 from pipeline.store.matches import load_outlines
 from tests.releases import surface
-from tests.support.paths import SAMPLES
+from tests.support.paths import ROOT, SAMPLES
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json"))
 
@@ -32,19 +31,53 @@ def promised(release):
     return json.loads((release / "surface.json").read_text())
 
 
-def test_the_first_release_is_recorded():
-    assert "b43ecec" in [path.name for path in RELEASES]
+def recorded(release, name):
+    return json.loads(gzip.decompress((release / f"{name}.json.gz").read_bytes()))
+
+
+def since_removals(test):
+    """For the releases that could remove matches and check seeds."""
+    later = [path for path in RELEASES if (path / "removed.json.gz").exists()]
+    return pytest.mark.parametrize("release", later, indirect=True, ids=lambda p: p.name)(test)
+
+
+def test_each_release_is_recorded():
+    assert {"b43ecec", "49a9f16"} <= {path.name for path in RELEASES}
+
+
+def test_this_release_has_a_version_of_its_own_and_a_place_in_the_changelog():
+    versions = re.findall(r"^## (\S+)", (ROOT / "CHANGELOG.md").read_text(), re.MULTILINE)
+    assert versions[0] == __version__
+    assert len(set(versions)) == len(versions) > len(RELEASES)
+
+
+@since_removals
+def test_removed_matches_can_be_put_back_whole(cli, release, promised):
+    removed = recorded(release, "removed")
+    assert len(cli("remove", "--undo", *removed["ids"], "--json").json["matches"]) == 3
+    columns = {view: promised["views"][view] for view in surface.OF_MATCHES}
+    assert surface.view_rows(Path("archive.duckdb"), columns) == removed["rows_once_put_back"]
+
+
+@since_removals
+def test_seed_checks_are_read_as_they_were_stored(release):
+    stored = recorded(release, "seed_checks")
+    assert {check["outcome"] for check in stored.values()} == {"agrees", "differs", "no fit"}
+    for match_id, check in surface.seed_checks(stored).items():
+        assert {key: check[key] for key in stored[match_id]} == stored[match_id]
 
 
 def test_the_database_opens_whole(release, promised):
-    rows = json.loads(gzip.decompress((release / "rows.json.gz").read_bytes()))
+    rows = recorded(release, "rows")
     assert all(rows.values())
     assert surface.view_rows(Path("archive.duckdb"), promised["views"]) == rows
 
 
 def test_copies_and_erased_names_are_still_known(cli, query, release):
     before = query("select match_id, player from match_players order by all")
-    starts = query("select started_at from matches where format = 'sgf'")
+    starts = query(
+        "select started_at from matches where format = 'sgf' and year(started_at) = 2026"
+    )
     for number, row in enumerate(starts):
         (sample,) = SAMPLES.glob(f"{row['started_at'].replace(':', '-')}-*")
         Path(f"{number}.sgf").write_text(sample.read_text() + "\n")
@@ -56,7 +89,9 @@ def test_copies_and_erased_names_are_still_known(cli, query, release):
 
 def test_the_clues_to_copies_are_those_of_a_new_ingest(release):
     with reading(Settings()) as connection:
-        stored = connection.sql("select match_key, clue from match_clues where kind = 'rolls'")
+        stored = connection.sql(
+            "select match_key, clue from match_clues where kind = 'rolls' and match_key >= 0"
+        )
         clues = set(stored.fetchall())
         outlines = load_outlines(connection, {key for key, _ in clues})
     assert any(len(outline.games) > 2 for outline in outlines.values())
@@ -76,54 +111,18 @@ def test_commands_flags_and_settings_remain(promised):
 def test_python_names_keep_their_arguments(promised):
     for name, arguments in surface.python_names().items():
         released = promised["python"][name]
-        in_order = [each for each in released if each[1] != "KEYWORD_ONLY"]
-        assert arguments[: len(in_order)] == in_order, name
-        assert {each[0] for each in released} <= {each[0] for each in arguments}, name
+        assert arguments[: len(released)] == released, name
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("no_drawing")
-def test_json_keys_and_the_fields_of_results_remain(promised, gnubg):
-    assert set(promised["json"]) - set(surface.json_keys(SAMPLES)) == set()
+@pytest.mark.parametrize("release", RELEASES[:1], indirect=True)
+def test_json_keys_and_the_fields_of_results_remain(release, gnubg):
+    """Those of all releases, on one's database."""
+    every = [json.loads((each / "surface.json").read_text()) for each in RELEASES]
+    assert {key for each in every for key in each["json"]} - set(
+        surface.json_keys(SAMPLES)
+    ) == set()
     results = surface.python_results()
-    for path in promised["fields"]:
+    for path in {path for each in every for path in each["fields"]}:
         name, *steps = path.split(".")
         reduce(lambda at, step: at[0] if step == "0" else getattr(at, step), steps, results[name])
-
-
-@pytest.mark.slow
-def test_an_admins_copy_of_any_released_template_still_works(cli, query, release, monkeypatch):
-    """Each alone among today's, and then all together."""
-    settings = Settings().override("report", disputes=SAMPLES / "disputes.toml")
-    for slow in ("pipeline.report.read_content", "pipeline.report.writer.draw_charts"):
-        monkeypatch.setattr(slow, _once(slow))
-    seat = query("from match_players where pr > 0 order by all")[0]
-    commands = {"player": seat["player"], "match": seat["match_id"]}
-    with zipfile.ZipFile(release / "templates.zip") as packed:
-        released = {name: packed.read(name).decode() for name in packed.namelist()}
-    for number, names in enumerate([*([name] for name in released), list(released)]):
-        folder = Path(f"templates-{number}")
-        for name in names:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_text(released[name] + "ADMIN-WAS-HERE" * ("macros" not in name))
-        Path("pipeline.toml").write_text(f'[report]\ntemplates = "{folder}"')
-        result = write_report(settings.override("report", templates=folder))
-        written = result.index.read_text() + result.index.with_name("reply.txt").read_text()
-        for command, target in commands.items():
-            if f"replies/{command}.jinja" in names:
-                outcome = cli(command, target, "--format", "plain")
-                assert (outcome.code, outcome.err) == (0, "")
-                written += outcome.out
-        assert "ADMIN-WAS-HERE" in written or names == ["report/macros.html"], names
-
-
-def _once(name):
-    """The function of that name, which from now on repeats its first result."""
-    function, kept = pkgutil.resolve_name(name), []
-
-    def remembered(*arguments, **options):
-        if not kept:
-            kept.append(function(*arguments, **options))
-        return kept[0]
-
-    return remembered

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 from parsers.rules.board import BAR, SIDE, pips
 from parsers.rules.ids import read_id
-from pipeline.report.board import draw_board
+from pipeline.render.board import draw_board
 from tests.support.positions import random_positions
 
 SVG = "{http://www.w3.org/2000/svg}"

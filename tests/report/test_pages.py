@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.content.addresses import player_address
+from pipeline.addresses import player_address
 from pipeline.report import write_report
 from pipeline.report.folder import encoded
 from pipeline.settings import load_settings
 from tests.support import generator as g
-from tests.support.pages import NAMES, copy_club, dead_links, pages, reuse_charts
+from tests.support.pages import NAMES, copy_club, dead_links, pages
 from tests.support.paths import SAMPLES
 
 pytestmark = pytest.mark.slow
@@ -20,7 +20,6 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture
 def out(cli, tmp_path_factory, monkeypatch, no_engine):
-    reuse_charts(monkeypatch)
     return copy_club(tmp_path_factory)
 
 
@@ -119,7 +118,7 @@ def test_pages_can_be_turned_off(cli, out):
 
 
 def test_a_merged_spellings_address_leads_on_to_all_matches_with_a_page(cli, out, monkeypatch):
-    monkeypatch.setattr("pipeline.content.pages._LISTED_MATCHES", 1)
+    monkeypatch.setattr("pipeline.report.page_source._LISTED_MATCHES", 1)
     configure('players.aliases = { Ann = ["../x"] }\nreport.match_pages = 5')
     cli("report")
     assert player_address("Ann") in (out / player_address("../x")).read_text()

@@ -2,9 +2,9 @@
 
 import pytest
 
-from pipeline.content.addresses import player_address
+from pipeline.addresses import player_address
 from tests.support.browser import browser  # noqa: F401
-from tests.support.pages import JAPANESE, copy_club, reuse_charts
+from tests.support.pages import JAPANESE, copy_club
 
 pytestmark = pytest.mark.slow
 
@@ -32,7 +32,6 @@ def visit(browser):  # noqa: F811
 @pytest.fixture
 def out(tmp_path_factory, tmp_path, monkeypatch, no_engine):
     monkeypatch.chdir(tmp_path)
-    reuse_charts(monkeypatch)
     return copy_club(tmp_path_factory)
 
 

@@ -1,18 +1,23 @@
 """Answers to paste into a forum."""
 
+import re
+from dataclasses import replace
+
 import pytest
 
-from pipeline.errors import SettingsError
-from pipeline.report.replies import match_reply, player_reply, render_reply, report_link, site_reply
+from pipeline import replies as replying
+from pipeline.render.forum import forum_environment
+from pipeline.render.replies import report_link
 from pipeline.settings import Settings
+from pipeline.stats.answers.figure import Figure
+from pipeline.stats.answers.history import LuckAndSkill
+from pipeline.stats.answers.match import review_match
+from pipeline.stats.answers.player import review_player
+from pipeline.stats.answers.words.match import WordedMatchReview
+from pipeline.stats.answers.words.player import WordedPlayerReview, dice_answer, player_answer
+from pipeline.stats.answers.words.sides import unusual
 from pipeline.stats.audit import run_audit
-from pipeline.stats.history import LuckAndSkill
-from pipeline.stats.match import review_match
-from pipeline.stats.player import review_player
-from pipeline.stats.sides import Figure
 from pipeline.store.connection import reading
-from pipeline.words import sides as phrases
-from pipeline.words.player import dice_answer, weighed_luck
 from tests.support import generator as g
 from tests.support.dice_archive import give_luck, store
 
@@ -35,13 +40,19 @@ def results(db):
     with reading(settings) as connection:
         player = review_player(connection, settings, NAME)
         match = review_match(connection, player.recent[0].match_id)
-        return run_audit(connection, settings), player, match
+        return (
+            run_audit(connection, settings),
+            WordedPlayerReview.of(player),
+            WordedMatchReview.of(match),
+        )
 
 
 def replies(results, style, **sections):
     settings = Settings.model_validate(sections)
-    writers = site_reply, player_reply, match_reply
-    return [write(result, settings, style) for write, result in zip(writers, results, strict=True)]
+    writers = replying.site_reply, replying.player_reply, replying.match_reply
+    return [
+        write(result, settings, style).text for write, result in zip(writers, results, strict=True)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -81,34 +92,26 @@ def test_a_reply_on_money_play_tells_the_sides_by_the_score(results):
         side.model_copy(update={"won": None, "score": score})
         for side, score in zip(results[2].players, (1, 4), strict=True)
     ]
-    text = match_reply(results[2].model_copy(update={"players": sides}), Settings(), "plain")
-    assert f"player behind {sides[0].doubles.observed:.0f} of" in text
+    text = replying.match_reply(
+        results[2].model_copy(update={"players": sides}), Settings(), "plain"
+    ).text
+    assert "the player behind" in text
 
 
 def test_luck_that_came_at_the_wrong_time_is_explained(results):
     def said(net_luck, wins):
         line = results[1].ledger.model_copy(update={"net_luck": net_luck, "chance": 0.3})
-        review = results[1].model_copy(update={"ledger": line})
-        return weighed_luck(review, LuckAndSkill(1, -0.5, wins, 0))
+        history = replace(results[1].history, results=LuckAndSkill(1, -0.5, wins, 0))
+        review = results[1].model_copy(update={"ledger": line, "history": history, "test": None})
+        text = replying.player_reply(review, Settings(), "plain").text
+        return re.findall(r"the dice (cost|gave) you about 0.3 wins", text)
 
-    assert said(1.6, -0.31).endswith("the dice cost you about 0.3 wins.")
-    assert said(-1.6, 0.31).endswith("the dice gave you about 0.3 wins.")
-    assert (said(-1.6, -0.31), said(1.6, -0.04)) == (None, None)
+    assert (said(1.6, -0.31), said(-1.6, 0.31)) == (["cost"], ["gave"])
+    assert said(-1.6, -0.31) == said(1.6, -0.04) == []
 
 
 def test_a_negative_site_number_is_no_option(cli, db):
     assert "no stored match has" in cli("match", "-875", "--db", db).err
-
-
-def test_a_template_can_be_overridden(results, tmp_path):
-    (tmp_path / "replies").mkdir()
-    (tmp_path / "replies/player.jinja").write_text("{{ 'Hi' | bold }} {{ name }}")
-    assert replies(results, "bbcode", report={"templates": tmp_path})[1].startswith(
-        "[b]Hi[/b] ［url"
-    )
-    (tmp_path / "replies/player.jinja").write_text("{{ nothing }}")
-    with pytest.raises(SettingsError, match=r"player\.jinja.*nothing"):
-        replies(results, "plain", report={"templates": tmp_path})
 
 
 def test_the_options(cli, db):
@@ -131,14 +134,9 @@ def test_the_options(cli, db):
         ("16.7% of 1,000.", "16.7% of 1,000.", "16.7% of 1,000."),
     ],
 )
-def test_no_text_becomes_a_mention_or_a_link(tmp_path, text, markdown, bbcode):
-    (tmp_path / "replies").mkdir()
-    (tmp_path / "replies/any.jinja").write_text("{{ notice }}")
-    settings = Settings.model_validate(
-        {"report": {"templates": tmp_path}, "audit": {"notice": text}}
-    )
-    assert render_reply("any", settings, "markdown").strip() == markdown
-    assert render_reply("any", settings, "bbcode").strip() == bbcode
+def test_no_text_becomes_a_mention_or_a_link(text, markdown, bbcode):
+    for style, expected in (("markdown", markdown), ("bbcode", bbcode)):
+        assert forum_environment(style).from_string("{{ text }}").render(text=text) == expected
 
 
 @pytest.mark.parametrize(
@@ -158,28 +156,29 @@ def test_a_reply_stays_short_and_drops_no_unusual_figure(results, about):
     for number in (1, 3, 6):
         dice = review.own.model_copy(update=dict.fromkeys(counts[-number:], odd))
         loaded = review.model_copy(update={"own": dice, "opponents": dice})
-        text = player_reply(loaded, Settings(), "plain", question)
+        text = replying.player_reply(loaded, Settings(), "plain", question).text
         assert len(text.split()) <= 150
         assert "band" not in text.lower()
-        for side in phrases.figures(loaded):
-            assert all(line.label.lower() in text.lower() for line in phrases.unusual(side))
+        for side in player_answer(loaded).part("dice").comparison.sides:
+            assert all(line.label.lower() in text.lower() for line in unusual(side))
 
 
-def test_an_alarm_on_the_opponents_rolls_is_never_called_normal(results):
+def test_no_alarm_is_ever_called_normal(results, golden):
     audit, review, _ = results
     assert (review.test.opponents.alarm, review.test.log_e < 5) == (True, True)
-    text = player_reply(review, Settings(), "plain")
-    assert "We found a problem with the dice in your matches. Your opponents' " in text
     faded = review.test.model_copy(update={"status": "review", "faded": True})
-    assert "has faded, but stays on record" in dice_answer(faded, "consistent")
     quiet = review.test.model_copy(update={"status": "ok", "alarm": False})
-    assert "a problem with the site's dice" in dice_answer(quiet, audit.verdict)
-    assert "has acknowledged a finding" in dice_answer(quiet, "consistent", has_faults=True)
+    texts = {
+        "the opponents' rolls": replying.player_reply(review, Settings(), "plain").text.split("\n")[
+            2
+        ],
+        "faded": dice_answer(faded, "consistent"),
+        "the site's problem": dice_answer(quiet, audit.verdict),
+        "the site's review": dice_answer(quiet, "review"),
+        "acknowledged": dice_answer(quiet, "consistent", has_faults=True),
+    }
+    golden("player/alarms", texts)
 
 
-def test_about_answers_one_question(cli, db):
-    text = cli("player", "rosalind", "--about", "shots", "--reply", "--db", db).out
-    assert "**Do my blots always get hit?**" in text
-    assert "- Direct shots rolled: you " in text
-    assert "interval" not in text
+def test_an_unknown_question_lists_the_known(cli, db):
     assert "shots" in cli("player", "rosalind", "--about", "blots", "--db", db).err

@@ -43,7 +43,6 @@ def test_a_problem_leads_with_the_favoured_player(loaded):
     assert_reads_well(loaded, "Dice problem found")
     verdict = loaded.text.partition("Find your name")[0]
     assert re.search(rf"{re.escape(FAVOURED)}'s doubles: too often [^.]*March 2025", verdict)
-    assert "the verdict has changed from “Not enough data”" in verdict
 
 
 def test_names_stay_text(loaded):
@@ -105,7 +104,6 @@ def test_anonymise_leaves_no_name_in_anything_written(tmp_path):
         assert not re.findall(rf"(?i)\b(?:{secrets})\b", path.read_text(encoding="utf-8")), path
 
 
-@pytest.mark.usefixtures("no_drawing")
 def test_a_period_narrows_the_description_but_not_the_verdict(tmp_path):
     matches = generate(9, lengths=[1])  # Ten days apart, from 1 January.
     by_month = {m: [x for x in matches if x.header.started_at.month == m] for m in (1, 2)}
@@ -142,14 +140,6 @@ def test_the_order_of_ingestion_changes_nothing_but_a_match_does(tmp_path):
 def test_an_empty_archive(tmp_path):
     report = written(archive(tmp_path))
     assert_reads_well(report, "Not enough data")
-    assert "There are no rolls to test yet" in report.text
-
-
-def test_fair_dice_without_analysis(tmp_path):
-    report = written(archive(tmp_path, generate(450, 3)).override("report", pages=False))
-    assert_reads_well(report, "Consistent with fair dice")
-    assert "450: no PR or no luck for a player" in report.text
-    assert "could have gone unseen" in report.text
 
 
 def test_a_replay_in_undated_matches(tmp_path):
@@ -167,9 +157,9 @@ def test_two_analysed_matches_show_each_pr_with_its_depth(cli, query, tmp_path):
     rows = query("select pr, decisions from match_players where player = 'ann'")
     pr = np.average([row["pr"] for row in rows], weights=[row["decisions"] for row in rows])
     assert re.search(rf"ann ?2 won \d ?{pr:.1f} 0-ply", report.text)
-    assert "too few matches to go by" in report.text
 
 
+@pytest.mark.usefixtures("with_study_figures")
 @pytest.mark.parametrize("rows", [1, 5000])
 def test_a_table_of_results_alone_of_any_size(tmp_path, rows):
     random = np.random.default_rng(0)

@@ -5,13 +5,12 @@ from datetime import date
 
 import pytest
 
-from pipeline.content import gather
-from pipeline.content.addresses import player_address
-from pipeline.report import pages, write_report
+from pipeline.addresses import player_address
+from pipeline.report import front_page, gather, write_report
 from pipeline.settings import Acknowledgement, Settings
 from tests.support.browser import browser  # noqa: F401
 from tests.support.generator import generate, reused_seed
-from tests.support.pages import JAPANESE, copy_club, dead_links, reuse_charts
+from tests.support.pages import JAPANESE, copy_club, dead_links
 from tests.support.reports import FAVOURED, archive, loaded_report
 
 pytestmark = pytest.mark.slow
@@ -41,7 +40,6 @@ def club(tmp_path_factory, tmp_path, monkeypatch, no_engine):
     """Write the small club's report again, with these `report` settings."""
     monkeypatch.chdir(tmp_path)
     copy_club(tmp_path_factory)
-    reuse_charts(monkeypatch)
     return lambda **report: write_report(Settings().override("report", **report)).index
 
 
@@ -112,10 +110,9 @@ def follow_to_last_match(page, visit, name):
 def test_with_a_problem_the_page_is_short_and_leads_to_the_favoured_player(visit, index):
     page = visit(index)
     assert_is_short(page, "Dice problem found")
-    assert "problem: We found a problem" in follow_to_last_match(page, visit, FAVOURED)
+    assert "answer problem: " in follow_to_last_match(page, visit, FAVOURED)
     assert not any("been normal" in path.read_text() for path in index.parent.glob("players/*"))
-    page = visit(index.parent / player_address(FAVOURED))
-    assert "by chance" in page.locator(".unusual").first.inner_text()
+    assert visit(index.parent / player_address(FAVOURED)).locator(".unusual").count()
 
 
 @pytest.mark.parametrize(
@@ -136,7 +133,7 @@ def test_so_it_is_without_one(visit, club, monkeypatch, verdict, headline, perio
     page = visit(club(period=period))
     assert_is_short(page, headline)
     answer = follow_to_last_match(page, visit, "CON")  # Who did not play on 3 March.
-    assert f"{verdict}: Your dice have been normal" in answer
+    assert answer.startswith(f"answer {verdict}: ")
     assert headline.lower() in answer
     assert page.locator("#course svg").is_visible()
 
@@ -145,7 +142,6 @@ def test_so_it_is_without_one(visit, club, monkeypatch, verdict, headline, perio
 def test_the_admins_long_texts_and_many_disputes_stay_folded(
     visit, tmp_path, monkeypatch, no_engine, headline
 ):
-    reuse_charts(monkeypatch)
     essay = "we looked into it " * 60 + "at last"
     disputes = tmp_path / "disputes.toml"
     disputes.write_text(
@@ -168,11 +164,7 @@ def test_the_admins_long_texts_and_many_disputes_stay_folded(
     page.locator(".verdict > .notice summary").click()
     assert essay in page.inner_text(".verdict")
     answer = follow_to_last_match(page, visit, "ann")
-    if headline == "Needs review":
-        assert answer.startswith("answer review: ")
-        assert "the site's dice needs review" in answer
-    else:
-        assert "the site has acknowledged a finding" in answer
+    assert answer.startswith("answer review: ") == (headline == "Needs review")
 
 
 def test_an_anonymous_player_gets_a_link_to_their_row(visit, club):
@@ -192,7 +184,7 @@ def test_an_anonymous_player_gets_a_link_to_their_row(visit, club):
 
 
 def test_search_goes_past_the_tables_cap_and_puts_an_exact_name_first(visit, club, monkeypatch):
-    monkeypatch.setattr(pages, "_MAX_PLAYERS", 2)
+    monkeypatch.setattr(front_page, "_MAX_PLAYERS", 2)
     page = visit(club())
     assert page.locator("#player-table tbody tr").count() == 2
     assert find(page, "ann") == ["ann", "Ann"]
@@ -246,7 +238,7 @@ def test_unfolded_it_is_legible_fits_a_phone_and_keeps_jargon_to_the_method(visi
     for section in ("verdict", "players", "questions", "feels", "study", "props"):
         assert not re.findall(METHODS_WORDS, page.inner_text(f"#{section}"))
     assert page.locator(".scroll").evaluate_all(SPILLS) == []
-    texts = page.locator(".chart text").evaluate_all(
+    texts = page.locator(".chart text, .plot text").evaluate_all(
         """(all) => all.map((text) => {
             const box = text.getBoundingClientRect();
             const scale = text.ownerSVGElement.getScreenCTM().a;
@@ -277,7 +269,6 @@ def test_paper_has_what_is_folded_and_says_when_the_table_is_filtered(visit, ind
 
 
 def test_an_interim_report_links_only_to_files_that_exist(tmp_path, monkeypatch):
-    reuse_charts(monkeypatch)
     index = write_report(archive(tmp_path, generate(1, lengths=[1])), interim=True).index
     files = re.findall(r'<a href="([^"#:]+)"', index.read_text(encoding="utf-8"))
     assert "results.json" in files

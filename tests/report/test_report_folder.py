@@ -62,13 +62,6 @@ def test_an_anonymous_report_warns_of_named_ones_and_does_not_link_them(cli, fir
 
 
 @pytest.mark.usefixtures("first")
-def test_a_template_of_the_admins_replaces_ours(cli):
-    override("report/footer.html", b"Ask {{ report.site }}")
-    assert cli("report").code == 0
-    assert b"Ask Club &lt;b&gt;" in contents()["index.html"]
-
-
-@pytest.mark.usefixtures("first")
 @pytest.mark.parametrize(
     ("data", "message"),
     [

@@ -7,7 +7,7 @@ from datetime import datetime
 import pytest
 
 from parsers.sgf.writer import write_sgf
-from pipeline.seeds import stored
+from pipeline.seeds import check, stored
 from pipeline.settings import Settings
 from pipeline.store.connection import reading
 from tests.support.seeded import COMMITMENT, SEED, altered, dice_of, played
@@ -52,8 +52,8 @@ def mersenne(seed):
 
 def test_seeds_come_before_or_after_their_matches_and_are_checked_once(site, monkeypatch):
     compared = []
-    compare = stored.compare
-    monkeypatch.setattr(stored, "compare", lambda *a: compared.append(a[1].text) or compare(*a))
+    compare = check.compare
+    monkeypatch.setattr(check, "compare", lambda *a: compared.append(a[1].text) or compare(*a))
     site.match("a", mersenne(1))
     site.ingest()
     match_id = site.id_of(1)

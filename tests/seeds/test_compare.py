@@ -10,13 +10,14 @@ from parsers.rules.met import load_met
 from parsers.seeds.schemes import read_seed
 from parsers.sgf.writer import write_sgf
 from pipeline.seeds.compare import compare
+from pipeline.seeds.words import WordedVerification
 from tests.support.seeded import COMMITMENT, SEED, altered, dice_of, played
 
 ONE = dice_of("mersenne", "1")
 
 
 def check(match, *seed):
-    return compare(match, read_seed(*(seed or ("mersenne", "1"))))[0]
+    return WordedVerification.of(compare(match, read_seed(*(seed or ("mersenne", "1"))))[0])
 
 
 def listing(dice):
@@ -60,7 +61,6 @@ def test_a_changed_roll_is_named():
     assert (found.outcome, found.rolls, found.rolls_agreeing) == ("differs", 28, 11)
     difference = found.first_difference.model_dump(exclude={"wrong_opener", "after_gap"})
     assert difference == {"game": 1, "turn": 12, "written": "6-6", "due": "5-4"}
-    assert "evidence about that roll" in found.meaning
 
 
 def reread(text):
@@ -94,8 +94,6 @@ def test_a_log_that_starts_late_or_stops_early_says_so():
     late = check(reread(write_sgf(replace(match, games=match.games[1:]))))
     assert late.outcome == "no fit"
     assert "starts late" in late.notes[0]
-    assert "stops before" not in check(match).summary
-    assert "stops before the end" in check(played(ONE, length=7)).summary
 
 
 def test_the_wrong_opener_is_a_difference():
@@ -109,7 +107,6 @@ def test_the_wrong_opener_is_a_difference():
 def test_an_early_difference_is_no_evidence(dice):
     found = check(played(dice))
     assert (found.outcome, found.agrees, found.first_die_seat) == ("no fit", False, None)
-    assert "seed or scheme does not fit this match" in found.summary
 
 
 @pytest.mark.parametrize(
@@ -148,23 +145,23 @@ def test_a_list_that_ends_or_is_sorted_accuses_nobody():
 
 
 @pytest.mark.parametrize(
-    ("seed", "rolls", "words"),
+    ("seed", "rolls", "proof"),
     [
-        (("hmac", SEED, COMMITMENT, ("alice", "bob")), 5, "nobody chose these dice"),
-        (("hmac", SEED, COMMITMENT), 5, "could still have picked its seed"),
-        (("hmac", SEED, COMMITMENT, ("", "")), 5, "could still have picked its seed"),
-        (("mersenne", "1", "", (), "5000"), 13, "proves nothing"),
-        (("hmac", SEED), 30, "proves nothing"),
-        (("mersenne", "1"), 12, "proves nothing"),
-        (("mersenne", "1"), 13, "did not react to the play"),
-        (("mersenne", str(2**511)), 30, "computed afterwards"),
-        (listing(ONE), 30, "trusts the list"),
+        (("hmac", SEED, COMMITMENT, ("alice", "bob")), 5, "nobody chose"),
+        (("hmac", SEED, COMMITMENT), 5, "committed"),
+        (("hmac", SEED, COMMITMENT, ("", "")), 5, "committed"),
+        (("mersenne", "1", "", (), "5000"), 13, "short match"),
+        (("hmac", SEED), 30, "short match"),
+        (("mersenne", "1"), 12, "short match"),
+        (("mersenne", "1"), 13, "short seed"),
+        (("mersenne", str(2**511)), 30, "long seed"),
+        (listing(ONE), 30, "listed"),
     ],
 )
-def test_what_agreement_proves(seed, rolls, words):
+def test_what_agreement_proves(seed, rolls, proof):
     found = check(played(dice_of(*seed), [(rolls, "passed")]), *seed)
     assert found.agrees
-    assert words in found.meaning
+    assert found.proof == proof
 
 
 def test_a_broken_commitment_does_not_agree():
@@ -187,7 +184,8 @@ def test_gnubgs_own_matches(seeded_matches):
         )
         assert found.rolls == int(row["rolls"])
         assert found.rolls_agreeing == (59 if "altered" in row["file"] else found.rolls)
-        assert found.opening_ties == int(row["opening_ties"] or found.opening_ties)
+        if row["opening_ties"]:
+            assert found.opening_ties == int(row["opening_ties"])
 
 
 @pytest.mark.parametrize("seed", [20260122, 3**100])

@@ -11,10 +11,10 @@ from parsers.rules.met import load_met
 from parsers.sgf.writer import write_sgf
 from pipeline.engine.analysis import analyse
 from pipeline.settings import Settings
-from pipeline.stats.ledger import BOTS_SCALE
-from pipeline.stats.match import review_matches
-from pipeline.stats.match_story import course, steps_by_game
-from pipeline.stats.streaks import RunsByMatch
+from pipeline.stats.answers.ledger import BOTS_SCALE
+from pipeline.stats.answers.match import review_matches
+from pipeline.stats.answers.match_story import course, steps_by_game
+from pipeline.stats.answers.streaks import RunsByMatch
 from pipeline.store.connection import reading
 from tests.support import generator as g
 from tests.support.dice_archive import enters, entry_chance, ordinary_rolls, sql, store
@@ -121,7 +121,7 @@ def test_the_page_tells_the_match_as_the_engine_does(cli, analysed):
     ((luck,),) = sql(db, "select sum(if(won, -luck_mwc, luck_mwc)) from match_players")
     assert f"both players’</th><td>{100 * luck:+.0f}%".replace("-", "−") in page
     # The generator plays badly, so each side has a play to set against the engine's.
-    plays = re.findall(r"Playing <b>(.*?)</b>.*?Backgammon plays <b>(.*?)</b>", page)
+    plays = re.findall(r"Playing (.*?) cost .*?Backgammon plays (.*?) \(\d-ply", page)
     assert [made != best for made, best in plays] == [True, True]
     assert 'id="cube-error-1"' in page
 

@@ -5,8 +5,10 @@ from datetime import datetime
 import duckdb
 
 from pipeline.ingest import ingest
+from pipeline.period import ALL_TIME, before
 from pipeline.settings import Settings
-from pipeline.stats.audit import run_audit
+from pipeline.stats.audit.run import audit_up_to
+from pipeline.stats.audit.words.worded import WordedAudit
 from pipeline.store import sums
 from pipeline.store.connection import reading
 from tests.support.generator import extra_doubles, generate, only_when, write_matches
@@ -28,9 +30,11 @@ def fortnight(year, players):
 
 
 def audit_of(db, until=None, previous_until=None, **sections):
+    """Of all matches or of those before the day `until`, and also before `previous_until`."""
     settings = Settings.model_validate({"db": db, **sections})
+    period, previous = (day and before(day.date()) for day in (until, previous_until))
     with reading(settings) as connection:
-        return run_audit(connection, settings, until=until, previous_until=previous_until)
+        return WordedAudit.of(audit_up_to(connection, settings, period or ALL_TIME, previous))
 
 
 def sql(db, statement):

@@ -6,30 +6,13 @@ from datetime import datetime
 from functools import cache
 from pathlib import Path
 
-from pipeline.content import gather
-from pipeline.report import write_report, writer
+from pipeline.report import write_report
 from tests.support import generator as g
 from tests.support.dice_archive import give_luck, sql
 from tests.support.reports import archive
 
 JAPANESE = "山" * 200
 NAMES = ["../x", "CON", "Ann", "ann", JAPANESE, "<b>zebedee"]
-_KEPT = {}
-
-
-def reuse_charts(monkeypatch):
-    """The charts and the study take most of a report's time, and these tests do not read them."""
-
-    def reuse(module, name):
-        make = getattr(module, name)
-
-        def once(*arguments):
-            return _KEPT.get(name) or _KEPT.setdefault(name, make(*arguments))
-
-        monkeypatch.setattr(module, name, once)
-
-    reuse(writer, "draw_charts")
-    reuse(gather, "read_studies")
 
 
 @cache

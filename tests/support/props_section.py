@@ -1,10 +1,9 @@
 """The report's section of props, built from an archive."""
 
 from pipeline.period import ALL_TIME
-from pipeline.props.section import build_props
-from pipeline.report.pages import with_boards
+from pipeline.render.templates import page_environment
+from pipeline.report.props_section import build_props
 from pipeline.store.connection import reading
-from pipeline.templating import environment
 
 
 def section(settings, period=ALL_TIME):
@@ -13,4 +12,8 @@ def section(settings, period=ALL_TIME):
 
 
 def render(props):
-    return environment().get_template("props/section.html").render(props=with_boards(props))
+    return (
+        page_environment(None)
+        .get_template("props/section.html")
+        .render(props=props, match_page=lambda _: None)
+    )

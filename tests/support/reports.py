@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pipeline.ingest import ingest
 from pipeline.report import write_report
 from pipeline.settings import Settings
+from tests.support.drawing import study_figures
 from tests.support.generator import extra_doubles, generate, only_when, write_matches
 from tests.support.paths import DATA
 
@@ -56,4 +57,5 @@ def loaded_report(base):
     matches = generate(45, 1, dice, players=ODD_NAMES)
     matches += generate(40, 2, players=[f"regular {number}" for number in range(40)], lengths=[1])
     (folder / REJECTED).write_text("(;FF[4]GM[6]PW[Zebedee]PB[Quentin];W[Zebedee")
-    return written(archive(folder, matches, [folder / REJECTED, SYNTHETIC]))
+    with study_figures(drawn=True):
+        return written(archive(folder, matches, [folder / REJECTED, SYNTHETIC]))

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 
 from pipeline.ingest.duplicates.sameness import trusted
-from pipeline.store.names import Players, has_lost_letters
+from pipeline.names import Players, has_lost_letters
 from pipeline.store.outline import Outline
 from pipeline.store.tables import key_list
 
@@ -63,7 +63,7 @@ def _may_equal(codes: NDArray[np.int32], code: int) -> NDArray[np.bool_]:
     return np.asarray((codes == code) | (codes < 0) | (code < 0))
 
 
-class Sieve:
+class CandidateFilter:
     """For one of many outlines, the few among those before it that `find_overlap` could accept."""
 
     def __init__(self, outlines: Sequence[Outline], players: Players) -> None:

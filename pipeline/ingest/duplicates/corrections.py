@@ -11,7 +11,7 @@ from pipeline.ingest.duplicates.merge import (
 )
 from pipeline.ingest.duplicates.sameness import Overlap
 from pipeline.ingest.duplicates.slips import Comparison, compare, is_one_occasion, pair_games
-from pipeline.store.names import Players, name_key
+from pipeline.names import Players, name_key
 from pipeline.store.outline import TELLING_ROLLS, Outline, swap_seats, trail
 
 _FEWEST_TURNS = 3

@@ -8,8 +8,8 @@ from parsers.formats import FORMATS
 from parsers.rules.model import Game, Header, Match, Note
 from pipeline.ingest.duplicates.sameness import Overlap
 from pipeline.ingest.duplicates.slips import Comparison, is_played_alike
+from pipeline.names import Players
 from pipeline.store.matches import check_again
-from pipeline.store.names import Players
 from pipeline.store.outline import swap_seats, trail
 
 COPIES_DIFFER = "copies_differ"

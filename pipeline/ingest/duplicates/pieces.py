@@ -8,8 +8,8 @@ from parsers.rules.model import Match
 from pipeline.ingest.duplicates.candidates import connect
 from pipeline.ingest.duplicates.merge import merge
 from pipeline.ingest.duplicates.sameness import Overlap
+from pipeline.names import Players
 from pipeline.store import queries
-from pipeline.store.names import Players
 
 
 def find_chains(connection: DuckDBPyConnection, keys: Collection[int]) -> list[list[int]]:

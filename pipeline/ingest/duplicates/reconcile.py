@@ -11,7 +11,11 @@ from duckdb import DuckDBPyConnection
 from parsers.errors import ParseError
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Match, Note
-from pipeline.ingest.duplicates.candidates import Sieve, candidate_groups, sharing_a_stretch
+from pipeline.ingest.duplicates.candidates import (
+    CandidateFilter,
+    candidate_groups,
+    sharing_a_stretch,
+)
 from pipeline.ingest.duplicates.merge import disagreements, merge
 from pipeline.ingest.duplicates.pieces import find_chains, join_pieces
 from pipeline.ingest.duplicates.repeats import mark_repeats
@@ -24,7 +28,7 @@ from pipeline.ingest.duplicates.replace import (
 )
 from pipeline.ingest.duplicates.sameness import find_overlap, seatings
 from pipeline.ingest.duplicates.slips import compare, find_slip
-from pipeline.store.names import Players
+from pipeline.names import Players
 from pipeline.store.outline import Outline, seat_first_actor_first
 
 Effect = Literal["new", "extended", "corrected", "completed", "same", "removed"]
@@ -102,17 +106,19 @@ class Reconciler:
     ) -> Iterator[tuple[int, int]]:
         """Each match with the earlier ones that it may be a copy of, or a slip away from."""
         keys = sorted(group, key=lambda key: key in examined)
-        sieve = Sieve([outlines[key] for key in keys], self.players)
+        candidate_filter = CandidateFilter([outlines[key] for key in keys], self.players)
         for index, key in enumerate(keys):
             ours = outlines[key]
-            for earlier in sieve.before(index) if key in examined else ():
+            for earlier in candidate_filter.before(index) if key in examined else ():
                 theirs = outlines[keys[earlier]]
                 if find_overlap(theirs, ours, self.players):
                     yield key, keys[earlier]
                     if (theirs.games, theirs.players) == (ours.games, ours.players):
-                        sieve.is_wanted[index] &= not ours.is_telling
+                        candidate_filter.is_wanted[index] &= not ours.is_telling
         wanted = {
-            key: outlines[key] for key, keep in zip(keys, sieve.is_wanted, strict=True) if keep
+            key: outlines[key]
+            for key, keep in zip(keys, candidate_filter.is_wanted, strict=True)
+            if keep
         }
         for first, second in dict.fromkeys(sharing_a_stretch(wanted)):
             if second in examined and any(seatings(wanted[first], wanted[second], self.players)):

@@ -6,7 +6,7 @@ from itertools import takewhile
 from operator import eq
 from typing import NamedTuple
 
-from pipeline.store.names import Players
+from pipeline.names import Players
 from pipeline.store.outline import (
     TELLING_ROLLS,
     TOKEN,

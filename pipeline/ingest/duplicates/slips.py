@@ -12,7 +12,7 @@ from functools import lru_cache
 from parsers.rules.board import Steps
 from parsers.rules.model import Game, Match, Turn
 from pipeline.ingest.duplicates.sameness import Overlap, align, circumstances_agree, seatings
-from pipeline.store.names import Players
+from pipeline.names import Players
 from pipeline.store.outline import TELLING_ROLLS, Outline
 
 _TURNS_AFTER = 3

@@ -1,20 +1,20 @@
 """Who played while a fault lasted, and how the dice went for them."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import date
 from typing import Any, Literal
 
 from duckdb import DuckDBPyConnection
-from pydantic import computed_field
+from pydantic import Field
 
+from pipeline.result import Result
 from pipeline.settings import Settings
-from pipeline.stats import Result
-from pipeline.stats.audit.incidents import is_about_who_opens
-from pipeline.stats.audit.results import Incident, PlayerTest, Verdict
-from pipeline.stats.audit.run import run_audit
+from pipeline.stats.audit.evidence import PlayerTest
+from pipeline.stats.audit.results import Finding, Incident, Verdict
+from pipeline.stats.audit.run import audit_up_to
 from pipeline.stats.audit.sums import UNDATED
 from pipeline.store import queries
-from pipeline.words import audit_faults
 
 CostUnit = Literal["luck", "pips", "openings"]
 
@@ -52,30 +52,25 @@ class CostedIncident(Incident):
     players: list[PlayerCost]
     matches: list[MatchCost]
 
-    @computed_field
-    @property
-    def cost_note(self) -> str:
-        return audit_faults.how_rough(self.cost_unit)
-
 
 class Incidents(Result):
     verdict: Verdict
     notice: str | None
-    incidents: list[CostedIncident]
-    other_findings: list[str]
+    incidents: Sequence[CostedIncident]
+    others: list[Finding] = Field(exclude=True)
     """What needs review and is no test's alarm, such as repeated dice."""
 
 
 def review_incidents(connection: DuckDBPyConnection, settings: Settings) -> Incidents:
     """Audit all matches, and count the cost of each fault."""
-    audit = run_audit(connection, settings)
+    audit = audit_up_to(connection, settings)
     alarms = {name for each in audit.incidents for name in (each.test, *each.also)}
     others = (f for f in audit.findings if f.name not in alarms and f.status != "acknowledged")
     return Incidents(
         verdict=audit.verdict,
         notice=audit.notice,
         incidents=[_with_costs(connection, incident) for incident in audit.incidents],
-        other_findings=[finding.text for finding in others],
+        others=list(others),
     )
 
 
@@ -87,10 +82,10 @@ def _with_costs(connection: DuckDBPyConnection, incident: Incident) -> CostedInc
         first=first.toordinal() if first else UNDATED,
         last=last.toordinal() if last else UNDATED,
         player=incident.player,
-        group="group" in incident.measure,
+        group=incident.about.is_of_group,
     )
     unit: CostUnit = "pips"
-    if is_about_who_opens(incident.measure):
+    if incident.about.family == "who opens":
         unit = "openings"
     elif sum(row["luck"] is not None for row in rows) >= _ENOUGH_LUCK * len(rows):
         unit = "luck"

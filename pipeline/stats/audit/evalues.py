@@ -26,7 +26,9 @@ RESTARTS = 240
 
 _THETA = np.array([sign * 1.6 / 2**j for sign in (1, -1) for j in range(10)])
 _GAIN = np.expm1(_THETA)
-_LAMBDA = np.array([sign * 0.16 / 2**j for sign in (1, -1) for j in range(6)])  # As in audit_rolls.
+LUCK_STAKES = np.array(
+    [sign * 0.16 / 2**j for sign in (1, -1) for j in range(6)]
+)  # As in audit_rolls.
 _KAPPA = 10.0 ** np.arange(2, 6)
 _FEWEST_PIPS, _MOST_PIPS = 3, 24
 _LOG_PIP_MOMENT = np.log(np.exp(np.outer(_THETA, ROLL_PIPS) / 10) @ ROLL_CHANCES)
@@ -74,17 +76,12 @@ def table_bets(counts: ArrayLike, chances: Floats) -> Floats:
     return np.asarray(by_row.sum(axis=-2))
 
 
-def luck_bets(luck: ArrayLike) -> Floats:
-    """What each single roll adds to the bets on luck. The archive's own are added up in SQL."""
-    return np.asarray(np.log1p(_per_bet(luck) * _LAMBDA))
-
-
 def most_lost(form: str, rolls: ArrayLike) -> Floats:
     """A bound on what each bet loses to rolls of which nothing is known, not even the position."""
     each = {
         "events": 2 * abs(_THETA),  # A face has two chances in a roll.
         "pips": abs(_THETA) * (_MOST_PIPS - _FEWEST_PIPS) / 10,
-        "luck": -np.log(np.maximum(1 - abs(_LAMBDA) * LUCK_BOUND, 1e-300)),
+        "luck": -np.log(np.maximum(1 - abs(LUCK_STAKES) * LUCK_BOUND, 1e-300)),
     }
     return np.asarray(_per_bet(rolls) * each[form])
 
@@ -145,7 +142,7 @@ def pips_interval(
 def luck_interval(bets: Floats, luck: float, rolls: float) -> tuple[float, float]:
     """The 99% interval for the mean luck of a roll, from the bets on it."""
     return _interval(
-        lambda mean: bets - _LAMBDA * rolls * mean, (-LUCK_BOUND, luck / rolls, LUCK_BOUND)
+        lambda mean: bets - LUCK_STAKES * rolls * mean, (-LUCK_BOUND, luck / rolls, LUCK_BOUND)
     )
 
 

@@ -1,13 +1,12 @@
 """What one test returns."""
 
 from datetime import date
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from pydantic import Field, computed_field
 
-from pipeline.stats import Result
-from pipeline.words import audit as words
-from pipeline.words.audit_titles import TITLES
+from pipeline.result import Result
+from pipeline.stats.audit.measures import Declaration, Form, Measure
 
 Status = Literal["ok", "problem", "review", "acknowledged", "explained", "not run"]
 """`review`: an alarm that has faded or cannot convict. `acknowledged`: the settings answer it.
@@ -33,15 +32,21 @@ class Estimate(Result):
     """With `worst_high`, the interval whatever the hidden rolls were. For shares only."""
     worst_high: float | None = None
 
+    @property
+    def misses_fair_rate(self) -> bool:
+        if self.low is None or self.expected_rate is None or self.high is None:
+            return False
+        return not self.low <= self.expected_rate <= self.high
 
-class Cell(Estimate):
+
+class LabelledEstimate(Estimate):
     """One row of a descriptive table, such as the roll "6-5" or the face "3"."""
 
     label: str
 
 
 class Why(NamedTuple):
-    """A reason, by its key in `words.audit`, with the number that its sentence gives."""
+    """A reason, by its key in `words.reasons`, with the number that its sentence gives."""
 
     code: str
     number: float = 0
@@ -59,8 +64,7 @@ class Day(Result):
 class Fault(Result):
     """The run of days in which a test's best bet gained most. It is an estimate, not a test."""
 
-    measure: str
-    """The test, or the part of it, that the figures are of."""
+    about: Measure = Field(exclude=True)
     cell: str | None = None
     began: date | None = None
     """None if the undated matches hold the fault."""
@@ -74,6 +78,13 @@ class Fault(Result):
     figure: Estimate
     days: list[Day] = Field(default_factory=list)
     """Those of the fault, and some before and after."""
+    since_began: Estimate | None = Field(default=None, exclude=True)
+    """The figure from the day `began` to the archive's end."""
+
+    @computed_field
+    @property
+    def measure(self) -> str:
+        return self.about.name
 
 
 class Evidence(Result):
@@ -90,8 +101,6 @@ class Evidence(Result):
     why: Why | None = Field(default=None, exclude=True)
     """Why the test was not run, or why its alarm cannot convict."""
     hidden: int = 0
-    began: str | None = None
-    """For an alarm, the month in which the fault most likely began, as in "2026-03"."""
     peak_log_e: float = 0.0
     """The largest that `log_e` has been at the end of any day."""
     alarmed_on: date | None = None
@@ -103,44 +112,62 @@ class Evidence(Result):
 
     @computed_field
     @property
-    def reason(self) -> str | None:
-        return words.reason(self.why) if self.why else None
+    def began(self) -> str | None:
+        """The month of the day on which the strongest fault began, as in "2026-03"."""
+        day = self.faults[0].began if self.faults else None
+        return day.isoformat()[:7] if day else None
 
 
 class SiteTest(Evidence, Estimate):
     """A table gives the estimate of its furthest `cell`, and a mean of tests that of one part."""
 
     name: str
+    title: str
     question: str
     """The `name` of the question that it answers."""
-    form: Literal["events", "pips", "table", "luck", "sided"]
-    measure: str
+    form: Form
+    rank: int = Field(exclude=True)
+    about: Measure = Field(exclude=True)
     """The test, or the part of it, that the estimate is of."""
     is_weak: bool = False
     """Whether a sided test has only its pips to convict with."""
     cell: str | None = None
-    since_began: Estimate | None = None
+
+    @classmethod
+    def assembled(
+        cls,
+        declared: Declaration,
+        about: Measure,
+        evidence: Evidence,
+        estimate: Estimate,
+        *,
+        is_weak: bool = False,
+        cell: str | None = None,
+    ) -> Self:
+        fields = declared._asdict() | vars(evidence) | vars(estimate)
+        return cls(**fields, about=about, is_weak=is_weak, cell=cell)
 
     @computed_field
     @property
-    def title(self) -> str:
-        return TITLES[self.name]
+    def measure(self) -> str:
+        return self.about.name
 
     @computed_field
     @property
-    def effect(self) -> str | None:
-        return words.site_effect(self) if self.alarm else None
+    def since_began(self) -> Estimate | None:
+        return self.faults[0].since_began if self.faults else None
 
 
 class PlayerEvidence(Evidence):
     """One of a player's two tests."""
 
     rolls: int
-    strongest: str | None = None
-    """For an alarm, the part with the most evidence."""
-    overall: Estimate | None = Field(default=None, exclude=True)
-    """With `since_began`, that part's figures."""
-    since_began: Estimate | None = Field(default=None, exclude=True)
+
+    @computed_field
+    @property
+    def strongest(self) -> str | None:
+        """For an alarm, the part with the most evidence."""
+        return self.faults[0].measure if self.faults else None
 
 
 class PlayerTest(PlayerEvidence):
@@ -152,8 +179,3 @@ class PlayerTest(PlayerEvidence):
     name: str
     number: int
     opponents: PlayerEvidence
-
-    @computed_field
-    @property
-    def effect(self) -> str | None:
-        return words.player_effect(self) if self.alarm else None

@@ -13,15 +13,13 @@ Alarm = SiteTest | PlayerTest
 _BY_CHANCE = 2.5
 """How far chance may raise the square root of a gain: 3.5 standard deviations."""
 
-_NARROW = ("entry", "shots", "repeats", "opening-repeated", "face")
-
 
 def alarm_name(test: Alarm) -> str:
     """What `audit.acknowledged` calls it."""
     return test.name if isinstance(test, SiteTest) else f"player-{test.number}"
 
 
-def gravity(test: Alarm) -> tuple[int, bool, float]:
+def severity(test: Alarm) -> tuple[int, bool, float]:
     """Lower is graver: by status, then by how far the evidence went past its threshold.
 
     An alarm that the log's own habits raise is led by a site test rather than a player's.
@@ -32,7 +30,7 @@ def gravity(test: Alarm) -> tuple[int, bool, float]:
     return GRAVEST_FIRST.index(test.status), is_of_the_log and len(tests) > 1, -round(strength, 6)
 
 
-def is_near_twin(test: Alarm, cause: Alarm) -> bool:
+def is_similarly_strong(test: Alarm, cause: Alarm) -> bool:
     """Whether either of two site tests could have led, so that either names the fault."""
     both_site = isinstance(test, SiteTest) and isinstance(cause, SiteTest)
     return both_site and test.peak_log_e >= 0.7 * cause.peak_log_e
@@ -44,8 +42,8 @@ def is_followed(incident: Incident) -> bool:
     return any(fault.began and fault.began > ended for fault in incident.subject.faults)
 
 
-def tell_last(incident: Incident) -> None:
-    """Let the test's other faults speak for it."""
+def move_fault_last(incident: Incident) -> None:
+    """Sort the acknowledged fault last among its test's faults."""
     incident.subject.faults.sort(key=lambda fault: fault.began == incident.began)
 
 
@@ -53,7 +51,7 @@ def gather(alarms: Iterable[Alarm]) -> tuple[list[Incident], dict[str, str]]:
     """The incidents, gravest first, and the name of the alarm that explains each other one."""
     incidents: list[Incident] = []
     explained_by = {}
-    for test in sorted(alarms, key=gravity):
+    for test in sorted(alarms, key=severity):
         name, causes = alarm_name(test), []
         for fault in test.faults:
             cause = next((each for each in incidents if _explains(each, test, fault)), None)
@@ -61,8 +59,11 @@ def gather(alarms: Iterable[Alarm]) -> tuple[list[Incident], dict[str, str]]:
             if cause is None:
                 assert test.status in ("problem", "review", "acknowledged")
                 player = test.number if isinstance(test, PlayerTest) else None
-                fields = {"test": name, "status": test.status, "subject": test, "player": player}
-                incidents.append(Incident.model_validate(dict(fault) | fields))
+                incidents.append(
+                    Incident(
+                        **vars(fault), test=name, status=test.status, subject=test, player=player
+                    )
+                )
             elif name not in cause.also:
                 cause.also.append(name)
         if causes[0] is not None and None not in causes:
@@ -75,7 +76,7 @@ def _explains(incident: Incident, test: Alarm, fault: Fault) -> bool:
     if incident.test == alarm_name(test):
         return False
     (start, end), (other_start, other_end) = _widest(incident), _widest(fault)
-    share = _shared_evidence(incident, test, fault)
+    share = _shared_evidence(incident, fault)
     if start > other_end or other_start > end or not share:
         return False
     most = math.sqrt(share * max(incident.log_gain, 0)) + _BY_CHANCE
@@ -88,26 +89,12 @@ def _widest(fault: Fault) -> tuple[date, date]:
     return fault.began_range[0], fault.ended_range[1]
 
 
-def _shared_evidence(incident: Incident, test: Alarm, fault: Fault) -> float:
+def _shared_evidence(incident: Incident, fault: Fault) -> float:
     """Roughly the most of a fault's evidence that shows in another test, from 0 to 1."""
-    kinds = _kind(incident.measure), _kind(fault.measure)
-    if kinds[0] != kinds[1] and {"who opens", "openings"} & set(kinds):
+    cause, other = incident.about, fault.about
+    families = {cause.family, other.family}
+    if len(families) > 1 and families & {"who opens", "opening rolls"}:
         return 0  # The other tests leave the opening rolls out.
-    if incident.player and isinstance(test, PlayerTest):
-        own_rolls = ("doubles", "pips", "entry", "luck")
-        if incident.measure in own_rolls and fault.measure in own_rolls:
-            return 0  # Two players' own rolls are different rolls.
-    if "doubles" in kinds and set(kinds) & set(_NARROW):
-        return 0.2
-    return 1
-
-
-def is_about_who_opens(measure: str) -> bool:
-    return measure.startswith("opening") and measure not in ("openings", "opening-repeated")
-
-
-def _kind(measure: str) -> str:
-    measure = measure.removeprefix("opponents-")
-    if is_about_who_opens(measure):
-        return "who opens"
-    return next((kind for kind in ("doubles", "face") if measure.startswith(kind)), measure)
+    if cause.is_own_rolls and other.is_own_rolls:
+        return 0  # Two players' own rolls are different rolls.
+    return 0.2 if families == {"doubles", "few rolls"} else 1

@@ -1,37 +1,33 @@
 """Weigh the site's tests, the players' tests and all other findings into a verdict."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 from typing import TypeVar
 
 from pipeline.settings import AuditSettings
+from pipeline.stats.audit.evidence import (
+    Estimate,
+    LabelledEstimate,
+    PlayerTest,
+    SiteTest,
+    Status,
+    Why,
+)
 from pipeline.stats.audit.incidents import (
     Alarm,
     alarm_name,
     gather,
-    gravity,
     is_followed,
-    is_near_twin,
-    tell_last,
+    is_similarly_strong,
+    move_fault_last,
+    severity,
 )
 from pipeline.stats.audit.players import judge_players
-from pipeline.stats.audit.replays import Count, acknowledgement
-from pipeline.stats.audit.results import (
-    Cell,
-    Estimate,
-    Finding,
-    Incident,
-    PlayerTest,
-    SiteTest,
-    Snapshot,
-    Status,
-    Verdict,
-    Why,
-)
+from pipeline.stats.audit.replays import ReplayCount, acknowledgement
+from pipeline.stats.audit.results import Finding, Incident, Snapshot, Verdict
 from pipeline.stats.audit.site import Site
 from pipeline.stats.audit.sums import Sums
 from pipeline.stats.audit.verdict import GRAVEST_FIRST, decide, widest_bias
-from pipeline.words.audit import COPIES_ACKNOWLEDGED
 
 _Test = TypeVar("_Test", SiteTest, PlayerTest)
 
@@ -57,7 +53,7 @@ class Judgement:
         self.site = Site(sums, settings)
         self.tests = self.site.tests()
         self.players = judge_players(sums)
-        self.replays = Count()
+        self.replays = ReplayCount()
         self.has_luck_fault = bool(sums.rolls["luck_faults"].any())
         self.has_seed_fault = False
         self.incidents: list[Incident] = []
@@ -66,7 +62,9 @@ class Judgement:
 
         named = {test.name: _estimate(test) for test in self.tests}
         self.doubles = named["doubles"]
-        self.faces = [Cell(label=face, **dict(named[f"face-{face}"])) for face in "123456"]
+        self.faces = [
+            LabelledEstimate(label=face, **dict(named[f"face-{face}"])) for face in "123456"
+        ]
         intervals = [
             (part.low, part.high)
             for part in (self.doubles, *self.faces)
@@ -97,12 +95,12 @@ class Judgement:
         self.tests = [apply(test) for test in self.tests]
         self.players = [apply(test) for test in self.players]
 
-    def doubt(self, fewer: Sums, why: Why, exempt: Collection[str] = ()) -> None:
+    def recheck_without(self, fewer: Sums, why: Why, *, but_entries: bool = False) -> None:
         """Let an alarm convict only if it also does on `fewer`: the sums without suspect rolls."""
         standing = Judgement(fewer.of_players(self.alarmed_players), self._settings).alarms
         changes: dict[str, tuple[Status, Why | None]] = {}
         for name, test in self.alarms.items():
-            if test.faults[0].measure in exempt or test.why == Why("copies"):
+            if (but_entries and test.faults[0].about.is_entry) or test.why == Why("copies"):
                 continue
             if name not in standing:
                 changes[name] = "review", why
@@ -124,12 +122,12 @@ class Judgement:
             names[name] = [name, *(accounts(test.name) if isinstance(test, PlayerTest) else ())]
             given[name] = acknowledgement(entries, names[name], self._last_day(test))
         for name, cause in self._explained_by.items():
-            if is_near_twin(alarms[name], alarms[cause]):
+            if is_similarly_strong(alarms[name], alarms[cause]):
                 given[cause] = given[cause] or given[name]
-        for name, test in sorted(alarms.items(), key=lambda item: gravity(item[1])):
+        for name, test in sorted(alarms.items(), key=lambda item: severity(item[1])):
             reason = given[name] or self._reasons.get(self._explained_by.get(name, ""))
             if test.why == Why("copies") and not self.replays.open:
-                reason = reason or COPIES_ACKNOWLEDGED
+                reason = reason or self.replays.reason
             if reason and test.status == "review":
                 self._reasons[name] = reason
         self._change({name: ("acknowledged", alarms[name].why) for name in self._reasons})
@@ -139,7 +137,7 @@ class Judgement:
             if reason is None and each.ended_range and is_followed(each):
                 called = [*names[each.test], *each.also]
                 if reason := acknowledgement(entries, called, each.ended_range[0]):
-                    tell_last(each)
+                    move_fault_last(each)
             status = "acknowledged" if reason else test.status
             update = {"subject": test, "status": status, "reason": reason}
             self.incidents.append(each.model_copy(update=update))
@@ -152,7 +150,7 @@ class Judgement:
 
     def findings(self) -> Iterator[Finding]:
         """The alarms, gravest first."""
-        for test in sorted(self.alarms.values(), key=gravity):
+        for test in sorted(self.alarms.values(), key=severity):
             assert test.status in ("problem", "review", "acknowledged")
             name = alarm_name(test)
             yield Finding(

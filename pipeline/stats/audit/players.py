@@ -2,22 +2,64 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.stats.audit.evalues import Floats, mix
 from pipeline.stats.audit.evidence import PlayerEvidence, PlayerTest
+from pipeline.stats.audit.measures import (
+    Measure,
+    doubles_measure,
+    entry_measure,
+    luck_measure,
+    plain_measure,
+)
+from pipeline.stats.audit.spans import find_faults
 from pipeline.stats.audit.sums import Columns, Sums, select
-from pipeline.stats.audit.tally import Ints, Rows, Tally
+from pipeline.stats.audit.tally import Ints, SumRows, Tally
 from pipeline.stats.audit.verdict import GRAVEST_FIRST, opponents_threshold, player_threshold
-from pipeline.stats.audit.weighing import Gaps, Part, combine, evidence, explain, strongest
+from pipeline.stats.audit.weighing import Gaps, TestPart, combine, strongest, weigh
 
 _DAYS = 2**22  # More than any day's number.
-_OF_THE_ALARM = (
-    *("alarm", "status", "why", "faded", "alarmed_on", "faults"),
-    *("strongest", "began", "overall", "since_began"),
+_OWN = [
+    each.model_copy(update={"is_own_rolls": True})
+    for each in (
+        doubles_measure("doubles", "Doubles"),
+        plain_measure("pips", "Pips"),
+        entry_measure("entry", "Entering from the bar"),
+        luck_measure("luck", "Luck"),
+    )
+]
+_OPPONENTS = [
+    doubles_measure("opponents-doubles", "Opponents' doubles"),
+    plain_measure("opponents-pips", "Opponents' pips"),
+    entry_measure("opponents-entry", "Opponents' entries from the bar"),
+    luck_measure("opponents-luck", "Opponents' luck"),
+]
+_NET_LUCK = luck_measure("net-luck", "Luck against the opponents'")
+_NET_PIPS = plain_measure("net-pips", "Pips against the opponents'")
+_OPENINGS = plain_measure("openings-won", "Opening rolls won", "openings", family="who opens")
+_AFTER_DOUBLE = plain_measure(
+    "after-own-double", "Good rolls just after doubling", "cube", "foresight"
 )
+
+
+class _Tallies(NamedTuple):
+    """In the order of `_OWN` and of `_OPPONENTS`."""
+
+    doubles: Tally
+    pips: Tally
+    entry: Tally
+    luck: Tally
+
+    @classmethod
+    def of(cls, rows: SumRows) -> "_Tallies":
+        attempts = [(36 - closed**2, rows[f"entries_{closed}"]) for closed in range(1, 6)]
+        return cls(rows.doubles(), rows.pips(), rows.events(rows["entered"], attempts), rows.luck())
+
+    def parts(self, measures: list[Measure], gaps: Gaps) -> list[TestPart]:
+        return [*map(TestPart, measures[:-1], self[:-1]), gaps.luck(measures[-1], self.luck)]
 
 
 def judge_players(sums: Sums) -> list[PlayerTest]:
@@ -46,7 +88,7 @@ class _Batch:
         firsts = np.array(numbers, np.int64) * _DAYS
         keys = np.unique(np.concatenate([firsts, *(keys for _, keys in found)]))
         self._own, self._others, self._chances, *unknown = (
-            Rows(columns, np.searchsorted(keys, each), len(keys)) for columns, each in found
+            SumRows(columns, np.searchsorted(keys, each), len(keys)) for columns, each in found
         )
         self._unknown = unknown[0].total(unknown[0]["rolls"]) if unknown else None
         self._days = keys % _DAYS
@@ -54,33 +96,23 @@ class _Batch:
         self._sizes = np.diff(self._firsts, append=len(keys))
 
     def tests(self, gaps: Gaps) -> Iterator[PlayerTest]:
-        own, others = _tallies(self._own), _tallies(self._others)
+        own, others = _Tallies.of(self._own), _Tallies.of(self._others)
         is_opening = self._chances["is_opening"]
         after_double = self._chances.where(~is_opening).outcomes()
-
-        def parts(tallies: dict[str, Tally], prefix: str = "") -> list[Part]:
-            return [
-                (gaps.luck if tally.form == "luck" else Part)(prefix + name, tally)
-                for name, tally in tallies.items()
-            ]
-
-        sided = {name: own[name].against(others[name]) for name in ("luck", "pips")}
         second = [
-            *parts(others, "opponents-"),
-            *parts(sided, "net-"),
-            Part("openings-won", self._chances.where(is_opening).outcomes()),
-            Part("after-own-double", after_double, gaps.partial_lucky_rolls),
+            *others.parts(_OPPONENTS, gaps),
+            gaps.luck(_NET_LUCK, own.luck.against(others.luck)),
+            TestPart(_NET_PIPS, own.pips.against(others.pips)),
+            TestPart(_OPENINGS, self._chances.where(is_opening).outcomes()),
+            TestPart(_AFTER_DOUBLE, after_double, gaps.partial_lucky_rolls),
         ]
-        both = zip(
-            self._weigh(parts(own), player_threshold),
+        for number, first, opponents in zip(
+            self._numbers,
+            self._weigh(own.parts(_OWN, gaps), player_threshold),
             self._weigh(second, opponents_threshold),
             strict=True,
-        )
-        for number, (first, other) in zip(self._numbers, both, strict=True):
-            opponents = PlayerEvidence(**other)
-            if _gravity(other) < _gravity(first):
-                first |= {name: getattr(opponents, name) for name in _OF_THE_ALARM}
-            yield PlayerTest(name=self._names[number], number=number, opponents=opponents, **first)
+        ):
+            yield _player_test(self._names[number], number, first, opponents)
 
     def _totals(self, values: Floats) -> Floats:
         return np.add.reduceat(values, self._firsts)
@@ -92,11 +124,11 @@ class _Batch:
         return mix(restarting.cumsum(axis=0, out=restarting))
 
     def _weigh(
-        self, parts: list[Part], threshold: Callable[[int], float]
-    ) -> Iterator[dict[str, Any]]:
-        """The fields of each player's test, which is the mean of these parts."""
+        self, parts: list[TestPart], threshold: Callable[[int], float]
+    ) -> Iterator[PlayerEvidence]:
+        """Each player's test, which is the mean of these parts."""
         one, lasts = np.zeros(len(self._days)), self._firsts + self._sizes - 1
-        paths = [self._path(p.tally.charged(self._unknown)) if p.tally else one for p in parts]
+        paths = [self._path(p.tally.worst_case(self._unknown)) if p.tally else one for p in parts]
         path = combine(paths)
         raw = combine([mix(self._totals(p.tally.raw)) if p.tally else one[lasts] for p in parts])
         convicting = combine(
@@ -112,31 +144,44 @@ class _Batch:
         rolls, hidden = self._totals(doubles.chances), self._totals(doubles.hidden)
         for at, number in enumerate(self._numbers):
             rows = slice(self._firsts[at], lasts[at] + 1)
-            days, line = self._days[rows], threshold(number)
-            fields = evidence(line, raw[at], path[rows], days, convicting[at], None)
-            if fields["alarm"]:
+            days = self._days[rows]
+            weighed = weigh(threshold(number), raw[at], path[rows], days, convicting[at])
+            doubt, faults = None, []
+            if weighed.is_alarm:
                 own = [part._replace(tally=part.tally and part.tally[rows]) for part in parts]
                 peaks = [each[rows].max() for each in paths]
-                part = strongest(own, peaks, fields["status"] == "problem")
+                part = strongest(own, peaks, weighed.status == "problem")
                 assert part.tally is not None
-                if fields["status"] == "review" and not fields["faded"]:
-                    doubts = (each.cannot_convict for each in (part, *own))
-                    fields["why"] = next(filter(None, doubts), None)
-                fields |= explain(part.name, part.tally, days)
-                fields |= {"strongest": part.name, "overall": part.tally.estimate()}
-            yield fields | {"rolls": int(rolls[at]), "hidden": int(hidden[at])}
+                doubt = next(filter(None, (each.cannot_convict for each in (part, *own))), None)
+                faults = find_faults(part.measure, part.tally, days)
+            evidence = weighed.evidence(int(hidden[at]), doubt, faults)
+            yield PlayerEvidence(**vars(evidence), rolls=int(rolls[at]))
 
 
-def _tallies(rows: Rows) -> dict[str, Tally]:
-    attempts = [(36 - closed**2, rows[f"entries_{closed}"]) for closed in range(1, 6)]
-    return {
-        "doubles": rows.doubles(),
-        "pips": rows.pips(),
-        "entry": rows.events(rows["entered"], attempts),
-        "luck": rows.luck(),
-    }
+def _player_test(
+    name: str, number: int, own: PlayerEvidence, opponents: PlayerEvidence
+) -> PlayerTest:
+    graver = min(own, opponents, key=_severity)
+    return PlayerTest(
+        name=name,
+        number=number,
+        opponents=opponents,
+        rolls=own.rolls,
+        hidden=own.hidden,
+        threshold=own.threshold,
+        e_value=own.e_value,
+        log_e=own.log_e,
+        raw_log_e=own.raw_log_e,
+        peak_log_e=own.peak_log_e,
+        alarm=graver.alarm,
+        alarmed_on=graver.alarmed_on,
+        faded=graver.faded,
+        status=graver.status,
+        why=graver.why,
+        faults=graver.faults,
+    )
 
 
-def _gravity(fields: dict[str, Any]) -> tuple[int, float]:
+def _severity(test: PlayerEvidence) -> tuple[int, float]:
     """Lower is graver."""
-    return GRAVEST_FIRST.index(fields["status"]), -fields["peak_log_e"] * fields["alarm"]
+    return GRAVEST_FIRST.index(test.status), -test.peak_log_e * test.alarm

@@ -33,17 +33,24 @@ class _Found(NamedTuple):
 
 
 @dataclass
-class Count:
+class ReplayCount:
     """Replays in all, and those that the settings do not acknowledge."""
 
     total: int = 0
     open: int = 0
+    reason: str | None = None
+    """The admin's, for one that is acknowledged."""
+
+    def add(self, reason: str | None) -> None:
+        self.total += 1
+        self.open += reason is None
+        self.reason = min(filter(None, (self.reason, reason)), default=None)
 
 
 @dataclass
 class Replays:
-    now: Count = field(default_factory=Count)
-    earlier: Count = field(default_factory=Count)
+    now: ReplayCount = field(default_factory=ReplayCount)
+    earlier: ReplayCount = field(default_factory=ReplayCount)
     listed: list[tuple[Replay, str | None]] = field(default_factory=list)
     """Each with the reason for which it is acknowledged."""
     copying: set[int] = field(default_factory=set)
@@ -71,13 +78,9 @@ def find_replays(
         for run, copies, first, last, day, earlier_copies, earlier_day in rows:
             name = "replay-" + hashlib.sha256(run.encode()).hexdigest()[:10]
             reason = acknowledgement(acknowledged, (name, "replays"), day)
-            replays.now.total += 1
-            replays.now.open += reason is None
+            replays.now.add(reason)
             if earlier_copies > 1:
-                replays.earlier.total += 1
-                replays.earlier.open += not acknowledgement(
-                    acknowledged, (name, "replays"), earlier_day
-                )
+                replays.earlier.add(acknowledgement(acknowledged, (name, "replays"), earlier_day))
             yield _Found(reason is not None, first, last, name, copies, reason)
 
     listed = heapq.nsmallest(_LISTED, counted())

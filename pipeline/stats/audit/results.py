@@ -1,29 +1,23 @@
 """What the audit returns. Only `PlayerTest.name` and the admin's text hold a player's name."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Literal
 
 from pydantic import Field, computed_field
 
+from pipeline.result import Result
 from pipeline.seeds.verification import SeedCount, SeedFault
-from pipeline.stats import Result
 from pipeline.stats.audit.evidence import (
-    Cell,
     Estimate,
-    Evidence,
     Fault,
+    LabelledEstimate,
     PlayerTest,
     SiteTest,
     Status,
-    Why,
 )
-from pipeline.words import audit as words
-from pipeline.words import audit_faults, audit_notes
-from pipeline.words.audit_titles import QUESTIONS
 
 Verdict = Literal["problem", "review", "consistent", "insufficient"]
-
-__all__ = ["Cell", "Estimate", "Evidence", "PlayerTest", "SiteTest", "Status", "Why"]
 
 
 class Place(Result):
@@ -47,7 +41,7 @@ Open = Literal["problem", "review", "acknowledged"]
 
 
 class Finding(Result):
-    """One thing found, in a sentence. A player is "player 17", and `player` has that number.
+    """One thing found. `player` is the number of the player whose test it is.
 
     Its subject is an alarm, a replay, a seeded match, or the place of an impossible luck value.
     """
@@ -61,18 +55,6 @@ class Finding(Result):
     """The admin's, if it is acknowledged."""
     explained_by: str | None = None
     """The name of a stronger finding whose fault would raise this alarm too."""
-
-    @computed_field
-    @property
-    def text(self) -> str:
-        match self.subject:
-            case Replay():
-                return words.replay(self.subject)
-            case SeedFault():
-                return self.subject.text
-            case Place():
-                return audit_faults.impossible_luck(self.subject)
-        return audit_faults.finding(self.subject, self.subject.faults[0])
 
 
 class Question(Result):
@@ -88,18 +70,6 @@ class Question(Result):
     """Another test's alarm that bears on it, where none of its own has alarmed."""
     is_side_effect: bool = Field(default=False, exclude=True)
     """Whether a stronger alarm, on another question, explains its alarms."""
-    beside_alarms: bool = Field(default=False, exclude=True)
-    """Whether anything has been found, on this question or another."""
-
-    @computed_field
-    @property
-    def text(self) -> str:
-        return QUESTIONS[self.name]
-
-    @computed_field
-    @property
-    def answer(self) -> str:
-        return words.answer(self)
 
 
 class Incident(Fault):
@@ -117,11 +87,6 @@ class Incident(Fault):
     @property
     def faded(self) -> bool:
         return self.subject.faded
-
-    @computed_field
-    @property
-    def text(self) -> str:
-        return audit_faults.finding(self.subject, self)
 
 
 class Month(Result):
@@ -183,54 +148,26 @@ class Audit(Result):
     last_date: date | None
     margin: float | None
     """The largest bias in doubles or in a face that could have gone unseen: 0.01 is a point."""
-    findings: list[Finding]
+    findings: Sequence[Finding]
     """Gravest first. Lists no more replays than `replays`."""
-    incidents: list[Incident]
+    incidents: Sequence[Incident]
     """The faults behind the alarms: the gravest first, then the strongest."""
     coverage: Coverage = Field(exclude=True)
-    questions: list[Question]
-    tests: list[SiteTest]
-    players: list[PlayerTest]
+    questions: Sequence[Question]
+    tests: Sequence[SiteTest]
+    players: Sequence[PlayerTest]
     replay_count: int
     replays: list[Replay]
     """The first 50, those not acknowledged first."""
-    roll_counts: list[Cell]
-    faces: list[Cell]
-    entries: list[Cell]
+    roll_counts: list[LabelledEstimate]
+    faces: list[LabelledEstimate]
+    entries: list[LabelledEstimate]
     """By points closed, "1" to "5"."""
     months: list[Month]
     previous: Snapshot | None = None
     notice: str | None = None
     """The admin's sentence, to be shown beside the verdict."""
     seeds: SeedCount | None = None
-
-    @computed_field
-    @property
-    def lead(self) -> str | None:
-        """The strongest finding that is not acknowledged."""
-        return next((each.text for each in self.findings if each.status != "acknowledged"), None)
-
-    @computed_field
-    @property
-    def headline(self) -> str:
-        return words.HEADLINES[self.verdict]
-
-    @computed_field
-    @property
-    def summary(self) -> str:
-        """The verdict in a few sentences, with its figures."""
-        return f"{words.verdict(self)} {words.verdict_detail(self)}".rstrip()
-
-    @computed_field
-    @property
-    def notes(self) -> list[str]:
-        return audit_notes.notes(self)
-
-    @computed_field
-    @property
-    def caveats(self) -> list[str]:
-        """Those of the notes that even a short account of the verdict must give."""
-        return list(audit_notes.caveats(self))
 
     def test(self, name: str) -> SiteTest:
         """The site test of that name, such as "doubles". Raises KeyError."""

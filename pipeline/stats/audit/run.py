@@ -3,18 +3,19 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import date
 
 from duckdb import DuckDBPyConnection
 
-from pipeline.period import ALL_TIME, Period, before
+from pipeline.period import ALL_TIME, Period
 from pipeline.seeds.verification import SeedFault
 from pipeline.settings import AuditSettings, Settings, as_stored
 from pipeline.stats.audit.evalues import RESTARTS
+from pipeline.stats.audit.evidence import Why
 from pipeline.stats.audit.judgement import Judgement
 from pipeline.stats.audit.questions import questions
 from pipeline.stats.audit.replays import Replays, find_replays
-from pipeline.stats.audit.results import Audit, Coverage, Finding, Place, Replay, Why
+from pipeline.stats.audit.results import Audit, Coverage, Finding, Place, Replay
 from pipeline.stats.audit.seeds import SeedEvidence, weigh_seeds
 from pipeline.stats.audit.standing_file import keep_standing
 from pipeline.stats.audit.sums import (
@@ -29,27 +30,13 @@ from pipeline.stats.audit.sums import (
 from pipeline.stats.audit.verdict import GRAVEST_FIRST
 from pipeline.store import queries
 from pipeline.store.erased import ErasedNames
-from pipeline.words.audit_titles import TITLES
-
-
-def run_audit(
-    connection: DuckDBPyConnection,
-    settings: Settings,
-    *,
-    until: datetime | None = None,
-    previous_until: datetime | None = None,
-) -> Audit:
-    """Audit all matches. Or those of the days that begin before `until`, and the undated."""
-
-    def up_to(moment: datetime) -> Period:
-        return before((moment + timedelta(days=1, microseconds=-1)).date())
-
-    previous = up_to(previous_until) if previous_until else None
-    return audit_up_to(connection, settings, up_to(until) if until else ALL_TIME, previous)
 
 
 def audit_up_to(
-    connection: DuckDBPyConnection, settings: Settings, period: Period, previous: Period | None
+    connection: DuckDBPyConnection,
+    settings: Settings,
+    period: Period = ALL_TIME,
+    previous: Period | None = None,
 ) -> Audit:
     """Audit the matches up to the period's end, whatever its start, and all undated ones.
 
@@ -69,9 +56,9 @@ def audit_up_to(
         earlier = Judgement(then.up_to(previous.until), settings.audit)
         earlier.replays, earlier.has_seed_fault = replays.earlier, seeds.needs_review(previous)
     judgements = [now, earlier] if earlier else [now]
-    _doubt_alarms(connection, judgements, replays)
+    _recheck_alarms(connection, judgements, replays)
     for each in judgements:
-        each.settle(_accounts(connection, settings))
+        each.settle(_accounts(connection, settings, {test.name for test in now.tests}))
 
     coverage = _coverage(connection, now, settings.audit)
     findings = [*_other_findings(seeds, replays, coverage), *now.findings()]
@@ -110,7 +97,7 @@ def audit_up_to(
     return audit
 
 
-def _doubt_alarms(
+def _recheck_alarms(
     connection: DuckDBPyConnection, judgements: list[Judgement], replays: Replays
 ) -> None:
     """Try the alarms again without the rolls by which a log can accuse fair dice.
@@ -125,24 +112,28 @@ def _doubt_alarms(
     for each in judgements:
         rows = select(unknown, unknown["day"] <= each.sums.last_day)
         if count := rows["rolls"].sum() / 2:
-            each.doubt(replace(each.sums, unknown=rows), Why("unknown rolls", count))
+            each.recheck_without(replace(each.sums, unknown=rows), Why("unknown rolls", count))
     if replays.copying:
         with scanned_sums(connection, replays.copying) as originals:
             for each in judgements:
-                each.doubt(originals.up_to(date.fromordinal(each.sums.last_day)), Why("copies"))
+                each.recheck_without(
+                    originals.up_to(date.fromordinal(each.sums.last_day)), Why("copies")
+                )
     if habitual := [each for each in judgements if each.sums.count("with_stock_rolls")]:
         with scanned_sums(connection, replays.copying, off_the_bar=True) as fewer:
             for each in habitual:
                 part = fewer.up_to(date.fromordinal(each.sums.last_day))
-                each.doubt(part, Why("stock rolls"), exempt=("entry", "opponents-entry"))
+                each.recheck_without(part, Why("stock rolls"), but_entries=True)
 
 
-def _accounts(connection: DuckDBPyConnection, settings: Settings) -> Callable[[str], list[str]]:
+def _accounts(
+    connection: DuckDBPyConnection, settings: Settings, tests: set[str]
+) -> Callable[[str], list[str]]:
     """For a player, the values of `review` that name their account: "player:NAME", or the name."""
     named: dict[str, list[str]] = {}
     erased = ErasedNames.load(connection)
     for entry in settings.audit.acknowledged:
-        if entry.review not in TITLES and not re.fullmatch(r"player-\d+|replays", entry.review):
+        if entry.review not in tests and not re.fullmatch(r"player-\d+|replays", entry.review):
             for spelling in {entry.review, re.sub("^player[:-]", "", entry.review)}:
                 account = erased.player(as_stored(spelling))
                 player = settings.players.by_spelling.get(account, account)

@@ -1,19 +1,21 @@
 """Run the site's tests, and draw up the tables that describe its dice."""
 
-from typing import Any
-
 import numpy as np
 
 from pipeline.settings import AuditSettings
 from pipeline.stats.audit import evalues
-from pipeline.stats.audit.battery import ROLL_NAMES, Battery, Entry, Table
+from pipeline.stats.audit.battery import ROLL_NAMES, Battery, Entry, RollTable
 from pipeline.stats.audit.evalues import ROLL_CHANCES, Floats
-from pipeline.stats.audit.results import Cell, Month, SiteTest, Why
+from pipeline.stats.audit.evidence import Estimate, Evidence, LabelledEstimate, SiteTest, Unit, Why
+from pipeline.stats.audit.measures import Form, Measure
+from pipeline.stats.audit.results import Month
+from pipeline.stats.audit.spans import find_faults
 from pipeline.stats.audit.sums import Sums, month_name
 from pipeline.stats.audit.tally import event_tally, share_estimate
 from pipeline.stats.audit.verdict import SITE_THRESHOLD
-from pipeline.stats.audit.weighing import Part, combine, evidence, explain, strongest
-from pipeline.words import audit_titles
+from pipeline.stats.audit.weighing import combine, strongest, weigh
+
+_UNITS: dict[Form, Unit] = {"pips": "pips", "luck": "luck", "sided": "luck"}
 
 
 class Site:
@@ -36,88 +38,91 @@ class Site:
         return [self._test(entry) for entry in self._battery]
 
     def _test(self, entry: Entry) -> SiteTest:
-        fields: dict[str, Any]
+        declared = entry.declared
         if entry.skipped:
-            unit = {"events": "share", "sided": "luck"}.get(entry.form, entry.form)
-            fields = {"status": "not run", "why": entry.skipped, "unit": unit}
-        elif isinstance(entry.sums, Table):
-            fields = self._table_test(entry.name, entry.sums)
-        else:
-            fields = self._mean_of(entry.sums)
-            luck = entry.sums[0]
-            fields["is_weak"] = entry.form == "sided" and bool(not luck.tally or luck.doubt)
-        names = {"name": entry.name, "measure": entry.name, "question": entry.question}
-        return SiteTest.model_validate(
-            {"threshold": SITE_THRESHOLD, "form": entry.form} | names | fields
-        )
+            return SiteTest.assembled(
+                declared,
+                Measure(name=declared.name, title=declared.title),
+                Evidence(threshold=SITE_THRESHOLD, status="not run", why=entry.skipped),
+                Estimate(unit=_UNITS.get(declared.form, "share")),
+            )
+        return self._table_test(entry, entry.table) if entry.table else self._mean_of(entry)
 
-    def _mean_of(self, parts: list[Part]) -> dict[str, Any]:
-        one = np.zeros(len(self._days))
+    def _mean_of(self, entry: Entry) -> SiteTest:
+        parts, one = entry.parts, np.zeros(len(self._days))
 
         def path(bets: Floats) -> Floats:
             return evalues.with_restarts(bets, self._months)
 
         tallies = [part.tally for part in parts]
-        paths = [path(tally.charged(self._unknown)) if tally else one for tally in tallies]
+        paths = [path(tally.worst_case(self._unknown)) if tally else one for tally in tallies]
         raw = combine([path(tally.raw) if tally else one for tally in tallies])[-1]
         doubts = [part.cannot_convict for part in parts]
         sure = combine([one if doubt else each for doubt, each in zip(doubts, paths, strict=True)])
-        doubt = next(filter(None, doubts), None)
-        fields = evidence(SITE_THRESHOLD, raw, combine(paths), self._days, sure[-1], doubt)
-        if fields["alarm"]:
-            shown = strongest(parts, [each.max() for each in paths], fields["status"] == "problem")
+        weighed = weigh(SITE_THRESHOLD, raw, combine(paths), self._days, sure[-1])
+        if weighed.is_alarm:
+            shown = strongest(parts, [each.max() for each in paths], weighed.status == "problem")
         else:
             running = [part for part in parts if part.tally]
             shown = next((p for p in running if p.tally and p.tally.chances.any()), running[0])
-        assert shown.tally is not None
-        fields |= dict(shown.tally.estimate(), hidden=int(shown.tally.hidden.sum()))
-        if fields["alarm"]:
-            fields |= explain(shown.name, shown.tally, self._days)
-        return fields | {"measure": shown.name}
+        about, tally, _ = shown
+        assert tally is not None
+        faults = find_faults(about, tally, self._days) if weighed.is_alarm else []
+        evidence = weighed.evidence(
+            int(tally.hidden.sum()), next(filter(None, doubts), None), faults
+        )
+        is_weak = entry.declared.form == "sided" and bool(not parts[0].tally or parts[0].doubt)
+        return SiteTest.assembled(
+            entry.declared, about, evidence, tally.estimate(), is_weak=is_weak
+        )
 
-    def _table_test(self, name: str, table: Table) -> dict[str, Any]:
-        so_far = table.counts.cumsum(axis=0)
+    def _table_test(self, entry: Entry, table: RollTable) -> SiteTest:
+        about, so_far = entry.parts[0].measure, table.counts.cumsum(axis=0)
         path = evalues.mix(evalues.table_bets(so_far, table.chances))
         doubt = Why("hidden", self.hidden) if self.hidden else None
         convicting = 0 if doubt or self._unknown is not None else path[-1]
-        fields = evidence(SITE_THRESHOLD, path[-1], path, self._days, convicting, doubt)
-        fields["hidden"] = self.hidden
-        counts = so_far[path.argmax() if fields["faded"] else -1]
+        weighed = weigh(SITE_THRESHOLD, path[-1], path, self._days, convicting)
+        counts = so_far[path.argmax() if weighed.has_faded else -1]
         if not counts.any():
-            return fields
+            return SiteTest.assembled(
+                entry.declared, about, weighed.evidence(self.hidden, doubt), Estimate()
+            )
         expected = counts.sum(axis=1, keepdims=True) * table.chances
         spread = np.sqrt(np.maximum(expected * (1 - table.chances), 1e-9))
         row, cell = divmod(int((np.abs(counts - expected) / spread).argmax()), len(table.cells))
         row = row if counts[row].any() else int(counts.sum(axis=1).argmax())
-        label = audit_titles.cell(table.cells[cell], table.rows[row])
-
         # The cell was picked for being furthest out, so its interval allows for all of them.
         seen, chances = so_far[-1, row, cell], so_far[-1, row].sum()
         estimate = share_estimate(
             seen, chances, chances * table.chances[cell], 0, 100 * counts.size
         )
-        fields |= dict(estimate, cell=label)
-        if fields["alarm"]:
+        label, faults = table.label(row, cell), []
+        if weighed.is_alarm:
             daily = table.counts[:, row].sum(axis=1, keepdims=True)
             ways = 36 * table.chances[[cell]]
             tally = event_tally(table.counts[:, row, cell], daily, 0 * daily, ways)
-            fields |= explain(name, tally, self._days, label)
-        return fields
+            faults = find_faults(about, tally, self._days, label)
+        evidence = weighed.evidence(self.hidden, doubt, faults)
+        return SiteTest.assembled(entry.declared, about, evidence, estimate, cell=label)
 
-    def roll_counts(self) -> list[Cell]:
+    def roll_counts(self) -> list[LabelledEstimate]:
         """The 21 rolls, without openings."""
         counts = self._battery.roll_table.sum(axis=(0, 1))
         total, hidden = counts.sum(), self._doubles.hidden.sum()
         return [
-            Cell(label=name, **dict(share_estimate(count, total, total * chance, hidden)))
+            LabelledEstimate(
+                label=name, **dict(share_estimate(count, total, total * chance, hidden))
+            )
             for name, count, chance in zip(ROLL_NAMES, counts, ROLL_CHANCES, strict=True)
         ]
 
-    def entries(self) -> list[Cell]:
+    def entries(self) -> list[LabelledEstimate]:
         """Attempts to enter, by the number of points closed."""
         rows = self._battery.chances["entry"]
         tallies = {n: rows.where(rows["ways"] == 36 - n**2).outcomes() for n in range(1, 6)}
-        return [Cell(label=str(n), **dict(tally.estimate())) for n, tally in tallies.items()]
+        return [
+            LabelledEstimate(label=str(n), **dict(tally.estimate())) for n, tally in tallies.items()
+        ]
 
     def months(self) -> list[Month]:
         """Doubles in each month that has rolls."""

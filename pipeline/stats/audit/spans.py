@@ -9,6 +9,7 @@ import numpy as np
 
 from pipeline.stats.audit.evalues import RESTARTS, Floats
 from pipeline.stats.audit.evidence import Day, Fault
+from pipeline.stats.audit.measures import Measure
 from pipeline.stats.audit.sums import UNDATED
 from pipeline.stats.audit.tally import Ints, Tally
 from pipeline.stats.audit.verdict import SITE_THRESHOLD
@@ -23,7 +24,7 @@ _DAYS_AROUND = 30
 
 
 class Span(NamedTuple):
-    """Rows, each included: the first and the last, and the range of each."""
+    """SumRows, each included: the first and the last, and the range of each."""
 
     gain: float
     first: int
@@ -65,7 +66,7 @@ def _spans(gains: Floats, start: int, end: int, least: float) -> Iterator[Span]:
     yield from _spans(gains, start + d + 1, end, _STRONG)
 
 
-def find_faults(measure: str, tally: Tally, days: Ints, cell: str | None = None) -> list[Fault]:
+def find_faults(about: Measure, tally: Tally, days: Ints, cell: str | None = None) -> list[Fault]:
     """The faults behind an alarm, the strongest first. There is at least one."""
     dated = np.flatnonzero((days != UNDATED) & (tally.chances > 0))
     undated = tally[:1]  # Every tally begins with them.
@@ -73,7 +74,7 @@ def find_faults(measure: str, tally: Tally, days: Ints, cell: str | None = None)
     gains = tally.padded[dated]
     spans = sorted(_spans(gains, 0, len(dated), min(undated_gain, _STRONG)), reverse=True)
     if not spans:
-        return [Fault(measure=measure, cell=cell, log_gain=undated_gain, figure=undated.estimate())]
+        return [Fault(about=about, cell=cell, log_gain=undated_gain, figure=undated.estimate())]
 
     def day(row: int) -> date:
         return date.fromordinal(days[dated[row]])
@@ -83,7 +84,7 @@ def find_faults(measure: str, tally: Tally, days: Ints, cell: str | None = None)
         last = span.lasts[1] if goes_on else span.last
         shown = dated[max(span.first - _DAYS_AROUND, 0) : last + _DAYS_AROUND + 1]
         return Fault(
-            measure=measure,
+            about=about,
             cell=cell,
             began=day(span.first),
             began_range=(day(span.firsts[0]), day(span.firsts[1])),
@@ -92,6 +93,7 @@ def find_faults(measure: str, tally: Tally, days: Ints, cell: str | None = None)
             last_day=day(last),
             log_gain=span.gain,
             figure=tally[dated[span.first] : dated[last] + 1].estimate(),
+            since_began=tally[dated[span.first] :].estimate(),
             days=[
                 Day(
                     day=date.fromordinal(days[row]),

@@ -3,7 +3,7 @@
 from duckdb import DuckDBPyConnection
 
 from pipeline.settings import Settings
-from pipeline.stats.audit.run import run_audit
+from pipeline.stats.audit.run import audit_up_to
 from pipeline.stats.audit.standing_file import Standing, kept_standing
 
 __all__ = ["Standing", "player_standing"]
@@ -13,6 +13,6 @@ def player_standing(connection: DuckDBPyConnection, settings: Settings, player: 
     """The site's verdict and this player's tests. Quick if nothing changed since an audit."""
     if kept := kept_standing(connection, settings, player):
         return kept
-    audit = run_audit(connection, settings)
+    audit = audit_up_to(connection, settings)
     test = next((test for test in audit.players if test.name == player), None)
     return Standing(verdict=audit.verdict, has_faults=bool(audit.findings), test=test)

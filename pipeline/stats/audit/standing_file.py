@@ -6,22 +6,19 @@ other key it is ignored, so it cannot be stale, and it may be deleted at any tim
 
 import hashlib
 import json
-import os
 from contextlib import suppress
 from datetime import date
-from functools import cache
-from importlib.resources import files
-from itertools import chain
 
 from duckdb import DuckDBPyConnection
 from pydantic import BaseModel
 
-from pipeline.ownership import give_to_owner_of
+from pipeline.code_digest import code_digest
+from pipeline.files import replacement
+from pipeline.result import Result
 from pipeline.settings import Settings
-from pipeline.stats import Result
-from pipeline.stats.audit.results import Audit, PlayerTest, Verdict
+from pipeline.stats.audit.evidence import PlayerTest
+from pipeline.stats.audit.results import Audit, Verdict
 from pipeline.store import queries
-from pipeline.store.definitions import digests
 from pipeline.store.files import beside
 
 _SUFFIX = ".verdict"
@@ -45,21 +42,18 @@ def keep_standing(
     with suppress(OSError), path.open("rb") as file:
         if file.readline().startswith(key.encode()):
             return
-    draft = path.with_name(f"{path.name}.{os.getpid()}")
-    with suppress(OSError):
-        try:
-            with draft.open("w", encoding="ascii") as out:
-                draft.chmod(settings.db.stat().st_mode & 0o666)
-                head = {"verdict": audit.verdict, "has_faults": bool(audit.findings)}
-                out.write(f"{key} {json.dumps(head)}\n")
-                for test in audit.players:
-                    fields = json.dumps(vars(test) | {"name": ""}, default=_fields)
-                    out.write(f"{_hash(key, test.name)} {fields}\n")
-                out.write("end\n")
-            give_to_owner_of(settings.db, draft)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+    with (
+        suppress(OSError),
+        replacement(path, settings.db) as draft,
+        draft.open("w", encoding="ascii") as out,
+    ):
+        draft.chmod(settings.db.stat().st_mode & 0o666)
+        head = {"verdict": audit.verdict, "has_faults": bool(audit.findings)}
+        out.write(f"{key} {json.dumps(head)}\n")
+        for test in audit.players:
+            fields = json.dumps(vars(test) | {"name": ""}, default=_fields)
+            out.write(f"{_hash(key, test.name)} {fields}\n")
+        out.write("end\n")
 
 
 def kept_standing(
@@ -95,15 +89,5 @@ def _key(connection: DuckDBPyConnection, settings: Settings, day: date) -> str:
         queries.value(connection, "audit/state"),
         settings.model_dump_json(include={"audit", "players"}),
         str(day) if settings.audit.settle_days else "",
-        _code(),
+        code_digest(),
     )
-
-
-@cache
-def _code() -> str:
-    """The audit's, and that of the seeds, whose faults ask for a review."""
-    package = files("pipeline")
-    found = [*package.joinpath("stats/audit").iterdir(), *package.joinpath("seeds").iterdir()]
-    modules = sorted(each.read_text("utf-8") for each in found if each.name.endswith(".py"))
-    scripts = [queries.scripts_in(f"queries/{name}").values() for name in ("audit", "seeds")]
-    return _hash(*modules, *chain(*scripts), *digests())

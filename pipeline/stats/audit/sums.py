@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from pipeline.period import Period
 from pipeline.settings import AuditSettings, Settings
-from pipeline.stats.audit.tally import Ints, Rows
+from pipeline.stats.audit.tally import Ints, SumRows
 from pipeline.store import queries
 from pipeline.store.erased import ErasedNames
 from pipeline.store.sums import rescanned
@@ -80,8 +80,8 @@ class Sums:
             return None, None
         return date.fromordinal(self.days[1]), date.fromordinal(self.days[-1])
 
-    def by_day(self, columns: Columns) -> Rows:
-        return Rows(columns, np.searchsorted(self.days, columns["day"]), len(self.days))
+    def by_day(self, columns: Columns) -> SumRows:
+        return SumRows(columns, np.searchsorted(self.days, columns["day"]), len(self.days))
 
     def count(self, column: str) -> int:
         """The total of a column of `matches`."""

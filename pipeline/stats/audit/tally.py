@@ -55,7 +55,7 @@ class Tally:
             is_sided=True,
         )
 
-    def charged(self, unknown: Floats | None) -> Floats:
+    def worst_case(self, unknown: Floats | None) -> Floats:
         """The padded bets, less the most that so many unknown rolls in each row could cost."""
         if unknown is None:
             return self.padded
@@ -129,7 +129,7 @@ def share_estimate(
     )
 
 
-class Rows:
+class SumRows:
     """A query's rows, of which each adds to the row `index` of a tally with `size` rows."""
 
     def __init__(self, columns: Mapping[str, NDArray[Any]], index: Ints, size: int) -> None:
@@ -138,10 +138,10 @@ class Rows:
     def __getitem__(self, column: str) -> NDArray[Any]:
         return self._columns[column]
 
-    def where(self, mask: Mask) -> "Rows":
+    def where(self, mask: Mask) -> "SumRows":
         rows = np.flatnonzero(mask)
         columns = {name: values[rows] for name, values in self._columns.items()}
-        return Rows(columns, self.index[rows], self.size)
+        return SumRows(columns, self.index[rows], self.size)
 
     def total(self, values: ArrayLike) -> Floats:
         return np.bincount(self.index, np.asarray(values, float), self.size).astype(

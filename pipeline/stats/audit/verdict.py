@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterable
 
-from pipeline.stats.audit.results import Status, Verdict
+from pipeline.stats.audit.evidence import Status
+from pipeline.stats.audit.results import Verdict
 
 SITE_SLOTS = 60
 """The most site tests that there can ever be. They share 0.5% of the budget."""

@@ -1,25 +1,25 @@
-"""From the parts of a test, which count equally, to the fields of its `Evidence`."""
+"""From the parts of a test, which count equally, to its `Evidence`."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from pipeline.stats.audit.evalues import LUCK_BOUND, Floats, mix
-from pipeline.stats.audit.evidence import Why
-from pipeline.stats.audit.spans import find_faults
+from pipeline.stats.audit.evidence import Evidence, Fault, Status, Why
+from pipeline.stats.audit.measures import Measure
 from pipeline.stats.audit.sums import UNDATED, Sums
 from pipeline.stats.audit.tally import Ints, Tally
 from pipeline.stats.audit.verdict import judge
 
 
-class Part(NamedTuple):
+class TestPart(NamedTuple):
     """One of the e-values that a test is the mean of. Without a tally it is 1."""
 
-    name: str
+    measure: Measure
     tally: Tally | None
     doubt: Why | None = None
     """Why it cannot convict, besides any luck values that its tally lacks."""
@@ -58,8 +58,8 @@ class Gaps:
             waiting("without lucky rolls", "without_lucky_rolls"),
         )
 
-    def luck(self, name: str, tally: Tally, doubt: Why | None = None) -> Part:
-        return Part(name, None if self.no_luck else tally, self.partial_luck or doubt)
+    def luck(self, measure: Measure, tally: Tally, doubt: Why | None = None) -> TestPart:
+        return TestPart(measure, None if self.no_luck else tally, self.partial_luck or doubt)
 
 
 def combine(log_e: Sequence[Floats]) -> Floats:
@@ -67,32 +67,55 @@ def combine(log_e: Sequence[Floats]) -> Floats:
     return mix(np.stack(log_e, axis=-1))
 
 
-def evidence(
-    threshold: float, raw: float, path: Floats, days: Ints, convicting: float, doubt: Why | None
-) -> dict[str, Any]:
-    """The fields that follow from a test's padded log e-value at the end of each of `days`."""
+class Weighing(NamedTuple):
+    """How a test stands against its threshold."""
+
+    threshold: float
+    raw: float
+    padded: float
+    peak: float
+    status: Status
+    alarmed_on: date | None
+
+    @property
+    def is_alarm(self) -> bool:
+        return self.peak >= math.log(self.threshold)
+
+    @property
+    def has_faded(self) -> bool:
+        return self.is_alarm and self.padded < math.log(self.threshold)
+
+    def evidence(self, hidden: int, doubt: Why | None, faults: Sequence[Fault] = ()) -> Evidence:
+        """`doubt` is why an alarm could not convict."""
+        return Evidence(
+            e_value=min(math.exp(min(self.padded, 700)), 1e300),
+            log_e=self.padded,
+            raw_log_e=self.raw,
+            peak_log_e=self.peak,
+            threshold=self.threshold,
+            alarm=self.is_alarm,
+            alarmed_on=self.alarmed_on,
+            faded=self.has_faded,
+            status=self.status,
+            why=(Why("faded") if self.has_faded else doubt) if self.status == "review" else None,
+            hidden=hidden,
+            faults=list(faults),
+        )
+
+
+def weigh(threshold: float, raw: float, path: Floats, days: Ints, convicting: float) -> Weighing:
+    """From a test's padded log e-value at the end of each of `days`."""
     padded = float(path[-1])
     if len(days) > 1 and days[0] == UNDATED:  # The undated matches are no day of their own.
         path, days = path[1:], days[1:]
     peak, line = float(path.max()), math.log(threshold)
     status = judge(threshold, raw=raw, padded=padded, convicting=convicting, peak=peak)
     first = days[(path >= line).argmax()] if peak >= line else UNDATED
-    faded = padded < line <= peak
-    return {
-        "e_value": min(math.exp(min(padded, 700)), 1e300),
-        "log_e": padded,
-        "raw_log_e": raw,
-        "peak_log_e": peak,
-        "threshold": threshold,
-        "alarm": peak >= line,
-        "alarmed_on": None if first == UNDATED else date.fromordinal(first),
-        "faded": faded,
-        "status": status,
-        "why": (Why("faded") if faded else doubt) if status == "review" else None,
-    }
+    alarmed_on = None if first == UNDATED else date.fromordinal(first)
+    return Weighing(threshold, raw, padded, peak, status, alarmed_on)
 
 
-def strongest(parts: Sequence[Part], peaks: Sequence[float], convicts: bool) -> Part:
+def strongest(parts: Sequence[TestPart], peaks: Sequence[float], convicts: bool) -> TestPart:
     """The part that raised an alarm."""
     able = [
         (round(peak, 6), -number)
@@ -100,12 +123,3 @@ def strongest(parts: Sequence[Part], peaks: Sequence[float], convicts: bool) -> 
         if part.tally and not (convicts and part.cannot_convict)
     ]
     return parts[-max(able)[1]]
-
-
-def explain(name: str, tally: Tally, days: Ints, cell: str | None = None) -> dict[str, Any]:
-    """The fields that say when an alarm's fault began."""
-    faults = find_faults(name, tally, days, cell)
-    if (began := faults[0].began) is None:
-        return {"faults": faults}
-    since = tally[int(np.searchsorted(days, began.replace(day=1).toordinal())) :].estimate()
-    return {"faults": faults, "began": began.isoformat()[:7], "since_began": since}

@@ -1,13 +1,13 @@
 """From a table of matches to every quantity of the study."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pipeline.stats.study import answer, describe, inference, splits
+from pipeline.stats.study import describe, headline, inference, splits
 from pipeline.stats.study.describe import Values
 from pipeline.stats.study.nine_tests import nine_tests
 from pipeline.stats.study.quantities import (
@@ -19,9 +19,15 @@ from pipeline.stats.study.quantities import (
     ResidualSplit,
     Threshold,
 )
-from pipeline.stats.study.results import Depth, DominantPlayer, Engine, Exclusion, Source, Study
-from pipeline.words.study import EXCLUSIONS
-from pipeline.words.study_conclusion import NO_ROLLS
+from pipeline.stats.study.results import (
+    Depth,
+    DominantPlayer,
+    EngineCount,
+    Exclusion,
+    Reason,
+    Source,
+    Study,
+)
 
 _T = TypeVar("_T")
 _SOURCES: tuple[Source, ...] = ("logged", "results")
@@ -33,11 +39,6 @@ def run_studies(candidates: pd.DataFrame) -> list[Study]:
     """One study for each source with any rows; with none at all, an empty one of logged matches."""
     present = [source for source in _SOURCES if (candidates["source"] == source).any()]
     return [_study(candidates, source) for source in present or _SOURCES[:1]]
-
-
-def main_study(studies: list[Study]) -> Study:
-    """The one that speaks for the archive: the largest, or that of the logged matches in a tie."""
-    return max(studies, key=lambda study: study.n)
 
 
 def study_table(candidates: pd.DataFrame, source: Source) -> pd.DataFrame:
@@ -77,19 +78,19 @@ def _study(candidates: pd.DataFrame, source: Source) -> Study:
         source=source,
         n=len(table),
         excluded=[
-            Exclusion(reason=reason, description=description, matches=reasons[reason])
-            for reason, description in EXCLUSIONS.items()
+            Exclusion(reason=reason, matches=reasons[reason])
+            for reason in get_args(Reason)
             if reason in reasons
         ],
         depths=[Depth(plies=plies, matches=n) for plies, n in zip(*depths, strict=True)],
         tests=tests,
         quantities=quantities,
         engines=[
-            Engine(engine=name if isinstance(name, str) else None, matches=n)
+            EngineCount(engine=name if isinstance(name, str) else None, matches=n)
             for name, n in engines.items()
         ],
-        headline=answer.headline(quantities) if quantities else None,
-        lesser_findings=answer.lesser_findings(quantities, tests),
+        headline=headline.headline(quantities) if quantities else None,
+        lesser_findings=headline.lesser_findings(quantities, tests),
         dominant_player=_dominant_player(table),
     )
 
@@ -150,7 +151,7 @@ def _quantities(table: pd.DataFrame) -> Quantities:
         regression_centred_by_length=inference.regression(skill, centred),
         residual_split=_residual_split(skill, rsl, regression) if regression else None,
         threshold=threshold if isinstance(threshold, Threshold) else None,
-        no_threshold_because=threshold if isinstance(threshold, str) else None,
+        no_threshold=threshold if isinstance(threshold, str) else None,
         outliers=Outliers(
             count=len(outliers),
             match_ids=[ids[row] for row in outliers],
@@ -158,7 +159,6 @@ def _quantities(table: pd.DataFrame) -> Quantities:
         ),
         qq={name: describe.qq(x) for name, x in (standard | {"rsl": rsl}).items()},
         high_pr_luck_parts=parts,
-        no_parts_because=None if parts else NO_ROLLS,
         luck_and_skill=splits.luck_and_skill(table),
     )
 

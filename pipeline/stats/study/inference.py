@@ -8,16 +8,17 @@ from scipy import special
 
 from pipeline.stats import binomial
 from pipeline.stats.study.describe import Flags, Values, varies
+from pipeline.stats.study.limits import LEVEL, MIN_MATCHES, MIN_OF_EACH_OUTCOME
 from pipeline.stats.study.quantities import (
     Anova,
     BetterLuck,
     Ks,
     LuckSummary,
+    NoThreshold,
     Regression,
     Term,
     Threshold,
 )
-from pipeline.words.study import LEVEL, MIN_MATCHES, MIN_OF_EACH_OUTCOME, NO_THRESHOLD
 
 _EXACT_KS_BELOW = 10_000
 
@@ -135,18 +136,20 @@ def regression(x: Values, y: Values) -> Regression | None:
     )
 
 
-def threshold(rsl: Values, skill: Values, won: Flags, ids: Sequence[str]) -> Threshold | str:
+def threshold(
+    rsl: Values, skill: Values, won: Flags, ids: Sequence[str]
+) -> Threshold | NoThreshold:
     """The 50% line of a logistic regression of the result, or the reason that there is none."""
     if min(won.sum(), (~won).sum()) < MIN_OF_EACH_OUTCOME:
-        return NO_THRESHOLD["few"]
+        return "few"
     if regression(skill, rsl) is None:
-        return NO_THRESHOLD["collinear"]
+        return "collinear"
     design = np.column_stack([np.ones(len(won)), rsl, skill])
     beta = _logistic(design, won)
     if beta is None:
-        return NO_THRESHOLD["separated"]
+        return "separated"
     if beta[1] <= 0:
-        return NO_THRESHOLD["reversed"]
+        return "reversed"
     wrong = np.flatnonzero((design @ beta > 0) != won)
     return Threshold(
         coefficients=beta.tolist(),

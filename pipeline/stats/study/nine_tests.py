@@ -1,77 +1,45 @@
 """Which of the nine tests can be run, and which are significant."""
 
 import math
-from typing import NamedTuple
 
-from pipeline.stats.study.quantities import Anova, Ks, LuckSummary, Quantities
-from pipeline.stats.study.results import Finding
-from pipeline.words import study as words
-from pipeline.words.study import LEVEL
+from pipeline.stats.study.limits import LEVEL
+from pipeline.stats.study.quantities import Ks, Quantities
+from pipeline.stats.study.results import StudyTest
 
 
-class _Run(NamedTuple):
-    p: float
-    significant: bool
-    outcome: words.Outcome
-
-
-def nine_tests(found: Quantities | None) -> list[Finding]:
-    runs = _runs(found) if found else [None] * len(words.TESTS)
-    return [
-        Finding(
-            number=number,
-            name=test.name,
-            method=test.method,
-            published_figures=test.published,
-            published_significant=test.published_significant,
-            p=run.p if run else None,
-            significant=run.significant if run else None,
-            **(run.outcome if run else words.lacking(test))._asdict(),
-        )
-        for number, (test, run) in enumerate(zip(words.TESTS, runs, strict=True), 1)
-    ]
-
-
-def _runs(found: Quantities) -> list[_Run | None]:
-    fit = found.regression
+def nine_tests(found: Quantities | None) -> list[StudyTest]:
+    if found is None:
+        return [StudyTest(number=number) for number in range(1, 10)]
+    low, high = found.anova["low_std"], found.anova["high_std"]
+    p_values = {
+        2: found.low_pr_luck.p_one_sided,
+        3: found.high_pr_luck.p_one_sided,
+        4: low.p if low else None,
+        5: high.p if high else None,
+        6: _shapes(found.ks_of(6)),
+        7: _shapes(found.ks_of(7)),
+        8: found.regression.slope.p if found.regression else None,
+        9: _shapes(found.ks_of(9)),
+    }
     return [
         _luckier(found),
-        _mean(found.low_pr_luck, found.low_pr_luck_without_openings, of_worse=False),
-        _mean(found.high_pr_luck, found.high_pr_luck_without_openings, of_worse=True),
-        _by_length(found.anova["low_std"], of_worse=False),
-        _by_length(found.anova["high_std"], of_worse=True),
-        _shapes(6, found.ks_single_short),
-        _shapes(7, found.ks_short_long),
-        _judged(fit.slope.p, words.trend(fit, found.regression_centred_by_length)) if fit else None,
-        _shapes(9, found.residual_split.ks if found.residual_split else None),
+        *(
+            StudyTest(number=number, p=p, significant=None if p is None else p < LEVEL)
+            for number, p in p_values.items()
+        ),
     ]
 
 
-def _judged(p: float, outcome: words.Outcome) -> _Run:
-    return _Run(p, p < LEVEL, outcome)
-
-
-def _luckier(found: Quantities) -> _Run | None:
+def _luckier(found: Quantities) -> StudyTest:
     luck = found.better_luck
     lower, upper = luck.null_interval_99
     if (lower, upper) == (0, 1):
-        return None
-    significant = not lower <= luck.share <= upper
-    return _Run(luck.p_exact, significant, words.luckier(found, significant))
+        return StudyTest(number=1)
+    return StudyTest(number=1, p=luck.p_exact, significant=not lower <= luck.share <= upper)
 
 
-def _mean(luck: LuckSummary, later: LuckSummary | None, *, of_worse: bool) -> _Run | None:
-    if luck.p_one_sided is None:
-        return None
-    return _judged(luck.p_one_sided, words.mean_luck(luck, later, of_worse=of_worse))
-
-
-def _by_length(anova: Anova | None, *, of_worse: bool) -> _Run | None:
-    return _judged(anova.p, words.by_length(anova, of_worse=of_worse)) if anova else None
-
-
-def _shapes(number: int, ks: Ks | None) -> _Run | None:
+def _shapes(ks: Ks | None) -> float | None:
     # With too few matches, not even two samples that lie wholly apart would be significant.
     if ks is None or (ks.exact and 2 / math.comb(ks.n_x + ks.n_y, ks.n_x) >= LEVEL):
         return None
-    return _judged(ks.p, words.shapes(number, ks))
+    return ks.p

@@ -1,16 +1,17 @@
 """What the study finds. A quantity that the data cannot give is None."""
 
 import math
-from typing import Annotated
+from typing import Annotated, Literal
 
 import numpy as np
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
-from pipeline.stats import Result
+from pipeline.result import Result
 
 _Number = Annotated[
     float | None, AfterValidator(lambda x: x if x is not None and np.isfinite(x) else None)
 ]
+NoThreshold = Literal["few", "collinear", "separated", "reversed"]
 
 
 class LengthCount(Result):
@@ -168,7 +169,7 @@ class LengthShares(Shares):
     match_length: int
 
 
-class LuckAndSkill(Result):
+class ResultSplit(Result):
     """Result = luck + skill + rest, and the study's counts again, in match-winning chance."""
 
     overall: Shares
@@ -209,13 +210,17 @@ class Quantities(Result):
     regression_centred_by_length: Regression | None
     residual_split: ResidualSplit | None
     threshold: Threshold | None
-    no_threshold_because: str | None
+    no_threshold: NoThreshold | None = Field(exclude=True)
     outliers: Outliers
     qq: dict[str, Qq]
     high_pr_luck_parts: LuckParts | None
-    no_parts_because: str | None
-    luck_and_skill: LuckAndSkill | None
+    luck_and_skill: ResultSplit | None
 
     @property
     def n(self) -> int:
         return sum(each.n for each in self.match_length_counts)
+
+    def ks_of(self, test: int) -> Ks | None:
+        """That of test 6, 7 or 9."""
+        residuals = self.residual_split.ks if self.residual_split else None
+        return {6: self.ks_single_short, 7: self.ks_short_long, 9: residuals}[test]

@@ -1,47 +1,44 @@
-"""A study as it is handed on: the nine tests, whose matches they were, and the answer."""
+"""A study as it is handed on: the nine tests, whose matches they were, and what they come to."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, TypeVar
 
-from pydantic import Field, computed_field
+from pydantic import Field
 
-from pipeline.stats import Result
-from pipeline.stats.audit.results import Status, Verdict
+from pipeline.result import Result
+from pipeline.stats.audit.evidence import Status
+from pipeline.stats.audit.results import Verdict
+from pipeline.stats.study.limits import LEVEL, PUBLISHED_LUCK
 from pipeline.stats.study.quantities import Quantities
-from pipeline.words import study_conclusion as words
-from pipeline.words.study import LEVEL
-from pipeline.words.study_comparison import comparison
 
 Source = Literal["logged", "results"]
+ControlFlaw = Literal["unreadable", "empty", "same"]
+_Study = TypeVar("_Study", bound="Study")
 Cause = Literal["opening", "beforehand", "hindsight"]
 
 
-class Finding(Result):
-    """One of the nine tests. `significant` is None when there is not enough data to run it."""
+Reason = Literal[
+    "money",
+    "unfinished",
+    "forfeit",
+    "incomplete_log",
+    "not_analysed",
+    "early_resignation",
+    "pr_tie",
+]
+"""Why a match is left out."""
+
+
+class StudyTest(Result):
+    """One of the nine. `significant` is None when there is not enough data to run it."""
 
     number: int
-    name: str
-    method: str
-    published_figures: tuple[str, ...] = Field(exclude=True)
-    published_significant: bool
-    figures: tuple[str, ...] = Field(exclude=True)
-    p: float | None
-    significant: bool | None
-    finding: str
-
-    @computed_field
-    @property
-    def published(self) -> str:
-        return "; ".join(self.published_figures)
-
-    @computed_field
-    @property
-    def result(self) -> str | None:
-        return "; ".join(self.figures) or None
+    p: float | None = None
+    significant: bool | None = None
 
 
 class Exclusion(Result):
-    reason: str
-    description: str
+    reason: Reason
     matches: int
 
 
@@ -50,7 +47,7 @@ class Depth(Result):
     matches: int
 
 
-class Engine(Result):
+class EngineCount(Result):
     engine: str | None
     matches: int
 
@@ -62,7 +59,7 @@ class Headline(Result):
     mean: float
     low: float
     high: float
-    published: float = words.PUBLISHED_LUCK
+    published: float = PUBLISHED_LUCK
     power: float
     """The chance of finding the published effect, were it real."""
     matches_needed: int
@@ -105,43 +102,22 @@ class Study(Result):
 
     source: Source
     n: int
-    excluded: list[Exclusion]
+    excluded: Sequence[Exclusion]
     depths: list[Depth]
-    tests: list[Finding]
+    tests: Sequence[StudyTest]
     familywise_error_nine_tests: float = 1 - (1 - LEVEL) ** 9
     quantities: Quantities | None
-    engines: list[Engine]
+    engines: list[EngineCount]
     headline: Headline | None
     lesser_findings: LesserFindings
     dominant_player: DominantPlayer | None
     dice_test: DiceTest | None = None
     control: "Study | None" = None
     """The same study of a second archive."""
-    control_note: str | None = None
+    control_flaw: ControlFlaw | None = Field(default=None, exclude=True)
     """Why there is no control although one was named, or why it is a poor one."""
-    url: str = words.URL
-    warnings: list[str] = Field(default=[], exclude=True)
-    """For the admin alone, since they name files."""
 
-    @computed_field
-    @property
-    def conclusion(self) -> str:
-        return words.conclusion(self)
 
-    @property
-    def paragraphs(self) -> list[str]:
-        return words.paragraphs(self)
-
-    @property
-    def engine_note(self) -> str:
-        """Empty unless the PRs mix versions of the engine."""
-        return words.engine_note(self)
-
-    @property
-    def control_engine_note(self) -> str:
-        """Empty unless the control was analysed by other versions."""
-        return words.control_engine_note(self)
-
-    @property
-    def comparison(self) -> list[list[str]]:
-        return comparison(self)
+def main_study(studies: Sequence[_Study]) -> _Study:
+    """The one that speaks for the archive: the largest, or that of the logged matches in a tie."""
+    return max(studies, key=lambda study: study.n)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from pipeline.stats.study.quantities import LengthShares, LuckAndSkill, LuckParts, Mean, Shares
+from pipeline.stats.study.quantities import LengthShares, LuckParts, Mean, ResultSplit, Shares
 
 
 def luck_parts(table: pd.DataFrame) -> LuckParts | None:
@@ -16,7 +16,7 @@ def luck_parts(table: pd.DataFrame) -> LuckParts | None:
     )
 
 
-def luck_and_skill(table: pd.DataFrame) -> LuckAndSkill | None:
+def luck_and_skill(table: pd.DataFrame) -> ResultSplit | None:
     """None for matches without rolls."""
     if table["net_luck_mwc"].isna().any():
         return None
@@ -39,7 +39,7 @@ def luck_and_skill(table: pd.DataFrame) -> LuckAndSkill | None:
             "variance_explained": 1 - (rest**2).mean() / 0.5**2,
         }
 
-    return LuckAndSkill(
+    return ResultSplit(
         overall=Shares.model_validate(shares(slice(None))),
         by_length=[
             LengthShares.model_validate({"match_length": each} | shares(length == each))

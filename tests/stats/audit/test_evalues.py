@@ -8,6 +8,7 @@ from pipeline.stats.audit.evalues import ROLL_CHANCES, ROLL_PIPS, event_bets, mi
 from pipeline.stats.audit.spans import best_span
 from pipeline.stats.audit.verdict import decide, judge, opponents_threshold, player_threshold
 from pipeline.stats.audit.weighing import combine
+from tests.support.bets import luck_bets
 
 
 def six_decimals(value):
@@ -26,7 +27,7 @@ def six_decimals(value):
         (event_bets(980, [7000], [6], hidden=[6]), 14.742849),
         (evalues.pip_bets(50_000, 6000), 1.846372),
         (evalues.table_bets([np.where(ROLL_CHANCES < 0.03, 200, 320)], ROLL_CHANCES), 2.689833),
-        (evalues.luck_bets([0.5, -0.2, -0.2] * 100).sum(axis=0), 0.152209),
+        (luck_bets([0.5, -0.2, -0.2] * 100).sum(axis=0), 0.152209),
     ],
 )
 def test_unit_values(bets, log_e):
@@ -40,8 +41,8 @@ def test_unit_values_with_restarts_and_the_peak():
 
 
 def test_unit_values_of_the_sided_bets():
-    luck = 100 * (evalues.luck_bets([0.5, -0.2]).sum(axis=0) + opposite(evalues.luck_bets(-0.2)))
-    hidden = opposite(evalues.luck_bets([-0.4, 0.9]).min(axis=0))
+    luck = 100 * (luck_bets([0.5, -0.2]).sum(axis=0) + opposite(luck_bets(-0.2)))
+    hidden = opposite(luck_bets([-0.4, 0.9]).min(axis=0))
     pips = evalues.pip_bets(25_000, 3000) + opposite(evalues.pip_bets(24_000, 3000))
     assert (mix(luck), mix(luck + hidden)) == six_decimals((5.140447, 4.987994))
     assert (mix(pips), combine([mix(luck), mix(pips)])) == six_decimals((1.944788, 4.487424))
@@ -112,7 +113,7 @@ def test_the_intervals_for_means_cover_a_biased_mean_on_every_look():
         excess = part - 49 / 6
         low, high = evalues.pips_interval(excess.sum(), excess @ excess, len(part))
         luck = excess / 20
-        bounds = evalues.luck_interval(evalues.luck_bets(luck).sum(axis=0), luck.sum(), len(part))
+        bounds = evalues.luck_interval(luck_bets(luck).sum(axis=0), luck.sum(), len(part))
         assert low < truth - 49 / 6 < high
         assert bounds[0] < (truth - 49 / 6) / 20 < bounds[1]
     assert high - low < 0.25

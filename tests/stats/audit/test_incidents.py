@@ -11,9 +11,10 @@ import numpy as np
 import pytest
 
 from parsers.rules.board import BAR, SIDE
-from pipeline.report.replies import render_reply
+from pipeline.replies import site_reply
 from pipeline.settings import Settings
 from pipeline.stats.audit import standing, standing_file
+from pipeline.stats.audit.measures import doubles_measure
 from pipeline.stats.audit.spans import find_faults
 from pipeline.stats.audit.tally import event_tally
 from pipeline.store.connection import reading, writing
@@ -68,7 +69,6 @@ def test_the_refunds_and_the_announcement(cli, november):
     Path("pipeline.toml").write_text(f'audit.notice = "Fixed on 17 November. {"Sorry. " * 200}"')
     for command in (["incident"], ["audit"], ["audit", "--about", "trailer"]):
         reply = cli(*command, "--db", november, "--reply").out
-        assert "too often" in reply
         assert "Fixed on 17 November" in reply
         assert len(reply.split()) <= 150
         assert not any(name in reply for name in NAMES)
@@ -91,7 +91,7 @@ def test_two_faults_of_one_test_are_told_apart():
     rates = np.repeat([1 / 6, 0.25, 1 / 6, 0.24, 1 / 6], [10, 10, 40, 10, 10])
     rolls = np.full((80, 1), 1000.0)
     tally = event_tally(1000 * rates, rolls, 0 * rolls, np.array([6]))
-    faults = find_faults("doubles", tally, np.arange(80))
+    faults = find_faults(doubles_measure("doubles", "Doubles"), tally, np.arange(80))
     days = [(fault.began.toordinal(), fault.ended.toordinal()) for fault in faults]
     assert days == [(10, 19), (60, 69)]
 
@@ -122,7 +122,7 @@ def test_a_stock_roll_for_every_dance_convicts_nobody(tmp_path):
     for each in (audit, audit_of(db, audit={"acknowledged": answered, "start": "2025-01-01"})):
         each = each.model_copy(update={"notice": settings.audit.notice})
         for question in (None, *each.questions):
-            reply = render_reply("site", settings, "plain", audit=each, question=question)
+            reply = site_reply(each, settings, "plain", question).text
             assert "stock roll" in reply or "wider fault" in reply
             assert "Sorry." in reply
             assert len(reply.split()) <= 150

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support import generator as g
 from tests.support.dice_archive import audit_of, fortnight, sql, store
+from tests.support.golden import page_text
 
 pytestmark = pytest.mark.slow
 
@@ -33,16 +34,15 @@ def test_fair_dice_are_consistent(cli, fair_db):
     assert (with_group.verdict, with_group.hidden_rolls > 20) == ("consistent", True)
 
 
-def test_what_cannot_run_is_listed_with_the_reason(cli, fair_db, no_engine):
+def test_what_cannot_run_is_listed_with_the_reason(cli, golden, fair_db, no_engine):
     skipped = {t.name: t.reason for t in audit_of(fair_db).tests if t.status == "not run"}
     assert len(skipped) == 11 + 4 + 2 + 2
     assert "luck values" in skipped["luck"]
     assert "ratings" in skipped["doubles-higher-rated"]
     assert "audit.group" in skipped["pips-group"]
     text = cli("audit", "--db", fair_db).out
-    assert text.startswith("Consistent with fair dice.")
     assert all(reason in text for reason in skipped.values())
-    assert "proved" not in text
+    golden("audit/consistent", {"pipeline audit": text.partition("What people ask")[0]})
 
 
 def test_a_late_fault_stands_even_beside_one_match_from_2005(tmp_path, fair_db):
@@ -64,18 +64,18 @@ def faded(tmp_path_factory, fair_db):
     return store(folder, fortnight(2022, g.PLAYERS))
 
 
-def test_a_fault_that_fades_stays_on_record(cli, faded):
+def test_a_fault_that_fades_stays_on_record(cli, golden, faded):
     audit = audit_of(faded)
     doubles, (incident,) = audit.test("doubles"), audit.incidents
     assert (audit.verdict, doubles.status, doubles.faded) == ("review", "review", True)
     assert doubles.log_e < np.log(12_000) < doubles.peak_log_e
     assert date(2022, 11, 3) <= doubles.alarmed_on <= date(2022, 11, 16)
     assert abs((incident.ended - date(2022, 11, 16)).days) <= 1
-    assert "faded" in audit.lead
-    assert "no test found" not in cli("audit", "--db", faded).out.lower()
+    golden("audit/faded", {"pipeline audit --reply": cli("audit", "--db", faded, "--reply").out})
 
 
-def test_one_acknowledgement_covers_the_fault_and_it_stays_listed(cli, faded):
+def test_one_acknowledgement_covers_the_fault_and_it_stays_listed(cli, said, golden, faded):
+    shutil.copy(faded, "archive.duckdb")
     name = audit_of(faded).incidents[0].test
     entry = f'review = "{name}", reason = "A bad build.", until = '
     Path("pipeline.toml").write_text(
@@ -84,16 +84,12 @@ def test_one_acknowledgement_covers_the_fault_and_it_stays_listed(cli, faded):
     audit = cli("audit", "--db", faded, "--json").json
     assert (audit["verdict"], audit["incidents"][0]["reason"]) == ("consistent", "A bad build.")
     assert cli("report", "--db", faded).code == 0
-    for text in (Path("reports", file).read_text() for file in ("index.html", "reply.txt")):
-        assert "A bad build." in text
-        assert "no test found a problem" not in text.lower()
     assert 'id="incident-1"' in Path("reports/index.html").read_text()
-
-    for command in (["player", "ann"], ["player", "ann", "--reply"], ["incident", "--reply"]):
-        text = cli(*command, "--db", faded).out
-        assert "finding" in text or "A bad build." in text
-        assert "normal" not in text
-        assert "no problem" not in text
+    assert "A bad build." in Path("reports/reply.txt").read_text()
+    assert cli("player", "ann", "--db", faded, "--json").json["site_has_faults"]
+    commands = "audit --reply", "player ann --reply", "incident --reply"
+    page = page_text(Path("reports/index.html"), "verdict")
+    golden("audit/faded-and-acknowledged", said(*commands) | {"index.html": page})
 
     early = [{"review": name, "reason": "Something else.", "until": "2022-11-01"}]
     assert audit_of(faded, audit={"acknowledged": early}).verdict == "review"

@@ -10,8 +10,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.stats.study import inference, run_studies
-from pipeline.words.study import p_text
+from pipeline.stats.study import inference
+from pipeline.stats.study.analysis import run_studies
+from pipeline.stats.study.words.nine_tests import p_text
+from pipeline.stats.study.words.worded import worded_study
 from tests.support.paths import DATA
 
 SYNTHETIC = DATA / "study_synthetic.csv"
@@ -33,7 +35,7 @@ def study_of(table):
         **dict.fromkeys(["engine", "player_0", "player_1"]),
         **dict.fromkeys(FROM_ROLLS, np.nan),
     )
-    return run_studies(frame)[0]
+    return worded_study(run_studies(frame)[0])
 
 
 def differences(ours, theirs, place=""):

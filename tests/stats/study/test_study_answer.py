@@ -10,12 +10,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pipeline.report.replies import render_reply
+from pipeline.render.replies import render_reply
 from pipeline.settings import Settings, load_settings
 from pipeline.stats.study.results import DiceTest, DominantPlayer, LesserFindings
+from pipeline.stats.study.words.answer import study_answer
+from pipeline.stats.study.words.conclusion import conclusion
 from tests.stats.study.test_study import SYNTHETIC, study_of
 from tests.support.dice_archive import give_luck, sql, store
 from tests.support.generator import better_of_two, generate, only_when
+from tests.support.golden import page_text
 from tests.support.reports import written
 
 
@@ -27,23 +30,14 @@ def with_luck(mean, n=317, sd=2.033):
     return study_of(table.assign(high_pr_luck=mean + sd * (luck - luck.mean()) / luck.std()))
 
 
-@pytest.mark.parametrize(
-    ("mean", "n", "answer", "size"),
-    [
-        (0.463, 317, "That recurs here:", "enough"),
-        (0.28, 317, "That narrowly recurs here:", "enough"),
-        (0.15, 3000, "That recurs here, but smaller:", "enough"),
-        (0.0, 317, "That does not recur here:", "enough"),
-        (0.2, 317, "That is not confirmed here:", "enough"),
-        (0.0, 100, "That is not confirmed here:", "too few"),
-        (1.5, 100, "That recurs here:", "too few"),
-        (-0.5, 317, "Here the opposite holds:", "enough"),
-    ],
-)
-def test_the_conclusion_follows_the_result(mean, n, answer, size):
-    conclusion = with_luck(mean, n).conclusion
-    assert f"{answer} the worse player’s luck averaged {mean:+.3f}" in conclusion
-    assert f"published +0.463. These {n:,} matches are {size}" in conclusion
+def test_the_conclusion_follows_the_result(golden):
+    cases = [(0.463, 317), (0.28, 317), (0.15, 3000), (0, 317), (0.2, 317), (0, 100), (1.5, 100)]
+    studies = {(mean, n): with_luck(mean, n) for mean, n in [*cases, (-0.5, 317)]}
+    for (mean, n), study in studies.items():
+        assert f"{mean:+z.3f} a match" in study.conclusion
+        assert f"{n:,} matches" in study.conclusion
+    texts = {f"{mean} over {n}": conclusion(study)[0] for (mean, n), study in studies.items()}
+    golden("study/headlines", texts)
 
 
 def test_the_published_effect_takes_194_matches():
@@ -68,45 +62,28 @@ def test_a_trend_the_other_way_is_not_the_studys_finding():
     assert "luck follows the skill gap" in down.conclusion.partition("Not confirmed:")[0]
 
 
-@pytest.mark.parametrize(
-    ("status", "verdict", "ending"),
-    [
-        ("ok", "consistent", "found no sign that they favour the worse player."),
-        ("ok", "insufficient", "though rolls are still few."),
-        ("ok", "problem", "other tests found a problem."),
-        ("review", "review", "raised an alarm that needs review."),
-        ("problem", "problem", "found a problem: rolls depend on who has been playing worse."),
-        ("explained", "consistent", "found an unevenness that missing rolls could explain."),
-        ("acknowledged", "consistent", "raised an alarm that the site has acknowledged."),
-        ("not run", "consistent", "lacks the analysed rolls that it needs."),
-    ],
-)
-def test_the_audit_has_the_last_word(status, verdict, ending):
-    test = DiceTest(status=status, e_value=1, verdict=verdict)
-    conclusion = study_of([]).model_copy(update={"dice_test": test}).conclusion
-    assert conclusion.endswith(ending)
-    assert ("no sign" in conclusion) == (status == "ok")
-    assert ("Fair dice can" in conclusion) == (status in ("ok", "explained", "not run"))
-
-
-@pytest.mark.parametrize(
-    ("cause", "fields", "ending"),
-    [
-        ("hindsight", {"is_unusual": True}, "looks unusual, short of an alarm."),
-        ("beforehand", {}, "has raised no alarm so far."),
-        (
-            "hindsight",
-            {"status": "problem", "verdict": "problem", "explained_by": "player-3"},
-            "found a problem, perhaps as part of a wider fault.",
-        ),
-    ],
-)
-def test_the_conclusion_claims_no_more_than_the_audit(cause, fields, ending):
-    study = with_luck(0.463)
-    test = DiceTest(**{"status": "ok", "e_value": 1, "verdict": "consistent"} | fields)
-    headline = study.headline.model_copy(update={"cause": cause})
-    study = study.model_copy(update={"headline": headline, "dice_test": test})
-    assert study.conclusion.endswith(ending)
+def test_the_audit_has_the_last_word_and_nothing_explains_its_alarm_away(golden):
+    study, texts = with_luck(0.463), {}
+    for cause, status, verdict, more in (
+        (None, "ok", "consistent", {}),
+        (None, "ok", "insufficient", {}),
+        (None, "ok", "problem", {}),
+        (None, "review", "review", {}),
+        (None, "problem", "problem", {}),
+        (None, "explained", "consistent", {}),
+        (None, "acknowledged", "consistent", {}),
+        (None, "not run", "consistent", {}),
+        ("hindsight", "ok", "consistent", {"is_unusual": True}),
+        ("beforehand", "ok", "consistent", {}),
+        ("hindsight", "problem", "problem", {"explained_by": "player-3"}),
+    ):
+        changes = {
+            "headline": study.headline.model_copy(update={"cause": cause}),
+            "dice_test": DiceTest(status=status, e_value=1, verdict=verdict, **more),
+        }
+        title = f"cause {cause}, test {status}, verdict {verdict} {more or ''}".strip()
+        texts[title] = conclusion(study.model_copy(update=changes))[-1]
+    golden("study/on-the-dice", texts)
 
 
 @pytest.mark.slow
@@ -125,9 +102,7 @@ def test_dice_that_help_the_worse_player_are_not_explained_away(cli, tmp_path):
     )
     (study,) = cli("stats", "--json").json["studies"]
     assert study["dice_test"]["status"] == "problem"
-    assert "That recurs here" in study["conclusion"]
     assert "fair dice" not in study["conclusion"].lower()
-    assert "worse-so-far test, which found a problem" in study["conclusion"]
 
 
 def test_no_reply_is_over_150_words():
@@ -155,7 +130,14 @@ def test_no_reply_is_over_150_words():
     ]
     longest = max(variants, key=lambda each: len(each.conclusion.split()))
     settings = Settings().override("site", report_url="https://example.org/dice/")
-    reply = render_reply("study", settings, "markdown", study=longest, is_narrowed=True)
+    reply = render_reply(
+        "study",
+        settings,
+        "markdown",
+        "#study",
+        answer=study_answer(longest, players=["Ann"]),
+        url=study.url,
+    ).text
     assert len(reply.split()) <= 150
     assert "<https://example.org/dice/#study>" in reply
     assert f"<{study.url}>" in reply
@@ -167,8 +149,6 @@ def test_a_results_table_says_that_it_cannot_be_split(cli, query):
     (study,) = cli("stats", "--json").json["studies"]
     assert study["quantities"]["high_pr_luck_parts"] is None
     assert study["quantities"]["luck_and_skill"] is None
-    assert "no rolls, so its luck cannot be split" in study["conclusion"]
-    assert cli("stats").out.startswith(study["conclusion"])
     assert cli("stats", "--format", "plain").out.startswith(study["conclusion"])
     assert query("select count(high_pr_hindsight_luck) as n from match_luck") == [{"n": 0}]
 
@@ -208,7 +188,6 @@ def test_a_player_in_over_a_quarter_of_the_matches_is_pointed_out(cli, configure
     configure()
     (study,) = cli("stats", "--json").json["studies"]
     assert study["dominant_player"] == {"name": "Zebedee", "matches": 3, "share": 3 / 8}
-    assert "One player is in 38% of them." in study["conclusion"]
     assert "Zebedee" in cli("stats").out
     assert "Zebedee" not in cli("stats", "--reply").out
 
@@ -283,7 +262,7 @@ def test_the_report_is_written_while_the_control_is_locked(cli, configure, monke
 
 
 @pytest.mark.slow
-def test_the_report_leads_with_the_conclusion_and_folds_the_rest(configure):
+def test_the_report_leads_with_the_conclusion_and_folds_the_rest(configure, golden):
     configure("study.control = 'archive.duckdb'", "report.anonymise = true")
     newer = "engine = 'GNU Backgammon 1.08' where match_key = (select max(match_key) from seats)"
     sql("archive.duckdb", f"update stored_games set {newer}")
@@ -292,15 +271,8 @@ def test_the_report_leads_with_the_conclusion_and_folds_the_rest(configure):
     unfolded = report.page.partition('id="study-conclusion">')[2].partition("<details")[0]
     shown = " ".join(unfolded.replace("<p>", "").replace("</p>", "").split()).replace("−", "-")
     assert shown == f'{study["conclusion"]} <a href="{study["url"]}">Read the study</a>. </div>'
-    for words in (
-        "One player is in 3 of the 8 matches",
-        "This archiveControlPublished",
-        "The control is this same archive",
-        "7 matches by GNU Backgammon 1.07, 1 match by GNU Backgammon 1.08",
-        "Where the worse player’s luck came from",
-        "Why the luck gap has two humps",
-    ):
-        assert words in report.text
+    assert "7 matches by GNU Backgammon 1.07, 1 match by GNU Backgammon 1.08" in report.text
+    golden("study/control", {"index.html": page_text(report.page, "study").partition("▸ How")[0]})
     assert "Zebedee" not in report.page + str(report.results)
     table = pd.read_csv("reports/study.csv")
     parts = table.filter(regex="opening|beforehand|hindsight")

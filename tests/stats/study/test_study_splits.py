@@ -6,11 +6,13 @@ from collections import defaultdict
 import pandas as pd
 import pytest
 
-from pipeline.content.studies import answer_study
 from pipeline.ingest import ingest
 from pipeline.period import ALL_TIME
 from pipeline.settings import Settings
-from pipeline.stats.study import read_candidates, run_studies
+from pipeline.stats.study.analysis import run_studies
+from pipeline.stats.study.run import narrowed_studies
+from pipeline.stats.study.table import read_candidates
+from pipeline.stats.study.words.worded import worded_study
 from pipeline.store.connection import reading
 from tests.support.dice_archive import give_luck, sql, store
 from tests.support.generator import generate
@@ -192,10 +194,11 @@ def test_a_planted_effect_lands_in_its_own_part(
     db = tmp_path / "planted.duckdb"
     shutil.copy(samples, db)
     sql(db, effect)
-    (study,) = answer_study(Settings(db=db), ALL_TIME, [], [], needs_control=False).studies
+    found = narrowed_studies(Settings(db=db), ALL_TIME, [], [], needs_control=False)
+    (study,) = map(worded_study, found.studies)
     assert scores(study)[part] > 4
     # Hindsight takes back what a rig gave to players who ended better, so it may fall.
     assert scores(study)[other] < 1.96
-    assert "recurs here" in study.conclusion
+    assert study.headline.recurs
     assert words in study.conclusion
     assert study.dice_test.status == status

@@ -1,0 +1,1 @@
+"""Props and settlements in words. The player on roll is Blue, and the opponent White."""

@@ -1,0 +1,1 @@
+"""All other charts: geometry here, and one macro in `templates/charts` that writes the SVG."""

@@ -1,0 +1,95 @@
+"""Everything that a report says, read from the archive in one sitting."""
+
+from datetime import date
+
+from pydantic import BaseModel
+
+from pipeline.period import Period, before
+from pipeline.report.anonymise import Anonymiser
+from pipeline.report.listed_disputes import read_listed
+from pipeline.report.props_section import PropsSection, build_props
+from pipeline.report.provenance import Provenance, read_provenance
+from pipeline.settings import Settings
+from pipeline.stats.answers.hindsight import Hindsight, count_in_hindsight
+from pipeline.stats.answers.ledger import build_ledger
+from pipeline.stats.answers.players import read_players
+from pipeline.stats.answers.streaks import LongRuns, count_long_runs
+from pipeline.stats.answers.words.ledger import WordedLedger, WordedPlayerRow
+from pipeline.stats.audit.run import audit_up_to
+from pipeline.stats.audit.words.worded import WordedAudit
+from pipeline.stats.study.run import Studies, read_studies
+from pipeline.stats.study.words.worded import WordedStudy, worded_study
+from pipeline.store import queries
+from pipeline.store.connection import reading
+from pipeline.store.erased import ErasedNames
+from pipeline.store.found_disputes import found_disputes
+
+
+class Content(BaseModel):
+    """What the templates get as `report`, and what results.json holds."""
+
+    site: str | None
+    verify_url: str | None
+    anonymised: bool
+    period: Period
+    audit_start: date | None
+    compared_with: date | None
+    """`audit.previous` covers the matches before this day."""
+    audit: WordedAudit
+    hindsight: Hindsight
+    long_runs: list[LongRuns]
+    players: list[WordedPlayerRow]
+    ledger: WordedLedger
+    studies: list[WordedStudy]
+    props: PropsSection
+    data: Provenance
+
+
+def report_settings(settings: Settings) -> tuple[Settings, ErasedNames]:
+    """With the disputes that `run` found, and with no erased name in the notice or a reason."""
+    with reading(settings) as connection:
+        erased = ErasedNames.load(connection)
+        disputes = settings.report.disputes or found_disputes(connection)
+    notice = settings.audit.notice and erased.scrub(settings.audit.notice)
+    acknowledged = [
+        each.model_copy(update={"reason": erased.scrub(each.reason)})
+        for each in settings.audit.acknowledged
+    ]
+    settings = settings.override("audit", notice=notice, acknowledged=acknowledged)
+    return settings.override("report", disputes=disputes), erased
+
+
+def read_content(
+    settings: Settings, period: Period, erased: ErasedNames, *, interim: bool = False
+) -> tuple[Content, Studies]:
+    """The content, and what its studies were made from."""
+    # With the database closed, since a rollout takes minutes.
+    listed = read_listed(settings, hurried=interim, erase=erased.scrub)
+    with reading(settings) as connection:
+        # A period with no start is split at its last month, to say what has changed.
+        split = period.since or queries.value(connection, "matches/last_month", **period.days)
+        audit = audit_up_to(connection, settings, period, before(split) if split else None)
+        ledger = build_ledger(connection, period)
+        players = read_players(connection, period, audit, ledger)
+        if settings.report.anonymise:
+            anonymiser = Anonymiser(connection, settings, audit, players)
+            audit, ledger = anonymiser.audit(audit), anonymiser.ledger(ledger)
+            players = [anonymiser.player(row) for row in players]
+        found = read_studies(connection, settings, period, audit)
+        content = Content(
+            site=settings.site.name,
+            verify_url=settings.site.verify_url,
+            anonymised=settings.report.anonymise,
+            period=period,
+            audit_start=settings.audit.start,
+            compared_with=split,
+            audit=WordedAudit.of(audit),
+            hindsight=count_in_hindsight(connection, period),
+            long_runs=count_long_runs(connection, period),
+            players=list(map(WordedPlayerRow.of, players)),
+            ledger=WordedLedger.of(ledger),
+            studies=list(map(worded_study, found.studies)),
+            props=build_props(connection, settings, period, listed),
+            data=read_provenance(connection, settings, period),
+        )
+    return content, found

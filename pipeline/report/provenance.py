@@ -1,0 +1,102 @@
+"""Where the data came from, and what it takes to reproduce the report. No path is given whole."""
+
+import hashlib
+import platform
+import re
+from importlib.metadata import version
+from pathlib import PurePath
+from typing import Any
+
+from duckdb import DuckDBPyConnection
+
+from parsers.rules.met import built_in_tables
+from pipeline import __version__
+from pipeline.formats import counted
+from pipeline.period import Period
+from pipeline.privacy import Scrubber
+from pipeline.report.anonymise import withholding
+from pipeline.settings import Settings
+from pipeline.store import queries
+from pipeline.store.status import Rejection, RemovedForReason, Status, read_status
+
+_MAX_REJECTIONS = 50
+_LIBRARIES = ("duckdb", "numpy", "scipy", "pandas", "matplotlib")
+_FOLDERS = re.compile(r"(?<![\w./])/(?:[^/\s]+/)+")
+
+
+class Provenance(Status):
+    """The status of the whole archive, as it may be published."""
+
+    matches_in_period: int
+    fingerprint: str
+    versions: dict[str, str]
+    settings: dict[str, str]
+
+
+def read_provenance(
+    connection: DuckDBPyConnection, settings: Settings, period: Period
+) -> Provenance:
+    anonymise = settings.report.anonymise
+    status = read_status(connection, 0 if anonymise else _MAX_REJECTIONS)
+    public: dict[str, Any] = {
+        "rejections": [_without_folders(rejection) for rejection in status.rejections],
+        "left_out": [_without_folders(rejection) for rejection in status.left_out],
+        "removals": _without_names(connection, settings, status.removals),
+        "failures": [],  # The engine's messages are about the admin's machine.
+        "tables": sorted({_table_name(name, anonymise) for name in status.tables}),
+    }
+    return Provenance(
+        **(dict(status) | public),
+        matches_in_period=queries.value(connection, "matches/count", **period.days),
+        fingerprint=_fingerprint(connection, period),
+        versions={"pipeline": __version__, "Python": platform.python_version()}
+        | {library: version(library) for library in _LIBRARIES},
+        settings=_settings(settings, period),
+    )
+
+
+def _fingerprint(connection: DuckDBPyConnection, period: Period) -> str:
+    """Of the dice, plays and dates up to the period's end, and of the tables of results."""
+    lines = queries.column(connection, "matches/fingerprint_lines", until=period.until)
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()
+
+
+def _without_folders(rejection: Rejection) -> Rejection:
+    path = PurePath(rejection.path)
+    message = rejection.message.replace(f"{path.parent}/", "")
+    return Rejection(path=path.name, line=rejection.line, message=_FOLDERS.sub("", message))
+
+
+def _without_names(
+    connection: DuckDBPyConnection, settings: Settings, removals: list[RemovedForReason]
+) -> list[RemovedForReason]:
+    """A reason is the admin's free text, which may name a player or a file."""
+    hidden = withholding(connection, settings) if removals else Scrubber()
+    return [
+        removal.model_copy(update={"reason": hidden.scrub(_FOLDERS.sub("", removal.reason))})
+        for removal in removals
+    ]
+
+
+def _table_name(name: str, anonymise: bool) -> str:
+    if name.lower() in map(str.lower, built_in_tables()):
+        return name
+    return "the site’s own" if anonymise else PurePath(name).name
+
+
+def _settings(settings: Settings, period: Period) -> dict[str, str]:
+    """Those that change a result. Lists of accounts are given by their size."""
+    audit, players, anonymise = settings.audit, settings.players, settings.report.anonymise
+    return {
+        "report.period": period.name,
+        "report.anonymise": str(anonymise).lower(),
+        "analysis.met": _table_name(settings.analysis.met, anonymise),
+        "study.resign_chance": f"{settings.study.resign_chance:g}",
+        "audit.start": str(audit.start or "not set"),
+        "audit.settle_days": str(audit.settle_days),
+        "audit.ratings": audit.ratings,
+        "audit.group": counted(len(audit.group), "account"),
+        "audit.acknowledged": counted(len(audit.acknowledged), "review"),
+        "players.aliases": counted(len(players.aliases), "player"),
+        "players.shared": counted(len(players.shared), "name"),
+    }

@@ -1,0 +1,1 @@
+"""The answers to a player, in the player's words."""

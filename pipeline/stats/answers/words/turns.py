@@ -1,0 +1,144 @@
+"""The turns of a match that are worth a word: swings, runs, errors and turning points."""
+
+from collections.abc import Iterator, Sequence
+
+from parsers.rules.model import Turn
+from parsers.rules.notation import format_steps
+from pipeline.answer import Answer, Sentence, Table, Weight
+from pipeline.formats import counted, number, one_in, signed
+from pipeline.notation import write_play
+from pipeline.stats.answers.match import CubeError, MatchReview, Swing, largest_errors
+from pipeline.stats.answers.match_runs import Run
+from pipeline.stats.answers.match_story import BetterPlay, TurningPoint
+from pipeline.stats.answers.streaks import MatchShare
+
+_CUBE_ACTIONS = {"double": "doubles", "take": "takes", "drop": "passes"}
+_NO_PLAY = {"unplayed": "not played", "missing": "not in the log"}
+_BLUNDER = 0.08
+_LISTED_ERRORS = 6
+
+
+def amount(value: float, length: int) -> str:
+    """The size of a change in the chance to win the match, or in money play of the points."""
+    if not length:
+        return f"{abs(value):.2f} points"
+    return f"{abs(value):.0%}" if abs(value) >= 0.095 else f"{abs(value):.1%}"
+
+
+def chief_moments(review: MatchReview, names: Sequence[str]) -> Iterator[Sentence]:
+    """The longest runs, a blunder with the cube, and the largest swing."""
+    for kind in sorted({each.kind for each in review.runs}):
+        longest = max((each for each in review.runs if each.kind == kind), key=lambda r: r.length)
+        yield Sentence(f"A long run: {run(longest, names)}.", Weight.ESSENTIAL)
+    for error in largest_errors(review.cube_errors, 1):
+        if error.error >= _BLUNDER:
+            yield Sentence(f"The largest cube error: {cube_error(error, names)}.", Weight.EXTRA)
+    for swing in review.swings[:1]:
+        yield Sentence(
+            f"The largest swing: {names[swing.seat]}'s {swing.roll} in game {swing.game}, turn "
+            f"{swing.turn}, {_worth(swing, review.match_length)}.",
+            Weight.EXTRA,
+        )
+
+
+def _worth(swing: Swing, length: int) -> str:
+    return f"{'gaining' if swing.luck > 0 else 'costing'} {amount(swing.luck_mwc, length)}"
+
+
+def run(found: Run, names: Sequence[str]) -> str:
+    did = (
+        f"rolled {found.length} doubles"
+        if found.kind == "doubles"
+        else f"danced {found.length} times"
+    )
+    return f"{names[found.seat]} {did} in a row in game {found.game}"
+
+
+def run_share(share: MatchShare) -> str:
+    """How common a run of that length is."""
+    holding, matches = share
+    count = f"{holding:,} of the archive's {counted(matches, 'match')} when this page was written"
+    if holding < 2 or 2 * holding > matches:
+        return f"A run at least this long stood in {count}."
+    rarity = one_in(holding / matches, "match").capitalize()
+    return f"{rarity} holds a run at least this long: {count}."
+
+
+def cube_error(error: CubeError, names: Sequence[str]) -> str:
+    return f"{names[error.seat]} in game {error.game}, turn {error.turn} ({error.mistake})"
+
+
+def play_made(turn: Turn) -> str:
+    """What the player did at a turn."""
+    if turn.kind != "roll":
+        return _CUBE_ACTIONS[turn.kind]
+    if turn.steps is None or turn.play in _NO_PLAY:
+        return _NO_PLAY.get(turn.play or "", _NO_PLAY["missing"])
+    if turn.board and turn.play == "legal":
+        return write_play(turn.board, turn.steps)
+    return (format_steps(turn.steps) or "no move") + " (illegal)" * (turn.play == "illegal")
+
+
+def turning_point(
+    point: TurningPoint, better: BetterPlay | None, names: Sequence[str], length: int
+) -> Answer:
+    step, turn = point.step, point.step.turn
+    of_what = " of the match" if length else ""
+    if point.kind == "play":
+        deed = "misplays"
+        text = f"Playing {play_made(turn)} cost {amount(step.move_error or 0, length)}{of_what}."
+        if better:
+            text += f" GNU Backgammon plays {better.notation} ({better.plies}-ply)."
+    else:
+        luck = step.luck or 0
+        deed = "rolls a lucky" if luck > 0 else "rolls an unlucky"
+        text = (
+            f"Against an average roll it {'gained' if luck > 0 else 'cost'} "
+            f"{amount(luck, length)}{of_what}. The play: {play_made(turn)}."
+        )
+    return Answer(f"{names[turn.seat]} {deed} {turn.high}-{turn.low}", [Sentence(text)])
+
+
+def listings(review: MatchReview, names: Sequence[str]) -> Iterator[Answer]:
+    """For the terminal, where a page has boards and its list of turns."""
+    yield Answer(
+        "The rolls",
+        figures=[
+            Sentence(
+                f"Game {game + 1}, {name}: {' '.join(side.dice[game]) or 'none'}", Weight.ADMIN
+            )
+            for game in range(review.games)
+            for name, side in zip(names, review.players, strict=True)
+        ],
+    )
+    if review.swings:
+        rows = [
+            (
+                *map(str, (each.game, each.turn, names[each.seat], each.roll)),
+                signed(each.luck, 3),
+                _worth(each, review.match_length),
+                each.position or "",
+            )
+            for each in review.swings
+        ]
+        headings = ("Game", "Turn", "Player", "Roll", "Luck", "Worth", "Position")
+        table = Table(headings, rows, left=(2, 5, 6), weight=Weight.ADMIN)
+        yield Answer("The rolls that swung it most", tables=[table])
+    if review.plies is not None:
+        yield Answer(
+            "Cube errors, largest first" if review.cube_errors else "There was no cube error",
+            figures=[Sentence(line, Weight.ADMIN) for line in _cube_errors(review, names)],
+        )
+
+
+def _cube_errors(review: MatchReview, names: Sequence[str]) -> Iterator[str]:
+    listed = largest_errors(review.cube_errors, _LISTED_ERRORS)
+    for error in listed:
+        text = f"{cube_error(error, names)}, costing {number(error.error, 3)}"
+        if error.dispute:
+            text += f": pipeline prop {error.position} --dispute {error.dispute}"
+        elif error.position:
+            text += f": {error.position} (no prop: the cube was not there to be turned)"
+        yield text
+    if more := len(review.cube_errors) - len(listed):
+        yield f"and {more:,} smaller or repeated; --json lists them all."

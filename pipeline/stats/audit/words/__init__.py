@@ -1,0 +1,1 @@
+"""The audit in words that a player can read."""

@@ -1,0 +1,1 @@
+"""The study in words, beside the published results."""
