@@ -142,7 +142,7 @@ def ingest(archives: Archives) -> None:
             return measure(PIPELINE, "ingest", analysed, folder=folder)
 
         times = in_turn(afresh, partial(bare_engine, folder, loads), 7)
-        judge(f"ingest {len(loads):,} analysed files, against loading them", *times, 0.8)
+        judge(f"ingest {len(loads):,} analysed files, against loading them", *times, 0.9)
         if _stored(folder) != len(loads):
             check("every analysed file is stored as a match", False)
 

@@ -121,6 +121,13 @@ def gnubg():
     return find_engine() or pytest.skip("GNU Backgammon is not installed")
 
 
+@pytest.fixture(autouse=True)
+def _engine_on_request(request, monkeypatch):
+    """A test finds the engine only if it asks for `gnubg`."""
+    if "gnubg" not in request.fixturenames:
+        monkeypatch.setenv("PIPELINE_GNUBG", "/nonexistent/gnubg")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _no_study_figures():
     with study_figures(drawn=False):
@@ -131,11 +138,6 @@ def _no_study_figures():
 def with_study_figures():
     with study_figures(drawn=True):
         yield
-
-
-@pytest.fixture
-def no_engine(monkeypatch):
-    monkeypatch.setenv("PIPELINE_GNUBG", "/nonexistent/gnubg")
 
 
 @pytest.fixture(scope="session")

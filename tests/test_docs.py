@@ -7,7 +7,7 @@ from pipeline.settings import Settings
 from scripts.command_reference import reference
 from tests.support.paths import ROOT
 
-PAGES = {path: path.read_text() for path in (ROOT / "README.md", *ROOT.glob("docs/*.md"))}
+PAGES = {path: path.read_text() for path in (*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"))}
 
 
 def test_every_command_and_option_is_documented(cli):

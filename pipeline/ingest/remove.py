@@ -28,9 +28,9 @@ from pipeline.store.erased import ErasedNames
 from pipeline.store.lock import run_lock
 from pipeline.store.matches import load_matches
 from pipeline.store.removed import (
-    Label,
+    RemovalNote,
     delete_removed,
-    load_labels,
+    load_notes,
     load_removed,
     next_removed_key,
     save_removed,
@@ -159,7 +159,9 @@ def _take_out(connection: DuckDBPyConnection, ids: dict[int, str], reason: str) 
     moved = {key: first - number for number, key in enumerate(ids)}
     matches = {moved[key]: match for key, match in load_matches(connection, ids).items()}
     around = neighbours(connection, ids) - ids.keys()
-    save_removed(connection, matches, {moved[key]: Label(ids[key], reason, now) for key in ids})
+    save_removed(
+        connection, matches, {moved[key]: RemovalNote(ids[key], reason, now) for key in ids}
+    )
     delete_matches(connection, ids)
     relink(connection, moved)
     mark_repeats(connection, around)
@@ -167,7 +169,7 @@ def _take_out(connection: DuckDBPyConnection, ids: dict[int, str], reason: str) 
 
 def _restore(connection: DuckDBPyConnection, keys: list[int], settings: Settings) -> None:
     met = load_met(settings.analysis.met)
-    matches, labels = load_removed(connection, keys), load_labels(connection, keys)
+    matches, labels = load_removed(connection, keys), load_notes(connection, keys)
     rows = to_rows([matches[key] for key in keys], met)
     for key, row in zip(keys, rows.small["stored_matches"], strict=True):
         row["match_id"] = labels[key].match_id

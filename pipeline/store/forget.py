@@ -15,7 +15,7 @@ from pipeline.store.connection import ensure_database, reading, rewrite, writing
 from pipeline.store.erased import ErasedNames
 from pipeline.store.lock import run_lock
 from pipeline.store.matches import load_outlines
-from pipeline.store.removed import load_labels, load_removed, save_removed
+from pipeline.store.removed import load_notes, load_removed, save_removed
 from pipeline.store.sums import mark_stale
 from pipeline.store.tables import incoming, insert, key_list
 
@@ -140,7 +140,7 @@ def _rename_removed(connection: DuckDBPyConnection, erased: ErasedNames) -> None
         matches = load_removed(connection, keys[start : start + _MATCHES_AT_ONCE])
         for match in matches.values():
             erased.scrub_match(match)
-        save_removed(connection, matches, load_labels(connection, matches))
+        save_removed(connection, matches, load_notes(connection, matches))
 
 
 def _scrub(connection: DuckDBPyConnection, erased: ErasedNames, sought: set[str]) -> None:

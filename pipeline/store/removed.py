@@ -15,7 +15,7 @@ from pipeline.store.outline import Outline
 from pipeline.store.tables import insert, key_list
 
 
-class Label(NamedTuple):
+class RemovalNote(NamedTuple):
     """What is noted of a match when it is taken out."""
 
     match_id: str
@@ -29,12 +29,12 @@ def _json() -> TypeAdapter[list[Match]]:
     return TypeAdapter(list[Match], config=bytes_as_text)
 
 
-def load_labels(connection: DuckDBPyConnection, keys: Collection[int]) -> dict[int, Label]:
+def load_notes(connection: DuckDBPyConnection, keys: Collection[int]) -> dict[int, RemovalNote]:
     found = connection.sql(
         f"""select match_key, match_id, reason, removed_at
             from removed_matches where {key_list(keys)}"""
     )
-    return {key: Label(*label) for key, *label in found.fetchall()}
+    return {key: RemovalNote(*label) for key, *label in found.fetchall()}
 
 
 def load_removed(connection: DuckDBPyConnection, keys: Collection[int]) -> dict[int, Match]:
@@ -55,7 +55,7 @@ def next_removed_key(connection: DuckDBPyConnection) -> int:
 
 
 def save_removed(
-    connection: DuckDBPyConnection, matches: Mapping[int, Match], labels: Mapping[int, Label]
+    connection: DuckDBPyConnection, matches: Mapping[int, Match], labels: Mapping[int, RemovalNote]
 ) -> None:
     """Keep matches under these keys, in the place of what the keys held."""
     delete_removed(connection, matches)

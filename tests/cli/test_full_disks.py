@@ -40,7 +40,7 @@ def test_no_room_for_the_database_to_grow(cli, many_undisturbed, tmp_path):
     assert contents("archive.duckdb") == many_undisturbed
 
 
-def test_a_disk_that_is_really_full(cli, no_engine, many_undisturbed, tmp_path):
+def test_a_disk_that_is_really_full(cli, many_undisturbed, tmp_path):
     mount = small_disk(tmp_path / "disk", "24m")
     (tmp_path / "pipeline.toml").write_text("[report]\npages = false")
     run = f"{sys.executable} -m pipeline run --db disk/a.duckdb --out disk/reports"

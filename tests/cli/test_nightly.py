@@ -21,7 +21,7 @@ from tests.support.generator import extra_doubles, generate, write_matches
 
 
 @pytest.mark.slow
-def test_the_page_comes_before_a_long_analysis(cli, no_engine, tmp_path, monkeypatch):
+def test_the_page_comes_before_a_long_analysis(cli, tmp_path, monkeypatch):
     def analyse(*args, **options):
         seen.update(page=(tmp_path / "reports/index.html").read_text(), files=os.listdir("reports"))
 
@@ -98,7 +98,6 @@ def test_the_mail_leads_with_the_finding_and_no_line_is_forged(capsys, tmp_path,
     ]
 
 
-@pytest.mark.usefixtures("no_engine")
 @pytest.mark.slow
 def test_a_database_that_has_gone_is_not_replaced_in_silence(cli, tmp_path):
     def night():

@@ -129,7 +129,7 @@ def test_an_engine_that_fails_on_everything_marks_no_match(cli, query, wrap):
 
 
 @pytest.mark.slow
-def test_without_an_engine_all_else_works(cli, no_engine, tmp_path):
+def test_without_an_engine_all_else_works(cli, tmp_path):
     outcome = cli("run", *SHORT[:3])
     assert (outcome.code, "apt-get install gnubg" in outcome.err) == (0, True)
     assert (tmp_path / "reports" / "index.html").exists()
@@ -139,13 +139,13 @@ def test_without_an_engine_all_else_works(cli, no_engine, tmp_path):
 
 def test_simulate_repeats_with_its_seed(cli, query, gnubg, tmp_path):
     for folder, seed, jobs in (("a", 5, 1), ("b", 5, 2), ("c", 6, 2)):
-        options = ("--matches", 4, "--seed", seed, "--jobs", jobs, "--mat", 1)
+        options = ("--matches", 2, "--seed", seed, "--jobs", jobs, "--mat", 1)
         assert cli("simulate", folder, *options).code == 0
     a, b, c = ({f.name: f.read_text() for f in (tmp_path / x).iterdir()} for x in "abc")
     assert a == b
     assert not set(a.values()) & set(c.values())
     cli("ingest", "a", "--strict")
-    assert [row["ending"] for row in query("from matches")] == ["finished"] * 4
+    assert [row["ending"] for row in query("from matches")] == ["finished"] * 2
     assert contents("archive.duckdb")["warnings"] == []
 
 

@@ -107,7 +107,7 @@ def test_the_roll_that_the_engines_import_repeats_counts_once(real_matches, gnub
     assert "missing_turn" not in {note.code for note in match.notes}
 
 
-def test_a_transcript_with_66_for_every_dance_is_noted_and_no_alarm(cli, real_matches, no_engine):
+def test_a_transcript_with_66_for_every_dance_is_noted_and_no_alarm(cli, real_matches):
     assert cli("ingest", real_matches / "club" / "06.mat").code == 0
     noted = cli("query", "select game from warnings where code = 'stock_roll'", "--format", "json")
     assert {"game": 11} in noted.json

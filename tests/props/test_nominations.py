@@ -47,6 +47,11 @@ def folder(gnubg, tmp_path_factory):
     return folder
 
 
+@pytest.fixture
+def no_engine(monkeypatch):
+    monkeypatch.setenv("PIPELINE_GNUBG", "/nonexistent/gnubg")
+
+
 def nominations(folder, **period):
     return section(Settings(db=folder / "archive.duckdb"), resolve_period(**period)).nominations
 

@@ -14,8 +14,6 @@ from pipeline.props.words.opinion import worded_opinion
 from pipeline.render.text_board import text_board
 from tests.support.positions import ARTICLE, random_positions
 
-pytestmark = pytest.mark.usefixtures("no_engine")
-
 PLAYS = ("--dispute", "play", "--dice", "6-3", "--play", "13/4*", "--play", "16/7")
 SIDES = ("--sides", "Ann", "Bob")
 

@@ -17,8 +17,6 @@ from pipeline.props.plays import read_play
 from pipeline.props.position import PropError
 from tests.support.positions import ARTICLE, random_position
 
-pytestmark = pytest.mark.usefixtures("no_engine")
-
 EXAMPLE = "--length 5 --score 2-1 --met snowie"
 PLAYS = "--dispute play --dice 63 --play 13/4* --play 16/7"
 

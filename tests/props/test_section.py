@@ -74,7 +74,7 @@ def test_the_sample_file_has_the_articles_prop(gnubg, listed):
     ],
     ids=range(11),
 )
-def test_one_bad_dispute_does_not_stop_the_rest(no_engine, listed, bad, cause):
+def test_one_bad_dispute_does_not_stop_the_rest(listed, bad, cause):
     props = listed(f"{GOOD}[[dispute]]\n{bad}\n{GOOD}")
     assert [shown.title for shown in props.disputes] == ["Dispute 1", "Dispute 3"]
     (warning,) = props.warnings
@@ -87,7 +87,7 @@ def test_one_bad_dispute_does_not_stop_the_rest(no_engine, listed, bad, cause):
     ("text", "cause"),
     [(None, "No such file"), ("[[dispute]\n", "line 1"), ("kind = 'take'", "[[dispute]]")],
 )
-def test_an_unreadable_file_is_a_warning(no_engine, listed, text, cause):
+def test_an_unreadable_file_is_a_warning(listed, text, cause):
     (warning,) = listed(text).warnings
     assert "zelda-disputes.toml" in warning
     assert cause in warning
@@ -95,7 +95,7 @@ def test_an_unreadable_file_is_a_warning(no_engine, listed, text, cause):
     assert "zelda" not in warning
 
 
-def test_values_as_people_type_them(no_engine, listed):
+def test_values_as_people_type_them(listed):
     (shown,) = listed(
         f'[[dispute]]\ntitle = ""\nposition = " {ARTICLE} "\nkind = "Too good"\n'
         'length = "5"\nscore = [2, 1]\nstake = "10"\ntable = "SNOWIE"\ndice = 63\n'
@@ -103,14 +103,14 @@ def test_values_as_people_type_them(no_engine, listed):
     assert (shown.title, shown.prop.fee) == ("Dispute 1", approx(3.28))
 
 
-def test_names_stay_text(no_engine, listed):
+def test_names_stay_text(listed):
     html = render(listed(f'{GOOD}title = "<script>x</script>"\nsides = ["<b>{{{{ 1 }}}}", "将棋"]'))
     assert "<script>" not in html
     assert "&lt;b&gt;{{ 1 }}, who would take" in html
     assert "将棋 pays" in html
 
 
-def test_anonymise_leaves_no_name(no_engine, listed, tmp_path):
+def test_anonymise_leaves_no_name(listed, tmp_path):
     (tmp_path / "zelda.xml").write_bytes(load_met("snowie").xml)
     text = (
         f'{GOOD}title = "ZELDA v Q-man"\nsides = ["Zelda", "Quincy"]\n'
@@ -175,7 +175,7 @@ def test_what_root_keeps_belongs_to_the_databases_owner(tmp_path):
     assert [path.stat().st_uid for path in tmp_path.rglob("*")] == [65534] * 3
 
 
-def test_the_section_fits_a_phone(no_engine, listed):
+def test_the_section_fits_a_phone(listed):
     chromium = shutil.which("chromium") or pytest.skip("Chromium is not installed")
     from playwright.sync_api import sync_playwright
 

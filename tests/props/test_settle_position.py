@@ -126,7 +126,7 @@ def test_at_a_score_a_pass_settles_for_the_match_equity_after_it(cli, gnubg):
         (EXERCISE, 1, "GNU Backgammon was not found"),
     ],
 )
-def test_bad_input_says_which(cli, no_engine, options, code, cause):
+def test_bad_input_says_which(cli, options, code, cause):
     outcome = cli("settle", *options)
     assert (outcome.code, outcome.out) == (code, "")
     assert cause in outcome.err

@@ -19,7 +19,7 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-def out(cli, tmp_path_factory, monkeypatch, no_engine):
+def out(cli, tmp_path_factory, monkeypatch):
     return copy_club(tmp_path_factory)
 
 

@@ -30,7 +30,7 @@ def visit(browser):  # noqa: F811
 
 
 @pytest.fixture
-def out(tmp_path_factory, tmp_path, monkeypatch, no_engine):
+def out(tmp_path_factory, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     return copy_club(tmp_path_factory)
 

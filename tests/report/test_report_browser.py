@@ -36,7 +36,7 @@ def index(loaded):
 
 
 @pytest.fixture
-def club(tmp_path_factory, tmp_path, monkeypatch, no_engine):
+def club(tmp_path_factory, tmp_path, monkeypatch):
     """Write the small club's report again, with these `report` settings."""
     monkeypatch.chdir(tmp_path)
     copy_club(tmp_path_factory)
@@ -140,7 +140,7 @@ def test_so_it_is_without_one(visit, club, monkeypatch, verdict, headline, perio
 
 @pytest.mark.parametrize("headline", ["Needs review", "Not enough data"])
 def test_the_admins_long_texts_and_many_disputes_stay_folded(
-    visit, tmp_path, monkeypatch, no_engine, headline
+    visit, tmp_path, monkeypatch, headline
 ):
     essay = "we looked into it " * 60 + "at last"
     disputes = tmp_path / "disputes.toml"

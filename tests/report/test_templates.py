@@ -12,7 +12,7 @@ from tests.support.paths import ROOT
 
 
 @pytest.fixture
-def own(cli, tmp_path_factory, no_engine):
+def own(cli, tmp_path_factory):
     """Write one of the admin's templates, beside a club that has a report."""
     copy_club(tmp_path_factory)
     Path("pipeline.toml").write_text('report.templates = "own"\nsite.name = "Club"')

@@ -12,7 +12,7 @@ from pipeline.settings import Settings
 from pipeline.store.connection import reading
 from tests.support.seeded import COMMITMENT, SEED, altered, dice_of, played
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_engine")]
+pytestmark = pytest.mark.slow
 
 
 class Site:

@@ -34,7 +34,7 @@ def file(tmp_path):
     return g.write_matches(tmp_path, [MATCH])[0]
 
 
-def test_a_file_needs_neither_database_nor_engine(cli, tmp_path, file, no_engine):
+def test_a_file_needs_neither_database_nor_engine(cli, tmp_path, file):
     review = cli("match", file, "--json").json
     assert (review["is_stored"], review["net_luck"], review["swings"]) == (False, None, [])
     assert any("not found" in note for note in review["notes"])
@@ -96,7 +96,7 @@ def test_a_match_reads_the_same_stored_waiting_or_not_stored(cli, tmp_path, file
     assert sql(tmp_path / "archive.duckdb", "select analysis from matches") == [("waiting",)]
 
 
-def test_what_is_not_one_match_is_refused_with_the_cause(cli, tmp_path, file, no_engine):
+def test_what_is_not_one_match_is_refused_with_the_cause(cli, tmp_path, file):
     store(tmp_path, [])
     (tmp_path / "cut.sgf").write_text(file.read_text()[:60])
     (tmp_path / "two.sgf").write_text("".join(map(write_sgf, g.generate(2))))
@@ -146,7 +146,7 @@ def test_long_runs_are_those_of_the_stored_sums(tmp_path):
     assert shares.share("doubles", 4).holding
 
 
-def test_a_match_is_found_by_the_sites_number_and_by_its_players(cli, query, tmp_path, no_engine):
+def test_a_match_is_found_by_the_sites_number_and_by_its_players(cli, query, tmp_path):
     first = g.generate(2, 1, players=("ann", "bob"), lengths=(1,))
     second = g.generate(1, 2, players=("ann", "cyd"), lengths=(1,), start=datetime(2025, 6, 1))
     db = store(tmp_path, first + second)
@@ -164,7 +164,7 @@ def test_a_match_is_found_by_the_sites_number_and_by_its_players(cli, query, tmp
     assert row["path"].endswith("match-00002.sgf")
 
 
-def test_the_page_shows_where_a_roll_is_unknown(cli, file, no_engine):
+def test_the_page_shows_where_a_roll_is_unknown(cli, file):
     file.write_text(file.read_text().replace(";B[55", ";B[75", 1))
     cli("ingest", file)
     page = Path("reports", cli("match", file, "--page", "--json").json["page"]).read_text()

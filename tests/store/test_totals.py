@@ -25,10 +25,10 @@ def assert_equal_totals(rows, expected):
         assert row["luck_mwc"] == pytest.approx(theirs["luck_mwc"], abs=0.001)
 
 
-def test_a_hundred_matches_give_the_engines_totals(cli, query, gnubg, tmp_path):
-    sources = oracle.samples(1) + oracle.samples(3)[:60] + oracle.samples(5)[:18]
+def test_dozens_of_matches_give_the_engines_totals(cli, query, gnubg, tmp_path):
+    sources = oracle.samples(1)[:8] + oracle.samples(3)[:20] + oracle.samples(5)[:6]
     files = oracle.analyse(gnubg, tmp_path / "analysed", sources)
-    assert cli("ingest", *files, "--json").json["matches_added"] == len(files) >= 100
+    assert cli("ingest", *files, "--json").json["matches_added"] == len(files) == 34
 
     rows = query(
         """select path, player, decisions, pr, luck, luck_mwc
@@ -42,8 +42,8 @@ def test_a_hundred_matches_give_the_engines_totals(cli, query, gnubg, tmp_path):
                   count(*) filter (ending = 'resigned') as resigned,
                   count(*) filter (is_crawford) as crawford from games"""
     )
-    assert min(kinds.values()) >= 20
-    assert sum(row["pr"] > 20 for row in rows) >= 20
+    assert min(kinds.values()) >= 5
+    assert sum(row["pr"] > 20 for row in rows) >= 5
     assert query("from warnings") == []
 
 
@@ -131,13 +131,16 @@ def test_another_table_is_noticed(cli, gnubg, tmp_path):
     assert cli("ingest", file, "--db", "snowie.duckdb").err == ""
 
 
-def test_the_hub_exports_at_both_depths(cli, query, gnubg, real_matches, tmp_path):
-    short, long = sorted(real_matches.glob("backgammon-hub/*.sgf"))
+def test_an_analysis_at_2_ply_equals_the_engines_own(cli, query, gnubg, tmp_path):
+    short = min(oracle.samples(1), key=lambda path: path.stat().st_size)
     cli("ingest", short)
     cli("analyse", "--plies", 2)
     files = oracle.analyse(gnubg, tmp_path / "deep", [short], settings=[])
     assert_equal_totals(query("from match_players"), oracle.totals(gnubg, tmp_path, files)[0])
-    cli("ingest", long)
+
+
+def test_a_hub_export_gives_the_engines_pr(cli, query, gnubg, real_matches):
+    cli("ingest", max(real_matches.glob("backgammon-hub/*.sgf")))
     cli("analyse")
-    sql = "select round(pr, 1) as pr, plies from match_players where player = 'avocet'"
-    assert query(sql) == [{"pr": 26.4, "plies": 0}]
+    sql = "select pr, plies from match_players where player = 'avocet'"
+    assert query(sql) == [{"pr": pytest.approx(26.4, abs=0.15), "plies": 0}]

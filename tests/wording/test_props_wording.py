@@ -12,7 +12,7 @@ NAMED = "--sides Ann Bob --stake 5"
 LAST_ROLL = gnubg_id(Position(make_board({5: 1, 2: 1}, {1: 1})))
 
 
-def test_each_kind_of_dispute(said, golden, no_engine):
+def test_each_kind_of_dispute(said, golden):
     texts = said(
         f"prop {ARTICLE} --dispute too-good --length 5 --score 2-1 --met snowie",
         f"prop {ARTICLE} --dispute take --length 5 --score 1-3 --format markdown",

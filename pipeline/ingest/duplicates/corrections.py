@@ -10,7 +10,7 @@ from pipeline.ingest.duplicates.merge import (
     take_luck,
 )
 from pipeline.ingest.duplicates.sameness import Overlap
-from pipeline.ingest.duplicates.slips import Comparison, compare, is_one_occasion, pair_games
+from pipeline.ingest.duplicates.slips import TurnCounts, compare, is_one_occasion, pair_games
 from pipeline.names import Players, name_key
 from pipeline.store.outline import TELLING_ROLLS, Outline, swap_seats, trail
 
@@ -39,7 +39,7 @@ def find_correction(stored: Match, read: Match, players: Players, is_edit: bool)
     return overlap if _is_correction(comparison, changes, renamed) else None
 
 
-def _is_correction(comparison: Comparison, changes: int, renamed: int) -> bool:
+def _is_correction(comparison: TurnCounts, changes: int, renamed: int) -> bool:
     """`changes` counts those to the names, to the date and to the length."""
     equal, different = comparison.equal, comparison.different
     if equal < TELLING_ROLLS:

@@ -7,7 +7,7 @@ from zlib import crc32
 from parsers.formats import FORMATS
 from parsers.rules.model import Game, Header, Match, Note
 from pipeline.ingest.duplicates.sameness import Overlap
-from pipeline.ingest.duplicates.slips import Comparison, is_played_alike
+from pipeline.ingest.duplicates.slips import TurnCounts, is_played_alike
 from pipeline.names import Players
 from pipeline.store.matches import check_again
 from pipeline.store.outline import swap_seats, trail
@@ -18,7 +18,7 @@ _CUT_NOTES = ("cut_off", "missing_games")
 _MOST_DISAGREEMENTS = 10
 
 
-def disagreements(comparison: Comparison) -> list[Note]:
+def disagreements(comparison: TurnCounts) -> list[Note]:
     """A warning for each place where two copies differ."""
     return [
         Note(

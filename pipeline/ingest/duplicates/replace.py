@@ -12,7 +12,7 @@ from parsers.rules.model import Match
 from pipeline.seeds.stored import follow_ids
 from pipeline.store.matches import load_matches, load_outlines
 from pipeline.store.outline import Outline
-from pipeline.store.removed import delete_removed, load_labels, load_removed, save_removed
+from pipeline.store.removed import delete_removed, load_notes, load_removed, save_removed
 from pipeline.store.rows import to_rows
 from pipeline.store.tables import delete_matches, incoming, insert_matches, key_list
 
@@ -66,7 +66,7 @@ def replace(
     moved = {key: new for new, each in enumerate(stored, offset) for key in each.keys}
 
     if removed := {min(each.keys): each for each in replacements if min(each.keys) < 0}:
-        labels = load_labels(connection, removed)
+        labels = load_notes(connection, removed)
         delete_removed(connection, [key for key in members if key < 0])
         save_removed(connection, {key: each.match for key, each in removed.items()}, labels)
         moved |= {key: new for new, each in removed.items() for key in each.keys}

@@ -20,7 +20,7 @@ _LONG_AGREEMENT = 30
 
 
 @dataclass
-class Comparison:
+class TurnCounts:
     """Counts of turns, over the games that two records both hold."""
 
     equal: int = 0
@@ -69,8 +69,8 @@ class Comparison:
         self.equal_since = 0
 
 
-def compare(first: Match, second: Match, overlap: Overlap) -> Comparison:
-    comparison = Comparison()
+def compare(first: Match, second: Match, overlap: Overlap) -> TurnCounts:
+    comparison = TurnCounts()
     for number, (i, j) in enumerate(overlap.games, 1):
         if i is not None and j is not None:
             _compare_games(first.games[i], second.games[j], overlap.swapped, number, comparison)
@@ -79,7 +79,7 @@ def compare(first: Match, second: Match, overlap: Overlap) -> Comparison:
 
 def is_played_alike(first: Game, second: Game) -> bool:
     """Whether two records of a game have the same turns, as far as both go."""
-    comparison = Comparison()
+    comparison = TurnCounts()
     _compare_games(first, second, False, 1, comparison)
     return all(turn == 0 for _, turn in comparison.places)
 
@@ -136,7 +136,7 @@ def _written(game: Game, other: Game, swapped: bool) -> list[tuple[object, ...]]
 
 
 def _compare_games(
-    first: Game, second: Game, swapped: bool, number: int, comparison: Comparison
+    first: Game, second: Game, swapped: bool, number: int, comparison: TurnCounts
 ) -> None:
     ours, theirs = _written(first, second, False), _written(second, first, swapped)
     short, long = sorted((first, second), key=lambda game: len(game.turns))

@@ -34,7 +34,7 @@ def test_fair_dice_are_consistent(cli, fair_db):
     assert (with_group.verdict, with_group.hidden_rolls > 20) == ("consistent", True)
 
 
-def test_what_cannot_run_is_listed_with_the_reason(cli, golden, fair_db, no_engine):
+def test_what_cannot_run_is_listed_with_the_reason(cli, golden, fair_db):
     skipped = {t.name: t.reason for t in audit_of(fair_db).tests if t.status == "not run"}
     assert len(skipped) == 11 + 4 + 2 + 2
     assert "luck values" in skipped["luck"]
