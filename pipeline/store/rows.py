@@ -14,6 +14,7 @@ from parsers.rules.model import Game, Match, Setup, Turn
 from parsers.rules.notation import format_steps
 from pipeline.store.context import Column, board_context, dice_context
 from pipeline.store.outline import Outline, dice_of, seat_first_actor_first
+from pipeline.store.standings import GameResult, standings
 
 Row = dict[str, object]
 
@@ -57,7 +58,9 @@ def to_rows(matches: Sequence[Match], met: MatchEquityTable) -> Rows:
             )
         )
         small["stored_games"] += (
-            {"match_key": key, "game": number, **_game_row(game, sketch.trail)}
+            {"match_key": key, "game": number}
+            | _game_row(game, sketch.trail)
+            | analysis_row(game, header.length, met)
             for number, (game, sketch) in enumerate(zip(match.games, outline.games, strict=True), 1)
         )
         small["stored_warnings"] += ({"match_key": key, **note._asdict()} for note in match.notes)
@@ -122,7 +125,6 @@ def _game_row(game: Game, trail: str) -> Row:
         "dice": dice[opens:],
         "trail": trail,
         "is_repeat": False,
-        **analysis_row(game),
     }
 
 
@@ -149,12 +151,24 @@ def has_luck(game: Game) -> bool:
     return all(t.luck is not None for t in game.turns if t.kind == "roll" and t.board is not None)
 
 
-def analysis_row(game: Game) -> Row:
+def analysis_row(game: Game, length: int, met: MatchEquityTable) -> Row:
     """The columns of `stored_games` that an analysis changes."""
     last = next((turn for turn in reversed(game.turns) if turn.win_chance is not None), None)
     loser_chance = None
     if last is not None and last.win_chance is not None and game.winner is not None:
         loser_chance = 1 - last.win_chance if last.seat == game.winner else last.win_chance
+    assert game.next_turn is not None
+    result = GameResult(
+        length,
+        *game.score,
+        is_crawford=bool(game.crawford),
+        ending=game.ending,
+        winner=game.winner,
+        points=game.points,
+        final_cube=game.next_turn.cube,
+        rolls=[turn.kind for turn in game.turns].count("roll"),
+        loser_chance=loser_chance,
+    )
     return {
         "plies": game.plies,
         "engine": game.engine,
@@ -163,6 +177,7 @@ def analysis_row(game: Game) -> Row:
         "has_luck_range": not needs_luck_range(game),
         "has_lucky_rolls": rolls_after_takes(game).keys() <= game.lucky_rolls.keys(),
         "loser_chance": loser_chance,
+        **standings(result, met),
     }
 
 

@@ -8,6 +8,7 @@ from pipeline.errors import StoreError
 from pipeline.store import queries, sums
 from pipeline.store.definitions import definitions, digests
 from pipeline.store.queries import script, scripts_in
+from pipeline.store.tables import fill_standings
 
 
 def schema_version() -> int:
@@ -50,6 +51,7 @@ def upgrade(connection: DuckDBPyConnection, path: Path) -> None:
         connection.begin()
         for migration in list(scripts_in("migrations").values())[version:]:
             connection.execute(migration)
+        fill_standings(connection)
         _define(connection, with_sums=sums_digest != digests()[1])
         connection.execute(
             "create or replace table schema_version as "

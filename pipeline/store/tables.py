@@ -6,10 +6,11 @@ from contextlib import contextmanager
 import numpy as np
 from duckdb import DuckDBPyConnection
 
-from parsers.rules.met import MatchEquityTable
+from parsers.rules.met import DEFAULT_MET, MatchEquityTable, built_in_tables, load_met
 from parsers.rules.model import Match
 from pipeline.store.context import Column
 from pipeline.store.rows import ANALYSIS_COLUMNS, KINDS, PLAYS, Rows, analysis_row, turn_columns
+from pipeline.store.standings import GameResult, standings
 from pipeline.store.sums import mark_stale
 from pipeline.store.variables import integer_list
 
@@ -116,7 +117,7 @@ def update_analysis(
     if not matches:
         return
     games = [
-        {"match_key": key, "game": number, **analysis_row(game)}
+        {"match_key": key, "game": number, **analysis_row(game, match.header.length, met)}
         for key, match in matches.items()
         for number, game in enumerate(match.games, 1)
     ]
@@ -131,3 +132,23 @@ def update_analysis(
         _update(connection, "turns", place, changed)
     mark_stale(connection, matches)
     connection.execute(f"update stored_matches set met = ? where {key_list(matches)}", [met.name])
+
+
+def fill_standings(connection: DuckDBPyConnection) -> None:
+    """For games stored before there were any. A table from a file is known only by its name, so
+    the default stands in for it."""
+    found = connection.sql(
+        f"""select match_key, game, met, {", ".join(GameResult._fields)}
+            from stored_games
+            join (select match_key, match_length, met from stored_matches) using (match_key)
+            where standing_before is null"""
+    ).fetchall()
+    tables = built_in_tables()
+    games = [
+        {"match_key": key, "game": game}
+        | standings(GameResult(*result), load_met(name if name in tables else DEFAULT_MET))
+        for key, game, name, *result in found
+    ]
+    if games:
+        with incoming(connection, games):
+            _update(connection, "stored_games", ("match_key", "game"), games[0])
