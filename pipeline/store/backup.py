@@ -1,7 +1,9 @@
 """Copy the database to one file that is known to open and read."""
 
 import shutil
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 
 from pipeline.errors import DamageError, StoreError
@@ -11,6 +13,7 @@ from pipeline.store import schema
 from pipeline.store.connection import connect, require_database
 from pipeline.store.damage import read_in_full
 from pipeline.store.files import beside, flush, new_database_at
+from pipeline.store.notes import changing_notes
 
 _DRAFT = ".partial"
 _KEPT = "Any earlier backup there is untouched."
@@ -34,13 +37,15 @@ def back_up(settings: Settings, target: Path) -> Backup:
             matches = _read_back(db, draft)
     except OSError as error:
         raise StoreError(f"cannot write the backup {target}: {error.strerror}. {_KEPT}") from error
+    with suppress(StoreError), changing_notes(db) as notes:  # It may only be allowed to read.
+        notes.last_backup = datetime.now()
     return Backup(target, matches, target.stat().st_size)
 
 
 def _check_target(db: Path, target: Path) -> None:
     if target.exists() and not target.is_file():
         raise StoreError(f"{target} is not a file. Name one, such as {target / db.name}.")
-    ours = {beside(db, suffix) for suffix in ("", ".wal", ".lock", ".new")}
+    ours = {beside(db, suffix) for suffix in ("", ".wal", ".lock", ".new", ".notes")}
     if ours & {beside(target, suffix) for suffix in ("", ".wal", _DRAFT)}:
         raise StoreError(f"{target} would overwrite the database's own files. Name another file.")
 

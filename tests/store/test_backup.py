@@ -171,5 +171,5 @@ def test_root_leaves_the_files_to_their_owner(cli, query, db):
     player = query("select player from match_players")[0]["player"]
     assert cli("forget", player).code == cli("backup", "safe/copy").code == 0
     files = [*db.parent.glob("archive.duckdb*"), db.parent / "safe/copy"]
-    assert len(files) == 3
+    assert len(files) == 5
     assert {(file.stat().st_uid, file.stat().st_gid) for file in files} == {(NOBODY, NOBODY)}
