@@ -1,10 +1,16 @@
-"""Whose name may be published, and the one way to take names out of a text."""
+"""What may be published. Whatever is not listed here stays out of the report's folder.
+
+To publish something new, list it below: a file in `PUBLIC_FILES`, a key of results.json in
+`PUBLIC_RESULTS`, and a count of `status` in `PUBLIC_STATUS`. It may hold numbers, dates, dice,
+positions and our own sentences, but no path, file name or error message.
+"""
 
 import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from typing import Self
 from urllib.parse import unquote_to_bytes
 
@@ -19,6 +25,34 @@ from pipeline.names import (
 )
 from pipeline.settings import Settings
 
+PUBLIC_FILES = (
+    "index.html",
+    "results.json",
+    "report-*.html",
+    "report-*.json",
+    "reply.md",
+    "reply.bbcode",
+    "reply.txt",
+    "study.csv",
+    "players/*.html",
+    "matches/*.html",
+    "check.html",
+    "log/*.txt",  # No clean-up touches the dice log, which holds no name, id or seed.
+    "verdict.png",
+)
+PUBLIC_RESULTS = {
+    *("site", "verify_url", "anonymised", "period", "audit_start", "compared_with", "audit"),
+    *("hindsight", "long_runs", "players", "ledger", "studies", "props", "data"),
+    "log",
+}
+PUBLIC_STATUS = {
+    *("schema_version", "files", "matches", "unfinished", "undated", "simulated", "games", "rolls"),
+    *("rolls_without_board", "players", "result_rows", "first_match", "last_match", "analysed"),
+    *("waiting", "failed", "plies", "engines", "warnings", "matches_with_warnings"),
+    *("parts_left_out", "removed", "outdated_files", "is_forgetting"),
+}
+"""Its other fields are published empty."""
+
 WITHHELD = "(withheld)"
 _LOOSE_LENGTH = 5
 """A name this long is erased even from inside a word; a shorter one only where it stands alone."""
@@ -27,6 +61,12 @@ _ESCAPES = re.compile(r"(?:%[0-9a-fA-F]{2}|\\udc[89a-f][0-9a-f]|\\x[89a-f][0-9a-
 
 # Each form of a name is hashed behind a mark that no player's name has.
 _AS_WRITTEN, _KEY, _IN_TEXT, _PLAIN = "\0\1\2\3"
+
+
+def check_public(address: str) -> None:
+    """Stop a file from being written that nobody has decided to publish."""
+    if not any(fnmatchcase(address, pattern) for pattern in PUBLIC_FILES):
+        raise ValueError(f"{address} is not among privacy.PUBLIC_FILES")
 
 
 def writes_pages(settings: Settings) -> bool:

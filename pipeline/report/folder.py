@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 from pipeline.addresses import MATCHES, PLAYERS
 from pipeline.errors import PipelineError
 from pipeline.files import DRAFT_PREFIX, folder_lock, give_to_owner_of, write_whole
+from pipeline.privacy import check_public
 from pipeline.stats.audit.results import Verdict
 
 INDEX = "index.html"
@@ -74,6 +75,7 @@ class Folder:
     def publish(self, files: Mapping[str, str]) -> None:
         """Write all to disk as drafts, and only then move them into place, in order."""
         for name in files:
+            check_public(name)
             if (self.path / name).is_dir():
                 raise PipelineError(f"cannot write the report: {self.path / name} is a folder")
         data = {self.path / name: encoded(name, text) for name, text in files.items()}

@@ -8,6 +8,7 @@ import pandas as pd
 from jinja2 import Environment
 
 from pipeline.addresses import player_address
+from pipeline.privacy import PUBLIC_RESULTS
 from pipeline.render.charts import rolls
 from pipeline.render.charts.funnels import FUNNELS, Funnel, funnel
 from pipeline.render.charts.gauge import gauge
@@ -129,4 +130,5 @@ def _player_anchor(name: str) -> str:
 def results_json(content: Content, stamp: Stamp) -> str:
     """One object, joined as text: parsing it again would cost more than making it."""
     head = stamp.model_dump_json(include={"made_at", "verdict", "rolls", "matches"})
-    return f"{head.removesuffix('}')},{content.model_dump_json().removeprefix('{')}\n"
+    public = content.model_dump_json(include=PUBLIC_RESULTS)
+    return f"{head.removesuffix('}')},{public.removeprefix('{')}\n"

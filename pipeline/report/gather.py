@@ -26,7 +26,7 @@ from pipeline.store.found_disputes import found_disputes
 
 
 class Content(BaseModel):
-    """What the templates get as `report`, and what results.json holds."""
+    """What the templates get as `report`, and what `privacy.PUBLIC_RESULTS` picks from."""
 
     site: str | None
     verify_url: str | None

@@ -1,10 +1,9 @@
-"""Where the data came from, and what it takes to reproduce the report. No path is given whole."""
+"""Where the data came from, and what it takes to reproduce the report."""
 
 import hashlib
 import platform
 import re
 from importlib.metadata import version
-from pathlib import PurePath
 from typing import Any
 
 from duckdb import DuckDBPyConnection
@@ -13,13 +12,12 @@ from parsers.rules.met import built_in_tables
 from pipeline import __version__
 from pipeline.formats import counted
 from pipeline.period import Period
-from pipeline.privacy import Scrubber
+from pipeline.privacy import PUBLIC_STATUS, Scrubber
 from pipeline.report.anonymise import withholding
 from pipeline.settings import Settings
 from pipeline.store import queries
-from pipeline.store.status import Rejection, RemovedForReason, Status, read_status
+from pipeline.store.status import RemovedForReason, Status, read_status
 
-_MAX_REJECTIONS = 50
 _LIBRARIES = ("duckdb", "numpy", "scipy", "pandas", "matplotlib")
 _FOLDERS = re.compile(r"(?<![\w./])/(?:[^/\s]+/)+")
 
@@ -36,17 +34,15 @@ class Provenance(Status):
 def read_provenance(
     connection: DuckDBPyConnection, settings: Settings, period: Period
 ) -> Provenance:
-    anonymise = settings.report.anonymise
-    status = read_status(connection, 0 if anonymise else _MAX_REJECTIONS)
+    status = read_status(connection, 0)
     public: dict[str, Any] = {
-        "rejections": [_without_folders(rejection) for rejection in status.rejections],
-        "left_out": [_without_folders(rejection) for rejection in status.left_out],
-        "removals": _without_names(connection, settings, status.removals),
-        "failures": [],  # The engine's messages are about the admin's machine.
-        "tables": sorted({_table_name(name, anonymise) for name in status.tables}),
+        key: value if key in PUBLIC_STATUS else [] if isinstance(value, list) else None
+        for key, value in status
     }
-    return Provenance(
-        **(dict(status) | public),
+    public["removals"] = _without_names(connection, settings, status.removals)
+    public["tables"] = sorted(set(map(_table_name, status.tables)))
+    return Provenance.model_construct(
+        **public,
         matches_in_period=queries.value(connection, "matches/count", **period.days),
         fingerprint=_fingerprint(connection, period),
         versions={"pipeline": __version__, "Python": platform.python_version()}
@@ -61,12 +57,6 @@ def _fingerprint(connection: DuckDBPyConnection, period: Period) -> str:
     return hashlib.sha256("\n".join(lines).encode()).hexdigest()
 
 
-def _without_folders(rejection: Rejection) -> Rejection:
-    path = PurePath(rejection.path)
-    message = rejection.message.replace(f"{path.parent}/", "")
-    return Rejection(path=path.name, line=rejection.line, message=_FOLDERS.sub("", message))
-
-
 def _without_names(
     connection: DuckDBPyConnection, settings: Settings, removals: list[RemovedForReason]
 ) -> list[RemovedForReason]:
@@ -78,10 +68,8 @@ def _without_names(
     ]
 
 
-def _table_name(name: str, anonymise: bool) -> str:
-    if name.lower() in map(str.lower, built_in_tables()):
-        return name
-    return "the site’s own" if anonymise else PurePath(name).name
+def _table_name(name: str) -> str:
+    return name if name.lower() in map(str.lower, built_in_tables()) else "the site’s own"
 
 
 def _settings(settings: Settings, period: Period) -> dict[str, str]:
@@ -90,7 +78,7 @@ def _settings(settings: Settings, period: Period) -> dict[str, str]:
     return {
         "report.period": period.name,
         "report.anonymise": str(anonymise).lower(),
-        "analysis.met": _table_name(settings.analysis.met, anonymise),
+        "analysis.met": _table_name(settings.analysis.met),
         "study.resign_chance": f"{settings.study.resign_chance:g}",
         "audit.start": str(audit.start or "not set"),
         "audit.settle_days": str(audit.settle_days),

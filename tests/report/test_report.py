@@ -52,9 +52,11 @@ def test_names_stay_text(loaded):
 
 
 def test_no_folder_of_this_machine_is_published(loaded):
-    assert REJECTED in loaded.text
+    assert loaded.results["data"]["files"]["rejected"] == 1
     for path in loaded.settings.report.out.rglob("*.*"):
-        assert str(loaded.settings.db.parent) not in path.read_text(encoding="utf-8")
+        text = path.read_text(encoding="utf-8")
+        assert str(loaded.settings.db.parent) not in text
+        assert REJECTED not in text
 
 
 def test_all_twenty_figures_are_drawn_with_text_alternatives_and_their_own_ids(loaded):

@@ -123,13 +123,13 @@ def test_a_second_writer_waits_for_the_first(tmp_path):
     code = (
         "import sys, pathlib; from pipeline.report.folder import report_folder; print(flush=True)\n"
         "with report_folder(pathlib.Path(sys.argv[1])) as folder:\n"
-        "    folder.publish({'page': 'second'})"
+        "    folder.publish({'index.html': 'second'})"
     )
     with report_folder(tmp_path) as folder:
         second = subprocess.Popen([sys.executable, "-c", code, tmp_path], stdout=subprocess.PIPE)
         second.stdout.readline()
         with pytest.raises(subprocess.TimeoutExpired):
             second.wait(0.5)
-        folder.publish({"page": "first"})
+        folder.publish({"index.html": "first"})
     second.communicate()
-    assert (tmp_path / "page").read_text() == "second"
+    assert (tmp_path / "index.html").read_text() == "second"
