@@ -34,8 +34,8 @@ def ingest_warnings(result: IngestResult) -> Iterator[str]:
     if result.simulated_among_real:
         yield (
             f"warning: the archive holds {counted(result.simulated_among_real, 'simulated match')} "
-            "beside real ones, and the verdict pools their dice. Give them a database of their "
-            "own, or take them out with `pipeline remove`."
+            "beside real ones. The verdict and the study leave them out, but the report lists "
+            "their players. Give them a database of their own, or use `pipeline remove`."
         )
 
 

@@ -8,9 +8,9 @@ with analysed as (
     where match_key between coalesce(list_min(getvariable('chosen_matches')::integer[]), 0)
                         and coalesce(list_max(getvariable('chosen_matches')::integer[]), 2147483647)
 )
-select match_key, day_number(started_at) as day, block_of(match_key) as block, has_failure,
+select match_key, day, block_of(match_key) as block, has_failure,
        has_failure and not (has_luck and has_luck_range) as luck_failed,
        not (has_failure or has_luck) as waits_for_luck,
        not (has_failure or has_errors) as waits_for_errors,
        not (has_failure or has_lucky_rolls) as waits_for_lucky_rolls
-from analysed join stored_matches using (match_key);
+from analysed join match_days using (match_key);

@@ -144,6 +144,8 @@ class Audit(Result):
     """That the engine could not analyse, and the luck tests leave out."""
     unsettled_matches: int
     """Left out because they started within `audit.settle_days`."""
+    simulated_matches: int = 0
+    """Left out because the archive has real ones."""
     first_date: date | None
     last_date: date | None
     margin: float | None

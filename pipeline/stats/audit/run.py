@@ -73,6 +73,7 @@ def audit_up_to(
         waiting_matches=sums.count("waiting"),
         failed_matches=sums.count("failed"),
         unsettled_matches=_unsettled(connection, settings.audit, period),
+        simulated_matches=queries.value(connection, "audit/simulated"),
         first_date=sums.dates[0],
         last_date=sums.dates[1],
         margin=now.margin,

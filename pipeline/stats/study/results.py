@@ -18,6 +18,7 @@ Cause = Literal["opening", "beforehand", "hindsight"]
 
 
 Reason = Literal[
+    "simulated",
     "money",
     "unfinished",
     "forfeit",

@@ -3,10 +3,11 @@
 -- numbered in order of first appearance. "Earlier" matches started on an earlier day.
 create or replace temp table covered_seats as
 with ordered as (
-    select match_key, started_at, day_number(started_at) as day, winner,
+    select match_key, started_at, day, winner,
            row_number() over (order by started_at nulls first, fingerprint, match_id)::integer
                as match_order
-    from stored_matches
+    from match_days
+    where day >= 0
 ),
 seated as materialized (
     select match_key, seat, player, is_shared, day, match_order,

@@ -3,6 +3,6 @@
 create or replace temp table chosen_days as
 select day, block from match_states join chosen_matches using (match_key)
 union
-select day_number(started_at), block_of(match_key)
-from stored_matches join chosen_matches using (match_key)
+select day, block_of(match_key)
+from match_days join chosen_matches using (match_key)
 where not $adds or match_key in (select match_key from match_states);

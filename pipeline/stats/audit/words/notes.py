@@ -98,6 +98,8 @@ def _about_data(audit: Audit) -> Iterator[str]:
             f"The audit leaves out {counted(unsettled, 'match')} that started in the last {days}, "
             "since slower matches of those days may still be in play."
         )
+    if simulated := audit.simulated_matches:
+        yield f"The audit leaves out {counted(simulated, 'simulated match')}, which nobody played."
     if failed := audit.failed_matches:
         yield f"The luck tests leave out {counted(failed, 'match')} that the engine cannot analyse."
     if undated := audit.undated_matches:

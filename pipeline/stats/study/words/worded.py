@@ -12,6 +12,7 @@ from pipeline.stats.study.words.conclusion import CLAIM, NO_ROLLS, URL, conclusi
 from pipeline.stats.study.words.nine_tests import WordedStudyTest, worded_test
 
 _EXCLUSIONS = {
+    "simulated": "simulated, in an archive of real matches",
     "money": "money play",
     "unfinished": "unfinished",
     "forfeit": "forfeited (more than a backgammon conceded)",
