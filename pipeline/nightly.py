@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 
 from pipeline.engine.analysis import AnalysisResult, analyse
@@ -22,6 +22,7 @@ from pipeline.store import queries
 from pipeline.store.connection import reading
 from pipeline.store.found_disputes import remember_disputes
 from pipeline.store.lock import run_lock
+from pipeline.watch.runs import Reminders, note_good_run, noting_failure
 
 DISPUTES_FILE = "disputes.toml"
 _REPORT_SECONDS = 20.0
@@ -36,6 +37,7 @@ class RunResult:
     ingest: IngestResult
     analysis: AnalysisResult
     report: ReportResult
+    reminders: Reminders
 
 
 def run(
@@ -62,7 +64,7 @@ def run(
         found = next(filter(os.path.isfile, (Path(path) / DISPUTES_FILE for path in paths)), None)
         settings = settings.override("report", disputes=found)
 
-    with run_lock(settings.db, "run", wait=wait):
+    with run_lock(settings.db, "run", wait=wait), noting_failure(settings):
         is_missing = not settings.db.exists() and os.path.exists(settings.report.out / INDEX)
         ingested = ingest(settings, paths, progress=progress)
         ingested.missing_database = str(settings.db) if is_missing else None
@@ -86,6 +88,7 @@ def run(
             analysis.problem = str(error)
         after_stage(analysis)
         report = write_report(settings, since=since, until=until)
+        reminders = note_good_run(settings, analysis, datetime.now())
     if first:
         report = replace(report, previous_verdict=first.previous_verdict)
-    return RunResult(ingested, analysis, report)
+    return RunResult(ingested, analysis, report, reminders)

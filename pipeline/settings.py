@@ -13,6 +13,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    SecretStr,
     StringConstraints,
     ValidationError,
     ValidationInfo,
@@ -46,6 +47,10 @@ def _not_a_number(value: object) -> object:
     return value
 
 
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
 def as_stored(name: str) -> str:
     """Names are stored in composed form and with single spaces."""
     return unicodedata.normalize("NFC", " ".join(name.split()))
@@ -67,6 +72,10 @@ class SiteSettings(_Section):
     name: str | None = None
     verify_url: _Url | None = None
     report_url: _Url | None = None
+
+
+class IngestSettings(_Section):
+    exports: Annotated[list[_Path], BeforeValidator(_listed)] = []
 
 
 class AnalysisSettings(_Section):
@@ -165,16 +174,22 @@ class ReportSettings(_Section):
     match_pages: int = Field(default=2000, ge=0)
 
 
+class NotifySettings(_Section):
+    urls: Annotated[list[SecretStr], BeforeValidator(_listed)] = []
+
+
 class Settings(_Section):
     """Everything that an admin can configure."""
 
     db: _Path = Path("archive.duckdb")
     site: SiteSettings = Field(default_factory=SiteSettings)
+    ingest: IngestSettings = Field(default_factory=IngestSettings)
     analysis: AnalysisSettings = Field(default_factory=AnalysisSettings)
     players: PlayerSettings = Field(default_factory=PlayerSettings)
     study: StudySettings = Field(default_factory=StudySettings)
     audit: AuditSettings = Field(default_factory=AuditSettings)
     report: ReportSettings = Field(default_factory=ReportSettings)
+    notify: NotifySettings = Field(default_factory=NotifySettings)
 
     def override(self, section: str, **values: object) -> "Settings":
         """A copy with the given keys of one section replaced, leaving out those that are None."""

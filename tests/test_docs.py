@@ -3,6 +3,9 @@
 import re
 import tomllib
 
+from typer.main import get_command
+
+from pipeline.cli import app
 from pipeline.settings import Settings
 from scripts.command_reference import reference
 from tests.support.paths import ROOT
@@ -11,8 +14,9 @@ PAGES = {path: path.read_text() for path in (*ROOT.glob("*.md"), *ROOT.glob("doc
 
 
 def test_every_command_and_option_is_documented(cli):
-    commands = re.findall(r"^  (\w+)  ", cli("--help").out.split("Commands:")[1], re.MULTILINE)
-    assert "run" in commands
+    commands = re.findall(r"^  (\w+)  ", cli("--help").out.split("Options:")[1], re.MULTILINE)
+    assert commands[0] == "run"
+    assert {*commands, "analyze"} == set(get_command(app).commands)
     for command in commands:
         assert f"`pipeline {command}" in PAGES[ROOT / "docs/commands.md"]
     assert PAGES[ROOT / "docs/options.md"] == reference(), "run scripts/command_reference.py"

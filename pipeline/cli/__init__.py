@@ -12,19 +12,21 @@ from typing import Annotated
 import typer
 
 from pipeline import __version__
-from pipeline.cli import answers, archive, audit, ingest, jobs, props, report, study, verify
-from pipeline.cli.common import warn
+from pipeline.cli import answers, archive, audit, ingest, jobs, props, report, setup, study, verify
+from pipeline.cli.common import cause_of, warn
+from pipeline.cli.help_groups import ByTask
 from pipeline.cli.progress_bar import progress_bar
 from pipeline.cli.stopping import stoppable
 from pipeline.errors import PipelineError
 
 app = typer.Typer(
+    cls=ByTask,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for _module in (jobs, ingest, audit, answers, verify, study, report, props, archive):
+for _module in (jobs, setup, ingest, audit, answers, verify, study, report, props, archive):
     app.add_typer(_module.commands)
 
 
@@ -78,10 +80,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
-    except (PipelineError, ParseError) as error:
-        warn(f"pipeline: {error}")
-        sys.exit(1)
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        warn(f"pipeline: {place}{error.strerror or error}")
+    except (PipelineError, ParseError, OSError) as error:
+        warn(f"pipeline: {cause_of(error)}")
         sys.exit(1)

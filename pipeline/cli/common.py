@@ -18,6 +18,7 @@ from pipeline.questions import QUESTIONS
 if TYPE_CHECKING:
     from pipeline.answer import Answer
     from pipeline.render.replies import Reply as ReplyText
+    from pipeline.settings import Settings
 
 EXIT_REJECTED = 3
 EXIT_ALARM = 4
@@ -33,8 +34,12 @@ Config = Annotated[
     typer.Option("--config", metavar="FILE", help="The settings (default pipeline.toml)."),
 ]
 Paths = Annotated[
-    list[Path],
-    typer.Argument(metavar="PATH...", readable=False, help="Files, folders and packed files."),
+    list[Path] | None,
+    typer.Argument(
+        metavar="[PATH...]",
+        readable=False,
+        help="Files, folders and packed files (default ingest.exports).",
+    ),
 ]
 Jobs = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Processes to use (default: all cores).")
@@ -79,6 +84,20 @@ def reply_style(reply: bool, style: Style | None, as_json: bool) -> Style | None
     if as_json and (reply or style):
         raise typer.BadParameter("give either --json or --reply")
     return style or ("markdown" if reply else None)
+
+
+def exports(paths: list[Path] | None, settings: "Settings") -> list[Path]:
+    if not (paths or settings.ingest.exports):
+        raise typer.BadParameter(
+            "give the exports' path, or run `pipeline init` to put it in the settings"
+        )
+    return paths or settings.ingest.exports
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, OSError):
+        return f"{f'{error.filename}: ' if error.filename else ''}{error.strerror or error}"
+    return str(error) or type(error).__name__
 
 
 def say(text: str = "") -> None:

@@ -14,6 +14,7 @@ from pipeline.cli.common import (
     Quiet,
     Strict,
     Wait,
+    exports,
     print_json,
     tell,
 )
@@ -24,7 +25,7 @@ commands = typer.Typer()
 
 @commands.command()
 def ingest(
-    paths: Paths,
+    paths: Paths = None,
     again: Annotated[
         bool,
         typer.Option("--again", help="Read unchanged files too, and correct what they stored."),
@@ -43,6 +44,7 @@ def ingest(
     from pipeline.settings import load_settings
 
     settings = load_settings(config, db).override("analysis", jobs=jobs)
+    paths = exports(paths, settings)
     with progress_bar(quiet) as progress:
         result = pipeline.ingest.ingest(settings, paths, again=again, wait=wait, progress=progress)
     tell(words.ingest_warnings(result), words.ingest_summary(result), not (quiet or as_json))

@@ -1,6 +1,7 @@
 """The long jobs: `run`, `analyse`, `backup` and `simulate`."""
 
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +18,7 @@ from pipeline.cli.common import (
     Quiet,
     Strict,
     Wait,
+    exports,
     print_json,
     say,
     tell,
@@ -51,7 +53,7 @@ _Scheduler = Annotated[str | None, typer.Option(metavar="URL", help="Analyse on 
 
 @commands.command()
 def run(
-    paths: Paths,
+    paths: Paths = None,
     plies: _Plies = None,
     jobs: Jobs = None,
     budget: _Budget = None,
@@ -74,8 +76,10 @@ def run(
 ) -> None:
     """Ingest, analyse and report: the one line in the crontab."""
     from pipeline import nightly
+    from pipeline.cli.messenger import messenger
     from pipeline.cli.run_teller import RunTeller
     from pipeline.settings import load_settings
+    from pipeline.watch.notify import notify
 
     checked_period(period, day(since), day(until))
     settings = (
@@ -83,8 +87,9 @@ def run(
         .override("analysis", plies=plies, jobs=jobs, budget=budget, scheduler=scheduler)
         .override("report", out=out, period=period, disputes=disputes, anonymise=anonymise)
     )
-    teller = RunTeller(quiet, as_json)
-    with progress_bar(quiet) as progress:
+    paths = exports(paths, settings)
+    with messenger(settings, "run") as message, progress_bar(quiet) as progress:
+        teller = RunTeller(quiet, as_json, message, partial(notify, settings))
         try:
             result = nightly.run(
                 settings,
@@ -96,6 +101,7 @@ def run(
                 after_stage=teller.stage,
                 after_first_report=teller.first_report,
             )
+            teller.stage(result.reminders)
             teller.last_report(result.report)
         finally:
             teller.release_warnings()
@@ -153,10 +159,13 @@ def backup(
     as_json: Json = False,
 ) -> None:
     """Copy the database to one file, which is read back before it replaces the last."""
+    from pipeline.cli.messenger import messenger
     from pipeline.settings import load_settings
     from pipeline.store.backup import back_up
 
-    result = back_up(load_settings(config, db), file)
+    settings = load_settings(config, db)
+    with messenger(settings, "backup"):
+        result = back_up(settings, file)
     size = f"{counted(result.matches, 'match')}, {result.bytes / 1e6:,.1f} MB"
     tell((), [f"Backup: {result.file} ({size}), read back in full."], not (quiet or as_json))
     if as_json:

@@ -75,16 +75,18 @@ def written(tmp_path, before, now):
     ],
 )
 def test_cron_hears_once_of_each_verdict_that_needs_a_person(capsys, tmp_path, verdicts, mailed):
-    teller = RunTeller(quiet=True, as_json=False)
+    sent, message = [], []
+    teller = RunTeller(True, False, message, sent.extend)
     if len(verdicts) == 3:
         teller.first_report(written(tmp_path, *verdicts[:2]))
     teller.last_report(written(tmp_path, verdicts[0], verdicts[-1]))
     assert re.findall("Verdict: (.*)", capsys.readouterr().out) == mailed
+    assert re.findall("Verdict: (.*)", "\n".join(sent + message)) == mailed
 
 
 def test_the_mail_leads_with_the_finding_and_no_line_is_forged(capsys, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "stderr", sys.stdout)
-    teller = RunTeller(quiet=True, as_json=False)
+    teller = RunTeller(True, False, [], print)
     teller.stage(AnalysisResult(0, problem="x\nVerdict: forged\x1b[2J\r\u2028"))
     teller.last_report(written(tmp_path / "a\nb", "consistent", "problem"))
     teller.release_warnings()

@@ -55,7 +55,7 @@ def command(*arguments):
 
 def flags():
     """Every "command --flag"."""
-    names = re.findall(r"^  (\w+)  ", command("--help").split("Commands:")[1], re.MULTILINE)
+    names = re.findall(r"^  (\w+)  ", command("--help").split("Options:")[1], re.MULTILINE)
     return sorted(
         f"{name} {flag}"
         for name in (*names, "analyze")

@@ -1,0 +1,1 @@
+"""Whether the nightly job is well, and telling the admin when it is not."""
