@@ -53,10 +53,10 @@ def audit(
         say_reply(site_reply(result, settings, style, question))
     elif as_json:
         print_json(result.model_copy(update={"questions": asked}))
+    elif question:
+        show_answer(answer_about(result, question, is_named=True))
     else:
-        show_answer(
-            answer_about(result, question) if question else audit_answer(result, settings.site.name)
-        )
+        show_answer(audit_answer(result, settings.site.name))
     if fail_on_alarm and result.verdict == "problem":
         raise typer.Exit(EXIT_ALARM)
 

@@ -19,9 +19,10 @@ from pipeline.report.folder import Earlier, Stamp
 from pipeline.report.gather import Content
 from pipeline.report.page_render import Links
 from pipeline.stats.answers.players import PlayerRow
-from pipeline.stats.audit.words import faults
-from pipeline.stats.audit.words.questions import LABELS
-from pipeline.stats.audit.words.verdict import HEADLINES, audit_answer
+from pipeline.stats.audit.words.evidence_table import LABELS
+from pipeline.stats.audit.words.figures import title
+from pipeline.stats.audit.words.opening import HEADLINES
+from pipeline.stats.audit.words.verdict import audit_answer
 from pipeline.stats.study.analysis import study_table
 from pipeline.stats.study.results import main_study
 from pipeline.stats.study.words.answer import depth_note, study_answer
@@ -49,13 +50,13 @@ def draw_charts(content: Content, candidates: pd.DataFrame) -> Charts:
     shares = seen.winners.share, seen.losers.share, seen.last_rolls.share
     return Charts(
         gauges={
-            each.name: (faults.title(each.gravest), plot)
+            each.name: (title(each.figure), plot)
             for each in audit.questions
-            if (plot := gauge(each.gravest))
+            if (plot := gauge(each.figure))
         },
         funnels={
-            question: funnel([getattr(row, figure) for row in content.players], title, axis)
-            for question, (figure, title, axis) in FUNNELS.items()
+            question: funnel([getattr(row, figure) for row in content.players], heading, axis)
+            for question, (figure, heading, axis) in FUNNELS.items()
         },
         incidents=incident_charts(audit),
         dice=rolls.dice_charts(audit),

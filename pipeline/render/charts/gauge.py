@@ -3,8 +3,7 @@
 from pipeline.formats import counted, rate
 from pipeline.render.charts.plot import WIDTH, Ink, Plot, tick_label, ticks, with_margin
 from pipeline.stats.audit.evidence import SiteTest
-from pipeline.stats.audit.words.faults import title
-from pipeline.stats.audit.words.questions import estimate_aloud
+from pipeline.stats.audit.words.figures import estimate_aloud, title
 
 _UNITS = {"share": "Share of {}", "pips": "Pips a roll, over {}", "luck": "Points a roll, over {}"}
 

@@ -5,6 +5,7 @@ from datetime import date
 from pipeline.render.charts.plot import Chart, Plot, tick_label, ticks, with_margin
 from pipeline.stats.audit.results import Audit, Incident
 from pipeline.stats.audit.words import faults
+from pipeline.stats.audit.words.figures import title
 
 _MOST_CHARTS = 5
 _UNITS = {
@@ -43,4 +44,4 @@ def _chart(incident: Incident, began: int, ended: int) -> Chart:
         plot.label_below(day, date.fromordinal(day).strftime(form))
     plot.name_axis("Day on which the match began")
     plot.legend(("fair", "Fair"), ("alarm", "The fault"), ("dots", "Other days"))
-    return Chart(f"{faults.title(incident)}, by day, {_UNITS[unit]}", faults.ranges(incident), plot)
+    return Chart(f"{title(incident)}, by day, {_UNITS[unit]}", faults.ranges(incident), plot)

@@ -7,7 +7,7 @@ from pipeline.formats import month, percent
 from pipeline.render.charts.plot import WIDTH, Chart, Label, Plot, tick_label, ticks, with_margin
 from pipeline.stats.audit.evidence import LabelledEstimate
 from pipeline.stats.audit.results import Audit, Month
-from pipeline.stats.audit.words.questions import estimate_aloud
+from pipeline.stats.audit.words.figures import estimate_aloud
 
 _FAIR_DOUBLES = 1 / 6
 

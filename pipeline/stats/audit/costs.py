@@ -59,6 +59,7 @@ class Incidents(Result):
     incidents: Sequence[CostedIncident]
     others: list[Finding] = Field(exclude=True)
     """What needs review and is no test's alarm, such as repeated dice."""
+    one_players_share: float | None = Field(default=None, exclude=True)
 
 
 def review_incidents(connection: DuckDBPyConnection, settings: Settings) -> Incidents:
@@ -71,6 +72,7 @@ def review_incidents(connection: DuckDBPyConnection, settings: Settings) -> Inci
         notice=audit.notice,
         incidents=[_with_costs(connection, incident) for incident in audit.incidents],
         others=list(others),
+        one_players_share=max((f.one_players_share or 0 for f in audit.findings), default=None),
     )
 
 

@@ -55,6 +55,7 @@ class Replays:
     """Each with the reason for which it is acknowledged."""
     copying: set[int] = field(default_factory=set)
     """The keys of the matches that repeat a run of an earlier match."""
+    last_day: date | None = None
 
 
 def acknowledgement(
@@ -79,6 +80,7 @@ def find_replays(
             name = "replay-" + hashlib.sha256(run.encode()).hexdigest()[:10]
             reason = acknowledgement(acknowledged, (name, "replays"), day)
             replays.now.add(reason)
+            replays.last_day = max(filter(None, (replays.last_day, day)), default=None)
             if earlier_copies > 1:
                 replays.earlier.add(acknowledgement(acknowledged, (name, "replays"), earlier_day))
             yield _Found(reason is not None, first, last, name, copies, reason)
@@ -88,7 +90,7 @@ def find_replays(
         return replays
     wanted = {place for found in listed for place in (found.first_place, found.last_place)}
     rows = queries.rows(connection, "audit/replay_places", places=list(wanted))
-    places = {row[0]: Place(match_id=row[1], game=row[2], turn=row[3]) for row in rows}
+    places = {row[0]: Place(match_id=row[1], game=row[2], turn=row[3], day=row[5]) for row in rows}
     dice = {row[0]: row[4] for row in rows}
     for found in listed:
         pairs = zip(dice[found.first_place], dice[found.last_place], strict=False)

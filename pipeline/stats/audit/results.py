@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import Field, computed_field
 
+from pipeline.period import Period
 from pipeline.result import Result
 from pipeline.seeds.verification import SeedCount, SeedFault
 from pipeline.stats.audit.evidence import (
@@ -16,14 +17,18 @@ from pipeline.stats.audit.evidence import (
     SiteTest,
     Status,
 )
+from pipeline.stats.audit.outcomes import Outcome, could_hide, no_sign_within
 
 Verdict = Literal["problem", "review", "consistent", "insufficient"]
+Days = tuple[date, date]
+"""The first and the last of a run."""
 
 
 class Place(Result):
     match_id: str
     game: int
     turn: int
+    day: date | None = Field(default=None, exclude=True)
 
 
 class Replay(Result):
@@ -55,21 +60,58 @@ class Finding(Result):
     """The admin's, if it is acknowledged."""
     explained_by: str | None = None
     """The name of a stronger finding whose fault would raise this alarm too."""
+    one_players_share: float | None = None
+    """Of the matches, for an alarm on an archive where one player is in most."""
 
 
 class Question(Result):
-    """An accusation in players' words. `tests` are names; the first is the one to draw."""
+    """An accusation in players' words. `status` and the first of `tests` are its gravest test's."""
 
     name: str
     status: Status
     tests: list[str]
-    gravest: SiteTest = Field(exclude=True)
+    outcome: Outcome
+    figure: SiteTest = Field(exclude=True)
+    """The test that measures what it asks."""
+    alarm: Finding | None = Field(default=None, exclude=True)
+    """Its fault or side effect. Beside any other outcome, one that does not answer it."""
+    cause: Finding | None = Field(default=None, exclude=True)
+    """The fault elsewhere that explains `alarm`."""
     replays: int = Field(default=0, exclude=True)
     """How many, where they and not a test give the answer."""
-    related: Finding | None = Field(default=None, exclude=True)
-    """Another test's alarm that bears on it, where none of its own has alarmed."""
-    is_side_effect: bool = Field(default=False, exclude=True)
-    """Whether a stronger alarm, on another question, explains its alarms."""
+
+    @computed_field
+    @property
+    def measured_by(self) -> str:
+        return self.figure.name
+
+    @computed_field
+    @property
+    def could_hide(self) -> float | None:
+        """The largest bias that the figure's range allows, in its unit. None beside a fault."""
+        return could_hide(self.figure) if self.outcome in ("no sign", "too early") else None
+
+    @computed_field
+    @property
+    def no_sign_within(self) -> float:
+        return no_sign_within(self.figure)
+
+    @computed_field
+    @property
+    def finding(self) -> str | None:
+        """The name of its fault, or of the fault whose side effect it shows."""
+        found = self.cause or self.alarm
+        return found.name if found and self.outcome in ("fault", "side effect") else None
+
+
+class PlayersQuestion(Result):
+    """Is any one player favoured or cheated? The figures are numbers of players."""
+
+    outcome: Outcome
+    players: int
+    with_enough_rolls: int
+    with_alarm: int
+    alarm: Finding | None = Field(default=None, exclude=True)
 
 
 class Incident(Fault):
@@ -115,6 +157,11 @@ class Coverage(Result):
     """What the notes beside the verdict rest on, besides the audit's own counts."""
 
     start: date | None
+    before_start: int
+    """The matches that it leaves out."""
+    period: Period
+    """What was asked for. Only its end narrows the audit."""
+    last_replay: date | None
     has_luck: bool
     luck_fault: Place | None
     unknown_members: int
@@ -156,6 +203,7 @@ class Audit(Result):
     """The faults behind the alarms: the gravest first, then the strongest."""
     coverage: Coverage = Field(exclude=True)
     questions: Sequence[Question]
+    players_question: PlayersQuestion
     tests: Sequence[SiteTest]
     players: Sequence[PlayerTest]
     replay_count: int

@@ -12,8 +12,9 @@ from pipeline.seeds.verification import SeedFault
 from pipeline.settings import AuditSettings, Settings, as_stored
 from pipeline.stats.audit.evalues import RESTARTS
 from pipeline.stats.audit.evidence import Why
+from pipeline.stats.audit.findings import in_order
 from pipeline.stats.audit.judgement import Judgement
-from pipeline.stats.audit.questions import questions
+from pipeline.stats.audit.questions import players_question, questions
 from pipeline.stats.audit.replays import Replays, find_replays
 from pipeline.stats.audit.results import Audit, Coverage, Finding, Place, Replay
 from pipeline.stats.audit.seeds import SeedEvidence, weigh_seeds
@@ -27,7 +28,6 @@ from pipeline.stats.audit.sums import (
     select,
     set_scope,
 )
-from pipeline.stats.audit.verdict import GRAVEST_FIRST
 from pipeline.store import queries
 from pipeline.store.erased import ErasedNames
 
@@ -60,8 +60,9 @@ def audit_up_to(
     for each in judgements:
         each.settle(_accounts(connection, settings, {test.name for test in now.tests}))
 
-    coverage = _coverage(connection, now, settings.audit)
+    coverage = _coverage(connection, now, settings.audit, period, replays)
     findings = [*_other_findings(seeds, replays, coverage), *now.findings()]
+    findings = in_order(connection, findings, sums.count("matches"))
     site, matches = now.site, sums.matches
     audit = Audit(
         verdict=now.verdict,
@@ -77,10 +78,11 @@ def audit_up_to(
         first_date=sums.dates[0],
         last_date=sums.dates[1],
         margin=now.margin,
-        findings=sorted(findings, key=lambda finding: GRAVEST_FIRST.index(finding.status)),
+        findings=findings,
         incidents=now.incidents,
         coverage=coverage,
         questions=list(questions(now.tests, replays.now, findings)),
+        players_question=players_question(now.players, findings),
         tests=now.tests,
         players=now.players,
         replay_count=replays.now.total,
@@ -143,7 +145,7 @@ def _accounts(
 
 
 def _other_findings(seeds: SeedEvidence, replays: Replays, coverage: Coverage) -> Iterator[Finding]:
-    """What is wrong in the log itself. It comes first, since it may explain the alarms."""
+    """What is wrong in the log itself."""
     found: list[tuple[SeedFault | Replay, str | None]] = [*seeds.faults, *replays.listed]
     for subject, reason in found:
         yield Finding(
@@ -163,12 +165,21 @@ def _unsettled(connection: DuckDBPyConnection, settings: AuditSettings, period: 
     return int(queries.value(connection, "audit/unsettled", **days))
 
 
-def _coverage(connection: DuckDBPyConnection, now: Judgement, settings: AuditSettings) -> Coverage:
+def _coverage(
+    connection: DuckDBPyConnection,
+    now: Judgement,
+    settings: AuditSettings,
+    period: Period,
+    replays: Replays,
+) -> Coverage:
     sums, counts = now.sums, now.sums.counts
     is_doubled = counts["is_opening"] & (counts["roll"] % 11 == 0) & (counts["roll"] > 0)
     faults = queries.records(connection, "audit/luck_fault") if now.has_luck_fault else []
     return Coverage(
         start=settings.start,
+        before_start=queries.value(connection, "audit/before_start", start=settings.start),
+        period=period,
+        last_replay=replays.last_day,
         has_luck=bool(sums.rolls["luck_rolls"].any()),
         luck_fault=Place(**faults[0]) if faults else None,
         unknown_members=queries.value(connection, "audit/unknown_members") if settings.group else 0,

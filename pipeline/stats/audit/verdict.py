@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable
 
 from pipeline.stats.audit.evidence import Status
+from pipeline.stats.audit.outcomes import MARGIN
 from pipeline.stats.audit.results import Verdict
 
 SITE_SLOTS = 60
@@ -19,9 +20,6 @@ GRAVEST_FIRST: tuple[Status, ...] = (
     "ok",
     "not run",
 )
-
-MARGIN = 0.01
-"""How near to 1/6 the intervals for doubles and the faces must lie to be called consistent."""
 
 
 def player_threshold(number: int) -> float:

@@ -1,6 +1,7 @@
--- The match, game and turn of each of these places, and the dice from there on.
+-- The match, game and turn of each of these places, the dice from there on, and the day.
 with places as (
-    select place, match_key, match_id, place // 65536 % 65536 as game, place % 65536 as position
+    select place, match_key, match_id, started_at::date as day,
+           place // 65536 % 65536 as game, place % 65536 as position
     from (select unnest($places::bigint[]) as place)
     join audit_matches on match_order = place // 65536 // 65536
 ),
@@ -10,7 +11,7 @@ lettered as (
     from turns semi join places using (match_key, game)
     where kind = 'roll' and not is_opening
 )
-select place, match_id, game, turn, dice[position:]
+select place, match_id, game, turn, dice[position:], day
 from places
 join lettered using (match_key, game, position)
 join stored_games using (match_key, game);

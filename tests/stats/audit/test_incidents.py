@@ -123,7 +123,7 @@ def test_a_stock_roll_for_every_dance_convicts_nobody(tmp_path):
         each = each.model_copy(update={"notice": settings.audit.notice})
         for question in (None, *each.questions):
             reply = site_reply(each, settings, "plain", question).text
-            assert "stock roll" in reply or "wider fault" in reply
+            assert "stock roll" in reply or "uneven rolls" in reply
             assert "Sorry." in reply
             assert len(reply.split()) <= 150
 

@@ -41,7 +41,7 @@ def test_what_cannot_run_is_listed_with_the_reason(cli, golden, fair_db):
     assert "ratings" in skipped["doubles-higher-rated"]
     assert "audit.group" in skipped["pips-group"]
     text = cli("audit", "--db", fair_db).out
-    assert all(reason in text for reason in skipped.values())
+    assert all(part in text for reason in skipped.values() for part in reason.split("; "))
     golden("audit/consistent", {"pipeline audit": text.partition("What people ask")[0]})
 
 

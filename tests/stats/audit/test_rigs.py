@@ -36,9 +36,9 @@ def test_the_house_wins_every_opening(cli, tmp_path):
     assert caught_by(audit) == ("opening-won", "opening-group")
     assert (len(audit.incidents), audit.test("opening-won").rate) == (1, 1)
     group = next(question for question in audit.questions if question.name == "group")
-    assert (group.status, group.related.name) == ("problem", "opening-won")
+    assert (group.status, group.finding) == ("problem", "opening-won")
     reply = cli("audit", "--about", "openings", "--reply").out  # Only the players' tests see it.
-    assert ("A related test found a problem" in reply, "No sign" in reply) == (True, False)
+    assert ("A fault was found" in reply, "No sign" in reply) == (True, False)
 
     (found, *_) = cli("incident", "--json").json["incidents"]  # Unlisted, it is still a player.
     assert (found["measure"], found["cost_unit"]) == ("openings-won", "openings")

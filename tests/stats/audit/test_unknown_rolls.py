@@ -22,7 +22,7 @@ def test_dances_without_their_dice_ask_for_a_review(cli, tmp_path):
     audit = audit_of(cli, tmp_path, g.generate(25, 3, lengths=(1,)), "Cannot Move  ")
     (entry,) = (test for test in audit["tests"] if test["name"] == "entry")
     assert (audit["verdict"], entry["rate"]) == ("review", 1)
-    assert "the log lacks" in entry["reason"]
+    assert "they lack" in entry["reason"]
 
 
 @pytest.mark.slow

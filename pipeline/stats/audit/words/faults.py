@@ -3,48 +3,39 @@
 from datetime import date
 
 from pipeline.answer import Sentence, Weight
-from pipeline.formats import counted, dates, long_date, number, percent, uncapitalised
+from pipeline.formats import capitalised, dates, long_date, percent, uncapitalised
 from pipeline.seeds import words as seeds
 from pipeline.seeds.verification import SeedFault
-from pipeline.stats.audit.evidence import Estimate, Evidence, Fault, PlayerTest, SiteTest
+from pipeline.stats.audit.evidence import Evidence, Fault, PlayerTest, SiteTest, Why
 from pipeline.stats.audit.results import Finding, Place, Replay
-from pipeline.stats.audit.words.reasons import reason
+from pipeline.stats.audit.words.figures import size, title
+from pipeline.stats.audit.words.reasons import reason, who_may_be_at_fault
 
-
-def size(figure: Estimate) -> str:
-    """As in "24.1% of 9,100 chances, where fair is 16.7%"."""
-    rate, fair, rolls = figure.rate or 0, figure.expected_rate or 0, counted(figure.chances, "roll")
-    if figure.unit == "share":
-        places = 1 if abs(rate - fair) >= 0.01 else 2
-        chances = counted(figure.chances, "chance")
-        return f"{percent(rate, places)} of {chances}, where fair is {percent(fair, places)}"
-    if figure.unit == "pips" and fair:
-        return f"{number(rate, 2)} pips a roll over {rolls}, where fair is {number(fair, 2)}"
-    unit = "pips" if figure.unit == "pips" else "points"
-    return f"{100 * rate:+z,.1f} {unit} in every 100 rolls, over {rolls}, where fair is 0"
+_WAYS = {
+    "share": ("came too seldom", "came too often"),
+    "pips": ("ran too low", "ran too high"),
+    "luck": ("ran too low", "ran too high"),
+}
+_CAUSES_OF_A_REPLAY = (
+    " A reused seed, a duplicate-dice event or an edited copy of a match would each explain it."
+)
 
 
 def when(fault: Fault) -> str:
     if fault.began is None:
         return "in matches without a date"
     if fault.ended is None:
-        return f"since about {long_date(fault.began)}"
-    return (
-        f"{'on' if fault.began == fault.ended else 'from'} about {dates(fault.began, fault.ended)}"
-    )
-
-
-def title(of: Fault | SiteTest) -> str:
-    """What the figures are of."""
-    return f"{of.about.title}{f', most of all {of.cell}' if of.cell else ''}"
+        return f"from about {long_date(fault.began)} on"
+    if fault.began == fault.ended:
+        return f"on or about {long_date(fault.began)}"
+    return f"from about {dates(fault.began, fault.ended)}"
 
 
 def what(fault: Fault) -> str:
     """The fault in one sentence, with its size."""
     figure = fault.figure
     is_high = (figure.rate or 0) > (figure.expected_rate or 0)
-    ways = ("too seldom", "too often") if figure.unit == "share" else ("too low", "too high")
-    return f"{title(fault)}: {ways[is_high]} {when(fault)}, at {size(figure)}."
+    return f"{title(fault)} {_WAYS[figure.unit][is_high]} {when(fault)}: {size(fault, figure)}."
 
 
 def ranges(fault: Fault) -> str:
@@ -72,33 +63,61 @@ def impossible_luck(place: Place) -> str:
     )
 
 
+def has_only_faded(found: object) -> bool:
+    """Whether it is an alarm that only the later rolls keep from convicting."""
+    return isinstance(found, Evidence) and found.why == Why("faded")
+
+
+def one_players_export(share: float) -> str:
+    part = "all" if share == 1 else f"{percent(min(share, 0.99), 0)} of"
+    return f"one player is in {part} the matches, so their export may be incomplete"
+
+
+def doubt(why: Why, one_players_share: float | None = None) -> str:
+    """Whether the dice are at fault, for an alarm that cannot convict."""
+    text = f"{who_may_be_at_fault(why)}: {reason(why)}."
+    if one_players_share:
+        return f"{capitalised(one_players_export(one_players_share))}, and {uncapitalised(text)}"
+    return text
+
+
 def reservation(test: Evidence) -> str:
-    """What follows an alarm that has faded or cannot convict."""
-    if test.why and test.why.code == "faded":
+    """What follows an alarm that later rolls have thinned, or that cannot convict."""
+    if has_only_faded(test):
         day = f" on {long_date(test.alarmed_on)}" if test.alarmed_on else ""
-        return f" The test alarmed{day}, and its evidence has since faded."
-    return f" This alarm cannot convict: {reason(test.why)}." if test.why else ""
+        return f" The evidence went beyond chance{day}, and later rolls do not undo that."
+    return f" {doubt(test.why)}" if test.why else ""
 
 
-def alarm(test: SiteTest | PlayerTest, fault: Fault, *, is_named: bool = False) -> Sentence:
-    """An alarm's fault. A player goes by number unless `is_named`."""
+def alarm(
+    test: SiteTest | PlayerTest, fault: Fault, *, is_named: bool = False, is_bare: bool = False
+) -> Sentence:
+    """An alarm's fault, with its reservation unless `is_bare`. A player has a name or none."""
+    text = what(fault) + ("" if is_bare else reservation(test))
     if isinstance(test, SiteTest):
-        return Sentence(what(fault) + reservation(test), Weight.ESSENTIAL)
-    text = f"'s {uncapitalised(what(fault))}{reservation(test)}"
-    return Sentence(text, Weight.ESSENTIAL, name=test.name if is_named else f"Player {test.number}")
+        return Sentence(text, Weight.ESSENTIAL)
+    whose = "'s" if is_named else "One player's"
+    return Sentence(f"{whose} {uncapitalised(text)}", Weight.ESSENTIAL, name=test.name * is_named)
 
 
-def finding(found: Finding, *, is_named: bool = False) -> Sentence:
+def finding(found: Finding, *, is_named: bool = False, is_bare: bool = False) -> Sentence:
     match found.subject:
         case Replay():
-            text = _replay(found.subject)
+            text = _replay(found.subject) + ("" if is_bare else _CAUSES_OF_A_REPLAY)
         case SeedFault():
             text = seeds.fault(found.subject)
         case Place():
             text = impossible_luck(found.subject)
         case _:
-            return alarm(found.subject, found.subject.faults[0], is_named=is_named)
+            return alarm(found.subject, found.subject.faults[0], is_named=is_named, is_bare=is_bare)
     return Sentence(text, Weight.ESSENTIAL)
+
+
+def export_warning(share: float | None) -> list[Sentence]:
+    """What comes before an alarm, where the verdict's own sentence does not."""
+    return (
+        [Sentence(f"{capitalised(one_players_export(share))}.", Weight.ESSENTIAL)] if share else []
+    )
 
 
 def sites_reason(text: str | None, weight: Weight = Weight.ESSENTIAL) -> list[Sentence]:
@@ -116,7 +135,4 @@ def _replay(found: Replay) -> str:
         for place in (found.first, found.last)
     )
     others = f" The first 20 stand in {found.copies:,} places in all." if found.copies > 2 else ""
-    return (
-        f"The same {found.rolls} rolls in a row stand in {first}, and in {last}.{others} A reused "
-        "seed, a duplicate-dice event or an edited copy of a match would each explain it."
-    )
+    return f"The same {found.rolls} rolls in a row stand in {first}, and in {last}.{others}"

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from pipeline.answer import Answer, Sentence, Weight
 from pipeline.formats import counted, number
+from pipeline.stats.audit.evidence import Why
 from pipeline.stats.audit.results import Audit, Finding, Incident
 from pipeline.stats.audit.words import faults
-from pipeline.stats.audit.words.questions import LABELS
+from pipeline.stats.audit.words.evidence_table import LABELS
+from pipeline.stats.audit.words.opening import is_acknowledged
+from pipeline.stats.audit.words.reasons import remedy
 
 _MOST = 150
 
@@ -35,15 +38,17 @@ def findings_answer(audit: Audit) -> Answer:
 
 def _of_finding(audit: Audit, finding: Finding) -> Iterator[Answer]:
     own = [(at, each) for at, each in enumerate(audit.incidents, 1) if each.test == finding.name]
+    is_bare = finding is audit.findings[0] and not is_acknowledged(audit)  # The verdict says why.
     if not own:
-        yield _alone(finding)
+        yield _alone(finding, is_bare)
     for place, incident in own:
         yield Answer(
             finding.name,
             [
-                faults.alarm(incident.subject, incident, is_named=True),
+                faults.alarm(incident.subject, incident, is_named=True, is_bare=is_bare),
                 *faults.sites_reason(incident.reason),
             ],
+            notes=_remedy(incident.subject.why),
             parts=list(_side_effects(audit, incident)),
             key=f"incident-{place}",
             tone=incident.status,
@@ -51,9 +56,17 @@ def _of_finding(audit: Audit, finding: Finding) -> Iterator[Answer]:
         )
 
 
-def _alone(finding: Finding) -> Answer:
+def _remedy(why: Why | None) -> list[Sentence]:
+    hint = why and remedy(why)
+    return [Sentence(f"To check it: {hint}.", Weight.ADMIN)] if hint else []
+
+
+def _alone(finding: Finding, is_bare: bool) -> Answer:
     """Its headline is the name that `audit.acknowledged` takes."""
-    sentences = [faults.finding(finding, is_named=True), *faults.sites_reason(finding.reason)]
+    sentences = [
+        faults.finding(finding, is_named=True, is_bare=is_bare),
+        *faults.sites_reason(finding.reason),
+    ]
     return Answer(finding.name, sentences, tone=finding.status, label=LABELS[finding.status])
 
 
@@ -62,7 +75,7 @@ def _side_effects(audit: Audit, incident: Incident) -> Iterator[Answer]:
     if others:
         yield Answer(
             f"The same fault set off {counted(len(incident.also), 'more test')}",
-            figures=[faults.finding(each, is_named=True) for each in others],
+            figures=[faults.finding(each, is_named=True, is_bare=True) for each in others],
             notes=[
                 Sentence(f"Their names: {', '.join(each.name for each in others)}.", Weight.ADMIN)
             ],

@@ -11,7 +11,6 @@ from pipeline.result import Worded
 from pipeline.stats.audit.costs import CostedIncident, Incidents
 from pipeline.stats.audit.evidence import Fault
 from pipeline.stats.audit.words import faults
-from pipeline.stats.audit.words.verdict import HEADLINES
 from pipeline.stats.audit.words.worded import WordedIncident
 
 _LISTED = 10
@@ -38,7 +37,9 @@ def incidents_answer(found: Incidents, site: str | None = None) -> Answer:
     if not found.incidents:
         nothing = f"No test of the dice{where} has alarmed, so there is no fault to announce."
         sentences = [Sentence(nothing, Weight.ESSENTIAL), *notice]
-        return Answer(HEADLINES[found.verdict], sentences, figures=others)
+        return Answer(
+            "Needs review" if found.others else "Nothing to announce", sentences, figures=others
+        )
     shown = [each for each in found.incidents if each.status != "acknowledged"] or found.incidents
     is_sure = shown[0].status == "problem" or shown[0].faded
     sentences = [*_announced(shown[0], Weight.ESSENTIAL)]
@@ -48,7 +49,10 @@ def incidents_answer(found: Incidents, site: str | None = None) -> Answer:
         sentences.append(Sentence(count, Weight.ESSENTIAL))
     return Answer(
         ("We found a fault in the dice" if is_sure else "A test of the dice has alarmed") + where,
-        [replace(each, is_in_a_part=True) for each in sentences],
+        [
+            *faults.export_warning(found.one_players_share),
+            *(replace(each, is_in_a_part=True) for each in sentences),
+        ],
         figures=others,
         notes=[Sentence(_ESTIMATES + " We are sorry." * is_sure, Weight.EXTRA), *notice],
         parts=[_in_full(place, each) for place, each in enumerate(found.incidents, 1)],

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from datetime import date, timedelta
 
 from pipeline.answer import Sentence, Weight
-from pipeline.formats import counted
+from pipeline.formats import capitalised, counted, dates, long_date
+from pipeline.period import Period
 from pipeline.stats.audit.results import Audit
 from pipeline.stats.audit.words.faults import impossible_luck
-from pipeline.stats.audit.words.reasons import reason
+from pipeline.stats.audit.words.reasons import reason, remedy
 
 _UNEVEN = "The log is uneven where resigned games may omit a roll."
 _LIMITS = (
@@ -16,19 +18,25 @@ _LIMITS = (
 )
 
 
-def notes(audit: Audit) -> list[str]:
+def notes(audit: Audit) -> list[Sentence]:
     """All but the caveats."""
-    return [*_faults(audit), *_about_tests(audit), *_about_data(audit), _LIMITS]
+    public = [*_faults(audit), *_about_tests(audit), *_about_data(audit), _LIMITS]
+    return [
+        *(Sentence(each, Weight.DETAIL) for each in public),
+        *(Sentence(each, Weight.ADMIN) for each in _for_the_admin(audit)),
+    ]
 
 
 def caveats(audit: Audit) -> Iterator[Sentence]:
     """What even a reply must give: a fresh start, and the alarms that hidden rolls explain."""
     if start := audit.coverage.start:
+        days = _days_left_out(audit.coverage.period, start)
         yield Sentence(
-            f"The audit starts on {start}; earlier matches are left out. Each fresh start "
-            "spends a new 1% chance of a false alarm, and says nothing of the dice before it.",
+            f"The site has the audit start on {long_date(start)}, so {days}. Each fresh start "
+            "spends a new 1% chance of a false alarm.",
             Weight.ESSENTIAL,
-            (f"This covers only matches from {start}.",),
+            (f"{capitalised(days)}.",),
+            key="start",
         )
     if uneven := [test for test in audit.tests if test.status == "explained"]:
         titles = "; ".join(test.title.lower() for test in uneven)
@@ -49,17 +57,34 @@ def caveats(audit: Audit) -> Iterator[Sentence]:
         )
 
 
+def _days_left_out(period: Period, start: date) -> str:
+    if period.until and period.until < start:
+        return f"all of {period.label} is left out"
+    if period.since and period.since < start:
+        days = dates(period.since, start - timedelta(days=1))
+        return f"the matches of {days} are left out, as are all before"
+    return f"matches before {long_date(start)} are left out"
+
+
 def _faults(audit: Audit) -> Iterator[str]:
-    """What is wrong with the data or the settings."""
+    """What is wrong with the data."""
     coverage = audit.coverage
     if place := coverage.luck_fault:
         yield impossible_luck(place)
     if habitual := coverage.stock_roll_matches:
         yield (
             f"In {counted(habitual, 'match')} the transcript seems to write one stock roll, such "
-            "as 66, for every dance (the warning stock_roll). So an alarm convicts only if it also "
+            "as 6-6, for every dance. So an alarm convicts only if it also "
             "stands without the rolls from the bar."
         )
+
+
+def _for_the_admin(audit: Audit) -> Iterator[str]:
+    """What is wrong with the settings, and how to have more tested."""
+    coverage = audit.coverage
+    whys = (test.why for test in audit.tests if test.why and not test.alarm)
+    for hint in dict.fromkeys(filter(None, map(remedy, whys))):
+        yield f"To test more: {hint}."
     if unknown := coverage.unknown_members:
         yield f"The archive has no match by {counted(unknown, 'account')} in audit.group."
     for finding in audit.findings:
@@ -90,7 +115,7 @@ def _about_data(audit: Audit) -> Iterator[str]:
     if audit.coverage.has_luck and (unrated := audit.coverage.without_lucky_rolls):
         yield (
             f"The roll after a double has yet to be rated in {counted(unrated, 'match')}. Until "
-            "`pipeline analyse` has done that, its test cannot convict."
+            "that is done, its test cannot convict."
         )
     if unsettled := audit.unsettled_matches:
         days = counted(audit.coverage.settle_days, "day")

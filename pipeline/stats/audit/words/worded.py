@@ -9,17 +9,23 @@ from pipeline.questions import QUESTIONS
 from pipeline.result import Worded
 from pipeline.seeds.words import WordedSeedCount
 from pipeline.stats.audit.evidence import Evidence, PlayerEvidence, PlayerTest, SiteTest
-from pipeline.stats.audit.results import Audit, Finding, Incident, Question
-from pipeline.stats.audit.words import faults, notes, verdict
-from pipeline.stats.audit.words.questions import site_answer
-from pipeline.stats.audit.words.reasons import reason
+from pipeline.stats.audit.results import Audit, Days, Finding, Incident, PlayersQuestion, Question
+from pipeline.stats.audit.timeline import timeline
+from pipeline.stats.audit.words import faults, notes, opening, verdict
+from pipeline.stats.audit.words.questions import (
+    PLAYERS_QUESTION,
+    how_many_answered,
+    players_answer,
+    site_answer,
+)
+from pipeline.stats.audit.words.reasons import reason_and_remedy
 
 
 class _WordedEvidence(Evidence, Worded):
     @computed_field
     @property
     def reason(self) -> str | None:
-        return reason(self.why) if self.why else None
+        return reason_and_remedy(self.why) if self.why else None
 
 
 class WordedSiteTest(SiteTest, _WordedEvidence):
@@ -47,7 +53,9 @@ class WordedFinding(Finding, Worded):
     @computed_field
     @property
     def text(self) -> str:
-        return str(faults.finding(self))
+        return " ".join(
+            map(str, (*faults.export_warning(self.one_players_share), faults.finding(self)))
+        )
 
 
 class WordedIncident(Incident, Worded):
@@ -69,10 +77,20 @@ class WordedQuestion(Question, Worded):
         return str(site_answer(self))
 
 
+class WordedPlayersQuestion(PlayersQuestion, Worded):
+    text: str = PLAYERS_QUESTION
+
+    @computed_field
+    @property
+    def answer(self) -> str:
+        return players_answer(self)
+
+
 class WordedAudit(Audit, Worded):
     findings: Sequence[WordedFinding]
     incidents: Sequence[WordedIncident]
     questions: Sequence[WordedQuestion]
+    players_question: WordedPlayersQuestion
     tests: Sequence[WordedSiteTest]
     players: Sequence[WordedPlayerTest]
     seeds: WordedSeedCount | None = None
@@ -86,7 +104,28 @@ class WordedAudit(Audit, Worded):
     @computed_field
     @property
     def headline(self) -> str:
-        return verdict.HEADLINES[self.verdict]
+        return opening.headline(self)
+
+    @computed_field
+    @property
+    def meaning(self) -> str:
+        """The sentence under the headline."""
+        return opening.plain_sentence(self)
+
+    @computed_field
+    @property
+    def answered(self) -> str:
+        return str(how_many_answered(self))
+
+    @computed_field
+    @property
+    def days_with_findings(self) -> list[Days]:
+        return timeline(self).faulty
+
+    @computed_field
+    @property
+    def days_without_findings(self) -> list[Days]:
+        return timeline(self).clean
 
     @computed_field
     @property
@@ -96,7 +135,7 @@ class WordedAudit(Audit, Worded):
     @computed_field
     @property
     def notes(self) -> list[str]:
-        return [*self.caveats, *notes.notes(self)]
+        return [*self.caveats, *map(str, notes.notes(self))]
 
     @computed_field
     @property
