@@ -117,7 +117,7 @@ def test_hidden_non_doubles_never_convict(tmp_path):
     audit = audit_of(tmp_path / "archive.duckdb", audit={"acknowledged": reviews})
     assert audit.verdict == "insufficient"
     assert audit.findings[0].reason == "early resignations"
-    assert (audit.questions[0].outcome, audit.days_with_findings) == ("fault", [])
+    assert (audit.questions[0].outcome, audit.days_with_findings) == ("too early", [])
 
 
 def test_resigners_in_the_bear_off_never_convict(tmp_path):
