@@ -83,7 +83,8 @@ class Line(NamedTuple):
     usual: str = ""
     is_usual: bool = True
     rarity: str = ""
-    """How often chance strays that far."""
+    """How often chance strays that far, with `chance` as a number."""
+    chance: float = 1
 
 
 @dataclass(frozen=True)

@@ -18,3 +18,10 @@ QUESTIONS = {
     "numbers": "Do some numbers come up too often?",
     "luck": "Do the dice know the position?",
 }
+
+OWN_QUESTIONS = {
+    "losing": "Why do I keep losing?",
+    "leads": "Do I lose the games that I should win?",
+    "jokers": "Do they always roll just what they need?",
+}
+"""Those that one player's matches answer, and the audit does not."""

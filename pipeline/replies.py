@@ -21,7 +21,10 @@ def site_reply(
 
 
 def player_reply(
-    review: WordedPlayerReview, settings: Settings, style: Style, question: Question | None = None
+    review: WordedPlayerReview,
+    settings: Settings,
+    style: Style,
+    about: Question | str | None = None,
 ) -> Reply:
     """The answer to one player, who is named unless the settings anonymise."""
     name = None if settings.report.anonymise else review.name
@@ -29,8 +32,9 @@ def player_reply(
         each for each in review.similar_names if name and each not in private_players(settings)
     ]
     review = review.model_copy(update={"similar_names": public})
-    answer = player_answer(review, settings.audit.notice, question)
+    answer = player_answer(review, settings.audit.notice, about)
     page = review.page or ""
+    page += f"#{answer.key}" if page and answer.key else ""
     return render_reply("player", settings, style, page, answer=answer, review=review, name=name)
 
 

@@ -8,12 +8,12 @@ from typing import Annotated
 import typer
 
 from pipeline.cli.common import (
-    About,
     Config,
     Db,
     Format,
     Json,
     Reply,
+    known_question,
     plain,
     print_json,
     reply_style,
@@ -24,8 +24,11 @@ from pipeline.cli.common import (
 )
 from pipeline.cli.report import Out, Since, Until, checked_period, day
 from pipeline.errors import PipelineError
+from pipeline.questions import OWN_QUESTIONS, QUESTIONS
 
 commands = typer.Typer()
+
+_COMPLAINTS = [*OWN_QUESTIONS, *QUESTIONS]
 
 
 @commands.command()
@@ -37,27 +40,43 @@ def player(
             min=1, metavar="N", help="Describe only the last N matches. The test uses all."
         ),
     ] = None,
-    about: About = None,
+    since: Since = None,
+    until: Until = None,
+    vs: Annotated[str | None, typer.Option(metavar="NAME", help="Only against this one.")] = None,
+    about: Annotated[
+        str | None,
+        typer.Option(
+            metavar="QUESTION",
+            callback=lambda name: known_question(name, _COMPLAINTS),
+            help=f"Answer one complaint: {', '.join(_COMPLAINTS)}.",
+        ),
+    ] = None,
     reply: Reply = False,
     style: Format = None,
     as_json: Json = False,
     db: Db = None,
     config: Config = None,
 ) -> None:
-    """Show one player's dice and luck."""
+    """Show why one player wins or loses, and their dice."""
+    period = checked_period(None, day(since), day(until))
     style = reply_style(reply, style, as_json)
     from pipeline.addresses import player_page
     from pipeline.replies import player_reply
     from pipeline.settings import load_settings
-    from pipeline.stats.answers.player import review_player
-    from pipeline.stats.answers.words.player import WordedPlayerReview, player_answer
+    from pipeline.stats.answers.player import Selection, review_player
+    from pipeline.stats.answers.words.player import (
+        WordedPlayerReview,
+        player_answer,
+        worded_complaint,
+    )
     from pipeline.stats.audit import run_audit
     from pipeline.store.connection import reading
 
     settings = load_settings(config, db)
+    selection = Selection(since=period.since, until=period.until, vs=vs, last=last)
     with reading(settings) as connection:
-        found = review_player(connection, settings, name, last=last)
-        questions = run_audit(connection, settings).questions if about else []
+        found = review_player(connection, settings, name, selection)
+        questions = run_audit(connection, settings).questions if about in QUESTIONS else []
     question = next((each for each in questions if each.name == about), None)
     result = WordedPlayerReview.of(
         found.model_copy(update={"page": player_page(settings, found.name)})
@@ -66,12 +85,13 @@ def player(
     if style:
         if settings.site.report_url and result.page and not path:
             warn(f"The linked page is not in {settings.report.out} yet: run `pipeline report`.")
-        say_reply(player_reply(result, settings, style, question))
+        say_reply(player_reply(result, settings, style, question or about))
     elif as_json:
-        print_json(result.model_dump() | ({"about": question} if question else {}))
+        asked = question or (about and worded_complaint(result, about))
+        print_json(result.model_dump() | ({"about": asked} if asked else {}))
     else:
         say(f"{result.name}:")
-        show_answer(player_answer(result, settings.audit.notice, question), path)
+        show_answer(player_answer(result, settings.audit.notice, question or about), path)
 
 
 def _written(folder: Path, page: str | None) -> Path | None:

@@ -4,7 +4,7 @@ import dataclasses
 import json
 import math
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import date, time
 from decimal import Decimal
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from pipeline.formats import printable
-from pipeline.questions import QUESTIONS
+from pipeline.questions import OWN_QUESTIONS, QUESTIONS
 
 if TYPE_CHECKING:
     from pipeline.answer import Answer
@@ -62,10 +62,13 @@ Format = Annotated[
 ]
 
 
-def _known_question(name: str | None) -> str | None:
-    if name is not None and name.strip().lower() not in QUESTIONS:
-        raise typer.BadParameter(f"{name!r} is no question. Choose from: {', '.join(QUESTIONS)}")
-    return name and name.strip().lower()
+def known_question(name: str | None, known: Collection[str]) -> str | None:
+    """The value of --about. Raises BadParameter."""
+    if name is None or name.strip().lower() in known:
+        return name and name.strip().lower()
+    if name.strip().lower() in OWN_QUESTIONS:
+        raise typer.BadParameter(f"{name!r} is about one player: ask `pipeline player NAME`")
+    raise typer.BadParameter(f"{name!r} is no question. Choose from: {', '.join(known)}")
 
 
 About = Annotated[
@@ -73,7 +76,7 @@ About = Annotated[
     typer.Option(
         "--about",
         metavar="QUESTION",
-        callback=_known_question,
+        callback=lambda name: known_question(name, QUESTIONS),
         help=f"Answer one complaint: {', '.join(QUESTIONS)}.",
     ),
 ]

@@ -5,6 +5,7 @@ from datetime import date
 from pydantic import BaseModel
 
 from pipeline.period import Period, before
+from pipeline.privacy import public_name
 from pipeline.report.anonymise import Anonymiser
 from pipeline.report.listed_disputes import read_listed
 from pipeline.report.props_section import PropsSection, build_props
@@ -39,6 +40,8 @@ class Content(BaseModel):
     hindsight: Hindsight
     long_runs: list[LongRuns]
     players: list[WordedPlayerRow]
+    aliases: dict[str, list[str]]
+    """The players' other spellings, for the search."""
     ledger: WordedLedger
     studies: list[WordedStudy]
     props: PropsSection
@@ -87,9 +90,18 @@ def read_content(
             hindsight=count_in_hindsight(connection, period),
             long_runs=count_long_runs(connection, period),
             players=list(map(WordedPlayerRow.of, players)),
+            aliases=_aliases(settings, erased),
             ledger=WordedLedger.of(ledger),
             studies=list(map(worded_study, found.studies)),
             props=build_props(connection, settings, period, listed),
             data=read_provenance(connection, settings, period),
         )
     return content, found
+
+
+def _aliases(settings: Settings, erased: ErasedNames) -> dict[str, list[str]]:
+    return {
+        name: [each for each in spellings if each != name and not erased.covers(each)]
+        for name, spellings in settings.players.aliases.items()
+        if public_name(settings, name) and not erased.covers(name)
+    }

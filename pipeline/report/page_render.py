@@ -9,6 +9,7 @@ from pipeline.privacy import private_players
 from pipeline.render.charts import over_time
 from pipeline.render.templates import blaming, page_environment, replaced
 from pipeline.report.match_page import MatchPage
+from pipeline.report.site_figures import SiteFigures
 from pipeline.settings import Settings
 from pipeline.stats.answers.player import PlayerReview
 from pipeline.stats.answers.words import history, turns
@@ -38,7 +39,8 @@ class Links:
 class PageRenderer:
     """`has_front` says whether there is a front page to link to."""
 
-    def __init__(self, settings: Settings, *, has_front: bool) -> None:
+    def __init__(self, settings: Settings, figures: SiteFigures, *, has_front: bool) -> None:
+        self._figures = figures
         self._overrides, self._notice = settings.report.templates, settings.audit.notice
         self._templates = page_environment(self._overrides)
         self._shared = {
@@ -60,13 +62,16 @@ class PageRenderer:
 
     def player(self, review: PlayerReview, linked: Container[str]) -> str:
         answer = player_answer(review, self._notice)
-        return self._render("player", linked, answer=answer, review=review, result=history.result)
+        page = self._render("player", linked, answer=answer, review=review, result=history.result)
+        return page + self._figures.player_note(review, answer)
 
     def match(self, page: MatchPage, linked: Container[str]) -> str:
         review, names = page.review, player_names(page.review)
         answer = match_answer(review, names)
         given = {"page": page, "review": review, "names": names, "kind": kind, "turns": turns}
-        return self._render("match", linked, answer=answer, **given)
+        return self._render("match", linked, answer=answer, **given) + self._figures.match_note(
+            page
+        )
 
     def moved(self, address: str | None) -> str:
         """What stands at an address that was given out, once its subject has another or none."""

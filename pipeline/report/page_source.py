@@ -1,12 +1,11 @@
 """Which pages of players and matches there are to be, and the content of those that changed.
 
 A page's state stands for all that it shows, and comes from the stored sums. Figures of the whole
-archive, such as how much luck is usual, are left out of it, or each night would rewrite every page.
-They are brought up to date with the page, and on all pages when the archive passes an `_ERAS` size.
+archive are left out of it, or each night would rewrite every page: `site_figures` watches those.
 """
 
 import os
-from bisect import bisect
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -21,22 +20,21 @@ from pipeline.addresses import match_address, player_page
 from pipeline.privacy import private_players, writes_pages
 from pipeline.props.referee import Referee
 from pipeline.report.match_page import MatchPage, match_page
+from pipeline.report.site_figures import SiteFigures
 from pipeline.seeds.stored import seed_checks
 from pipeline.seeds.verification import Verification
 from pipeline.settings import Settings
 from pipeline.stats.answers.chosen import choose
-from pipeline.stats.answers.ledger import Scale, luck_scale
 from pipeline.stats.answers.match import MatchReview, review_matches
 from pipeline.stats.answers.player import PlayerReview, review_chosen
-from pipeline.stats.answers.streaks import RunsByMatch
-from pipeline.stats.answers.words.player import alarm_details, dice_answer
+from pipeline.stats.answers.words.own_dice import dice_sentences
 from pipeline.stats.audit.results import Audit
 from pipeline.stats.audit.run import audit_up_to
+from pipeline.stats.audit.standing import Standing
 from pipeline.store import queries
 from pipeline.store.connection import reading
 from pipeline.store.erased import ErasedNames
 
-_ERAS = (30, 300, 3000)
 _AT_ONCE = 500
 _LISTED_MATCHES = 500
 
@@ -56,6 +54,7 @@ class PageSource:
         self._private = private_players(settings)
         self._seed_checks: dict[str, Verification] = {}
         self.referee = Referee(settings)
+        self.figures = SiteFigures(connection)
 
     @cached_property
     def _met(self) -> MatchEquityTable:
@@ -63,10 +62,6 @@ class PageSource:
             return load_met(self._settings.analysis.met)
         except ParseError:  # The front page warns of it.
             return load_met()
-
-    @cached_property
-    def _scale(self) -> Scale:
-        return luck_scale(self._connection)
 
     @cached_property
     def names(self) -> set[str]:
@@ -99,7 +94,7 @@ class PageSource:
         choose(self._connection, keys.values())
         rows = {key: rest for key, *rest in queries.rows(self._connection, "pages/match_states")}
         self._seed_checks = seed_checks(self._connection, keys)
-        common = bisect(_ERAS, self._scale.matches), self._met.name, bool(self.referee.executable)
+        common = self.figures.site.scale.is_rough, self._met.name, bool(self.referee.executable)
         return {
             match_id: MatchState(
                 key, rows[key][1], repr((common, rows[key][0], self._seed_checks.get(match_id)))
@@ -113,43 +108,37 @@ class PageSource:
             return {}
         choose(self._connection)
         values = {"paged": str(list(paged)), "private": self._private}
-        tests = {test.name: test for test in audit.players}
-        common = bisect(_ERAS, self._scale.matches), audit.verdict, self._settings.audit.notice
+        standings = self._standings(audit)
+        common = self.figures.site.scale.is_rough, audit.verdict, self._settings.audit.notice
         return {
-            name: repr(
-                (
-                    common,
-                    state,
-                    dice_answer(test, audit.verdict, bool(audit.findings)),
-                    list(alarm_details(test)),
-                )
-            )
+            name: repr((common, state, dice_sentences(each.test, each.verdict, each.has_faults)))
             for name, state in queries.rows(self._connection, "pages/player_states", **values)
             if player_page(self._settings, name)
-            for test in [tests.get(name)]
+            for each in [standings[name]]
         }
+
+    def _standings(self, audit: Audit) -> dict[str, Standing]:
+        site = Standing(verdict=audit.verdict, has_faults=bool(audit.findings), test=None)
+        tested = {test.name: site.model_copy(update={"test": test}) for test in audit.players}
+        return defaultdict(lambda: site, tested)
 
     def match_pages(self, keys: Collection[int]) -> Iterator[MatchPage]:
         """Of matches whose states were asked for."""
         if not keys:
             return
-        runs = RunsByMatch(self._connection)
+        scale, runs = self.figures.site.scale, self.figures.runs
         for part in chunked(sorted(keys), _AT_ONCE):
-            for found in review_matches(self._connection, part, self._scale, self._seed_checks):
+            for found in review_matches(self._connection, part, scale, self._seed_checks):
                 yield match_page(found, self._met, runs, self.referee)
 
     def player_pages(
         self, names: Collection[str], audit: Audit, paged: Collection[int]
     ) -> Iterator[PlayerReview]:
         """Each lists the player's newest matches, and all that are among the `paged`."""
-        tests = {test.name: test for test in audit.players}
+        standings, site = self._standings(audit), self.figures.site
         for part in chunked(sorted(names), _AT_ONCE):
             choose(self._connection, players=part)
-            for review in review_chosen(
-                self._connection, audit.verdict, tests, self._scale, _LISTED_MATCHES, paged
-            ):
-                faults = {"site_has_faults": bool(audit.findings)}
-                yield review.model_copy(update=faults)
+            yield from review_chosen(self._connection, standings, site, _LISTED_MATCHES, paged)
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from pipeline.addresses import (
 )
 from pipeline.privacy import private_players, writes_pages
 from pipeline.report.earlier import mend_front_pages
-from pipeline.report.folder import Folder
+from pipeline.report.folder import Folder, tail
 from pipeline.report.page_files import NO_DIGEST, PageFiles
 from pipeline.report.page_render import PageRenderer
 from pipeline.report.page_source import MatchState, PageSource
@@ -33,7 +33,7 @@ class PageUpdate:
     def __init__(self, settings: Settings, folder: Folder, source: PageSource) -> None:
         self._settings, self._folder, self._source = settings, folder, source
         self._files = PageFiles(folder.path)
-        self._renderer = PageRenderer(settings, has_front=True)
+        self._renderer = PageRenderer(settings, source.figures, has_front=True)
         self._existing = self._files.digests()
         self._audit: Audit | None = None
         self._matches: dict[str, MatchState] = {}
@@ -72,7 +72,9 @@ class PageUpdate:
         self._wanted = wanted | {old: renderer.digest(new) for old, new in self._moved.items()}
 
     def _is_due(self, address: str) -> bool:
-        return self._existing.get(address) != self._wanted[address]
+        if self._existing.get(address) != self._wanted[address]:
+            return True
+        return self._source.figures.have_moved(tail(self._folder.path / address))
 
     def write(self) -> None:
         if self._audit is None:

@@ -2,7 +2,7 @@
 
 from pipeline.addresses import match_address, player_address
 from pipeline.errors import PipelineError
-from pipeline.report.folder import INDEX, report_folder
+from pipeline.report.folder import INDEX, report_folder, tail
 from pipeline.report.page_files import NO_DIGEST, PageFiles
 from pipeline.report.page_render import PageRenderer
 from pipeline.report.page_source import page_source, why_no_page
@@ -19,11 +19,13 @@ def keep_match_page(settings: Settings, review: MatchReview) -> str:
     with report_folder(settings.report.out, settings.db) as folder, page_source(settings) as source:
         files = PageFiles(folder.path)
         files.remember("reply", files.recall("reply") | {review.match_id})
-        renderer = PageRenderer(settings, has_front=(folder.path / INDEX).is_file())
+        renderer = PageRenderer(settings, source.figures, has_front=(folder.path / INDEX).is_file())
         for state in source.match_states(source.match_keys(0, [review.match_id])).values():
             linked = list(filter(files.digest, map(player_address, state.players)))
             digest = match_digest(renderer, state, linked)
-            for page in source.match_pages([state.key] if files.digest(address) != digest else []):
+            has_moved = source.figures.have_moved(tail(folder.path / address))
+            is_due = has_moved or files.digest(address) != digest
+            for page in source.match_pages([state.key] if is_due else []):
                 text = renderer.match(page, linked)
                 files.write(address, text, NO_DIGEST if source.engine_failure else digest)
     return address

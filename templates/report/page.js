@@ -6,39 +6,52 @@
   const MOST_FOUND = 8;
   // Letters that Unicode does not split into a plain one and an accent.
   const PLAIN = { ø: "o", ł: "l", đ: "d", ð: "d", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th", ς: "σ" };
+  // Marks stay, since in many scripts they are the vowels, but for the accents of European ones.
   const plain = (text) => text.normalize("NFKD").toLowerCase()
-    .replace(/[\u0300-\u036f\s@]/g, "").replace(/[øłđðıßæœþς]/g, (letter) => PLAIN[letter]);
+    .replace(/[\u0300-\u036fʻʼ]|[^\p{L}\p{M}\p{N}]/gu, "").replace(/[øłđðıßæœþς]/g, (letter) => PLAIN[letter]);
   const entry = (row) => {
-    const name = row.querySelector("bdi").textContent;
-    return { row, name, folded: plain(name) };
+    const names = [...row.querySelectorAll("bdi")].map((each) => each.textContent);
+    return { row, names, folded: names.map(plain) };
   };
   const rows = [...(table?.tBodies[0].rows ?? [])].map(entry);
   const everyone = rows.concat([...document.querySelectorAll("#other-players li")].map(entry));
   const headings = [...(table?.tHead.rows[0].cells ?? [])];
   let limit = rows.length > 30 ? 20 : Infinity;
+  // The question of the funnel from which "Find your own" led here.
+  let about;
 
   function matching(players, typed) {
     const wanted = plain(typed);
-    if (!wanted) return players.filter(({ name }) => name.includes(typed));
-    const rank = ({ name, folded }) => [
-      name === typed, name === typed.replace(/^@/, ""), folded === wanted, folded.startsWith(wanted), true,
+    if (!wanted) return players.filter(({ names }) => names.some((name) => name.includes(typed)));
+    const rank = ({ names, folded }) => [
+      names.includes(typed),
+      names.includes(typed.replace(/^@/, "")),
+      folded.includes(wanted),
+      folded.some((name) => name.startsWith(wanted)),
+      true,
     ].indexOf(true);
-    return players.filter(({ folded }) => folded.includes(wanted)).sort((a, b) => rank(a) - rank(b));
+    return players
+      .filter(({ folded }) => folded.some((name) => name.includes(wanted)))
+      .sort((a, b) => rank(a) - rank(b));
   }
 
   function result({ row }) {
-    const [item, link, about] = ["li", "a", "small"].map((tag) => document.createElement(tag));
-    link.setAttribute("href", row.querySelector("a")?.getAttribute("href") ?? `#${row.id}`);
-    link.append(row.querySelector("bdi").cloneNode(true));
+    const [item, link, summary] = ["li", "a", "small"].map((tag) => document.createElement(tag));
+    const copies = (selector) => [...row.querySelectorAll(selector)].flatMap((each) => [each.cloneNode(true), " "]);
+    const inside = (selector) => row.querySelector(selector).cloneNode(true).childNodes;
+    const page = row.querySelector("a")?.getAttribute("href");
+    link.setAttribute("href", page ? page + (about ? "#dice" : "") : `#${row.id}`);
+    link.append(...copies("bdi:not(.aliases bdi), .aliases").slice(0, -1));
     if (row.cells) {
       const matches = row.cells[1].firstChild.textContent.trim();
-      const luck = row.querySelector(".wide[data-key]")?.textContent;
-      about.append(`${matches} ${matches === "1" ? "match" : "matches"}. ${luck ? `Luck: ${luck}` : ""} `);
-      about.append(row.querySelector(".badge")?.cloneNode(true) ?? "");
+      summary.append(`${matches} ${matches === "1" ? "match" : "matches"}. Dice test: `, ...inside(".test"), ". ");
+      summary.append(...copies(".wide > span"));
     } else {
-      about.append(...row.querySelector("small").cloneNode(true).childNodes);
+      summary.append(...inside(".about"));
     }
-    item.append(link, about);
+    const asked = summary.querySelector(`[data-about="${about}"]`);
+    asked?.classList.add("asked");
+    item.append(link, asked ?? "", summary);
     return item;
   }
 
@@ -70,6 +83,15 @@
     if (table) showTable(typed);
   }
 
+  function remember() {
+    history.replaceState({ typed: search.value, about }, "");
+  }
+
+  function recall() {
+    if (history.state) ({ typed: search.value, about } = history.state);
+    show();
+  }
+
   function sortBy(column) {
     const heading = headings[column];
     const order = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
@@ -83,7 +105,7 @@
     const names = new Intl.Collator(undefined, { numeric: true });
     // An unknown value goes last in either order.
     const byNumber = (a, b) => isNaN(a.key) - isNaN(b.key) || order * (a.key - b.key) || 0;
-    rows.sort(column ? byNumber : (a, b) => order * names.compare(a.folded, b.folded));
+    rows.sort(column ? byNumber : (a, b) => order * names.compare(a.folded[0], b.folded[0]));
     show();
   }
 
@@ -109,6 +131,16 @@
       heading.addEventListener("click", () => sortBy(column));
     });
     search.addEventListener("input", show);
+    // Browsers differ in whether Back restores what was typed, so the history keeps it.
+    results.addEventListener("click", remember);
+    search.addEventListener("change", remember);
+    for (const link of document.querySelectorAll('.funnel a[href="#players"]')) {
+      link.addEventListener("click", () => {
+        about = link.closest(".funnel").id.replace("funnel-", "");
+        show();
+        setTimeout(() => search.focus({ preventScroll: true }));
+      });
+    }
     search.addEventListener("keydown", ({ key, isComposing }) => {
       if (key === "Enter" && !isComposing) results.querySelector("a")?.click();
     });
@@ -116,10 +148,10 @@
       limit = Infinity;
       show();
     });
-    // Going back restores what was typed, without an input event.
-    addEventListener("pageshow", () => search.value && setTimeout(show));
+    addEventListener("pageshow", recall);
+    addEventListener("popstate", recall);
     tools.hidden = false;
-    show();
+    recall();
   }
 
   addEventListener("hashchange", () => openTarget(location.hash));

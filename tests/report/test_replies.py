@@ -1,7 +1,6 @@
 """Answers to paste into a forum."""
 
 import re
-from dataclasses import replace
 
 import pytest
 
@@ -9,12 +8,13 @@ from pipeline import replies as replying
 from pipeline.render.forum import forum_environment
 from pipeline.render.replies import report_link
 from pipeline.settings import Settings
+from pipeline.stats.answers.causes import Causes
 from pipeline.stats.answers.figure import Figure
-from pipeline.stats.answers.history import LuckAndSkill
 from pipeline.stats.answers.match import review_match
 from pipeline.stats.answers.player import review_player
 from pipeline.stats.answers.words.match import WordedMatchReview
-from pipeline.stats.answers.words.player import WordedPlayerReview, dice_answer, player_answer
+from pipeline.stats.answers.words.own_dice import dice_sentences
+from pipeline.stats.answers.words.player import WordedPlayerReview, player_answer
 from pipeline.stats.answers.words.sides import unusual
 from pipeline.stats.audit import run_audit
 from pipeline.store.connection import reading
@@ -98,16 +98,17 @@ def test_a_reply_on_money_play_tells_the_sides_by_the_score(results):
     assert "the player behind" in text
 
 
-def test_luck_that_came_at_the_wrong_time_is_explained(results):
-    def said(net_luck, wins):
-        line = results[1].ledger.model_copy(update={"net_luck": net_luck, "chance": 0.3})
-        history = replace(results[1].history, results=LuckAndSkill(1, -0.5, wins, 0))
-        review = results[1].model_copy(update={"ledger": line, "history": history, "test": None})
-        text = replying.player_reply(review, Settings(), "plain").text
-        return re.findall(r"the dice (cost|gave) you about 0.3 wins", text)
-
-    assert (said(1.6, -0.31), said(-1.6, 0.31)) == (["cost"], ["gave"])
-    assert said(-1.6, -0.31) == said(1.6, -0.04) == []
+@pytest.mark.parametrize(("points", "wins", "said"), [(1.6, -2.6, "cost"), (-1.6, 0.3, "gave")])
+def test_luck_is_said_in_wins_whichever_way_it_went_in_points(results, points, wins, said):
+    line = results[1].ledger.model_copy(update={"net_luck": points})
+    parts = dict.fromkeys(("checker", "cube", "resignations", "rest"), 0)
+    causes = Causes(matches=8, start=4, dice=wins, result=4 + wins, typical_dice=2, **parts)
+    review = results[1].model_copy(update={"ledger": line, "wins": causes})
+    text = replying.player_reply(review, Settings(), "plain").text
+    assert re.findall(r"the dice (cost|gave) you about (\S+) wins", text) == [
+        (said, f"{abs(wins)}")
+    ]
+    assert not re.search("lucky|luckier|1\\.6", text)
 
 
 def test_a_negative_site_number_is_no_option(cli, db):
@@ -159,8 +160,8 @@ def test_a_reply_stays_short_and_drops_no_unusual_figure(results, about):
         text = replying.player_reply(loaded, Settings(), "plain", question).text
         assert len(text.split()) <= 150
         assert "band" not in text.lower()
-        for side in player_answer(loaded).part("dice").comparison.sides:
-            assert all(line.label.lower() in text.lower() for line in unusual(side))
+        for side in unusual(player_answer(loaded).part("dice").comparison):
+            assert all(line.label.lower() in text.lower() for line in side)
 
 
 def test_no_alarm_is_ever_called_normal(results, golden):
@@ -168,15 +169,18 @@ def test_no_alarm_is_ever_called_normal(results, golden):
     assert (review.test.opponents.alarm, review.test.log_e < 5) == (True, True)
     faded = review.test.model_copy(update={"status": "review", "faded": True})
     quiet = review.test.model_copy(update={"status": "ok", "alarm": False})
-    texts = {
-        "the opponents' rolls": replying.player_reply(review, Settings(), "plain").text.split("\n")[
-            2
-        ],
-        "faded": dice_answer(faded, "consistent"),
-        "the site's problem": dice_answer(quiet, audit.verdict),
-        "the site's review": dice_answer(quiet, "review"),
-        "acknowledged": dice_answer(quiet, "consistent", has_faults=True),
+    enough = quiet.model_copy(update={"rolls": 2400})
+    cases = {
+        "faded": (faded, "consistent", False),
+        "the site's problem": (quiet, audit.verdict, True),
+        "the site's review": (enough, "review", True),
+        "acknowledged": (enough, "consistent", True),
+        "too early": (quiet, "consistent", False),
+        "normal": (enough, "consistent", False),
     }
+    texts = {title: "\n".join(map(str, dice_sentences(*case))) for title, case in cases.items()}
+    reply = replying.player_reply(review, Settings(), "plain").text
+    texts["the opponents' rolls"] = reply.split("\n")[2]
     golden("player/alarms", texts)
 
 

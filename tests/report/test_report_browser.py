@@ -133,7 +133,7 @@ def test_so_it_is_without_one(visit, club, monkeypatch, verdict, headline, perio
     page = visit(club(period=period))
     assert_is_short(page, headline)
     answer = follow_to_last_match(page, visit, "CON")  # Who did not play on 3 March.
-    assert answer.startswith(f"answer {verdict}: ")
+    assert answer.startswith("answer insufficient: ")  # No green for so few rolls of their own.
     assert headline.lower() in answer
     assert page.locator("#course svg").is_visible()
 

@@ -14,7 +14,6 @@ from pipeline.period import resolve_period
 from pipeline.settings import Settings
 from pipeline.stats.answers.figure import Figure
 from pipeline.stats.answers.ledger import build_ledger
-from pipeline.stats.answers.read_history import read_histories
 from pipeline.stats.answers.streaks import count_long_runs
 from pipeline.stats.answers.words.ledger import WordedLedgerLine
 from pipeline.store.connection import reading
@@ -256,7 +255,7 @@ def test_a_count_against_scipys_binomial():
     assert figure.chance == pytest.approx(2 * binom.sf(16, 60, 1 / 6))
 
 
-def test_one_point_matches_have_their_own_spread_and_the_history_ends_at_the_ledger(tmp_path):
+def test_one_point_matches_have_their_own_spread(tmp_path):
     """Net luck is ±1 in each of 30 one-point matches. The one longer match takes the bots' 1.26."""
     pair = ("ann", "bob")
     longer = g.generate(1, 2, players=pair, lengths=(4,))
@@ -264,10 +263,8 @@ def test_one_point_matches_have_their_own_spread_and_the_history_ends_at_the_led
     give_luck(db, "if(game = 1 and turn = 2, 1, 0)")
     with reading(Settings(db=db)) as connection:
         ledger = build_ledger(connection)
-        history = read_histories(connection, ledger)["ann"]
     ann = ledger.players[0]
     assert ann.typical_error == pytest.approx(math.sqrt(30 + 4 * 1.26**2))
-    assert history.luck[-1] == pytest.approx((31, ann.net_luck, 1.96 * ann.typical_error))
 
 
 def test_a_mix_of_engine_versions_shows(cli, db, tmp_path):

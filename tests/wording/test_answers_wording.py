@@ -13,6 +13,8 @@ def test_a_player(story, cli, said, golden, archive, name):
     story(archive, "report.match_pages = 1")
     cli("report")
     options = ("", " --reply", " --last 2 --reply", " --about entry --reply")
+    options += tuple(f" --about {each} --reply" for each in ("losing", "leads", "jokers"))
+    options += (" --vs bob --since 2020-01-01 --about entry",) * (archive == "analysed")
     texts = said(*(f"player {name}{each}" for each in options), f"matches --player {name}")
     golden(f"player/{archive}", texts | {"page": page_text(Path("reports", player_address(name)))})
 
@@ -35,6 +37,6 @@ def test_no_layout_says_what_the_answer_does_not(story, cli):
         page = " ".join(page_text(Path("reports", player_address(name))).split())
         terminal = " ".join(cli("player", name).out.split())
         answer = cli("player", name, "--format", "plain").out.split("\n\n")[1]
-        assert "lucky" in answer or "luckier" in answer
+        assert "the dice" in answer
         assert answer in terminal
-        assert answer.partition(" We checked")[0] in page
+        assert answer in page

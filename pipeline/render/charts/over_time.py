@@ -68,14 +68,14 @@ def _label_dates(plot: Plot, history: History) -> None:
 
 
 def net_luck(spoken: str, history: History) -> Plot:
-    """Net luck so far, inside the range of chance."""
+    """What the dice have given so far, in wins, inside the range of chance."""
     luck = history.luck
-    reach = _round_up(max(max(abs(each.net_luck), each.usual) for each in luck))
+    reach = _round_up(max(max(abs(each.dice), each.usual) for each in luck))
     plot = Plot(spoken, (0, luck[-1].matches), (-reach, reach))
     upper = [(each.matches, each.usual) for each in luck]
     plot.draw("band", [*upper, *((x, -y) for x, y in reversed(upper))])
     _label_left(plot, _signed)
-    plot.draw("line", ((each.matches, each.net_luck) for each in luck))
+    plot.draw("line", ((each.matches, each.dice) for each in luck))
     _label_dates(plot, history)
     return plot
 

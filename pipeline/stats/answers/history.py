@@ -1,4 +1,4 @@
-"""A player's luck, skill and PR over time."""
+"""A player's luck and PR over time."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -6,51 +6,28 @@ from typing import NamedTuple
 
 
 class Stretch(NamedTuple):
-    """Sums over some matches in a row. The last three are in matches won, over the `explained`."""
+    """Sums over some matches in a row. `dice` is in wins, over the `explained` ones."""
 
     matches: int
     since: date | None
     until: date | None
     pr: float | None
-    net_luck: float | None
-    one_pointers: int
-    points: int
-    """The total length of the longer matches that `net_luck` covers."""
     explained: int
-    result: float
-    luck: float
-    skill: float
+    dice: float
+    dice_squared: float
 
 
 class LuckSoFar(NamedTuple):
-    """Net luck in EMG. Chance keeps it within `usual` of zero 19 times in 20."""
+    """What the dice gave, in wins. Chance keeps it within `usual` of zero 19 times in 20."""
 
     matches: int
-    net_luck: float
+    dice: float
     usual: float
-
-
-class LuckAndSkill(NamedTuple):
-    """Matches won beyond half of those played, and the parts that add up to it."""
-
-    matches: int
-    result: float
-    luck: float
-    skill: float
-
-    @property
-    def won(self) -> int:
-        return round(self.matches / 2 + self.result)
-
-    @property
-    def rest(self) -> float:
-        return self.result - self.luck - self.skill
 
 
 @dataclass(frozen=True)
 class History:
-    """Oldest first. `luck` starts before the first match, and is empty without a ledger."""
+    """Oldest first. `luck` starts before the first match."""
 
     stretches: list[Stretch]
     luck: list[LuckSoFar]
-    results: LuckAndSkill

@@ -1,12 +1,15 @@
 """Players' results and PR, and the report's table of them."""
 
 from duckdb import DuckDBPyConnection
+from pydantic import computed_field
 
 from pipeline.period import Period
 from pipeline.result import Result
+from pipeline.stats.answers.causes import Causes, read_causes
 from pipeline.stats.answers.chosen import choose
 from pipeline.stats.answers.figure import Figure
 from pipeline.stats.answers.ledger import Ledger, LedgerLine
+from pipeline.stats.answers.own_dice import OwnDice, own_dice
 from pipeline.stats.answers.sides import players_chief_figures
 from pipeline.stats.audit.evidence import PlayerTest
 from pipeline.stats.audit.results import Audit
@@ -52,7 +55,14 @@ class PlayerRow(Result):
     entries: Figure
     shots: Figure
     ledger: LedgerLine | None
+    wins: Causes | None
+    points: Causes | None
     dice: PlayerTest | None
+
+    @computed_field
+    @property
+    def own_dice(self) -> OwnDice:
+        return own_dice(self.dice)
 
 
 def read_players(
@@ -60,7 +70,7 @@ def read_players(
 ) -> list[PlayerRow]:
     """The period's players, the most active first. No shared names."""
     choose(connection, period)
-    figures = players_chief_figures(connection)
+    figures, causes = players_chief_figures(connection), read_causes(connection)
     tests = {test.name: test for test in audit.players}
     lines = {line.player: line for line in ledger.players}
     return [
@@ -75,6 +85,8 @@ def read_players(
             **figures[each.name],
             plies=(each.plies[0], each.plies[-1]) if each.plies else None,
             ledger=lines.get(each.name),
+            wins=causes.get((each.name, False)),
+            points=causes.get((each.name, True)),
             dice=tests.get(each.name),
         )
         for each in summarise(connection)

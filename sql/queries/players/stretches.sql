@@ -7,22 +7,15 @@ with own as (
     from chosen_seats join stored_matches using (match_key)
 ),
 valued as (
-    select own.*, error_emg, decisions, result_mwc, net_luck_mwc, skill_mwc,
-           (luck_0 - luck_1) * (1 - 2 * own.seat) as net_luck,
-           result_mwc + net_luck_mwc + skill_mwc is not null and own.match_length > 0 as is_explained
+    select own.*, error_emg, decisions,
+           case when result is not null and match_length > 0 then dice end as dice
     from own
     join player_totals using (match_key, seat)
-    left join luck_and_skill using (match_key, seat)
-    left join ledger_matches using (match_key)
+    left join match_stories using (match_key, seat)
 )
 select player, count(*) as matches, min(started_at)::date as since, max(started_at)::date as until,
-       pr(sum(error_emg), sum(decisions)) as pr, sum(net_luck) as net_luck,
-       count(net_luck) filter (match_length = 1) as one_pointers,
-       coalesce(sum(match_length) filter (net_luck is not null and match_length > 1), 0) as points,
-       count(*) filter (is_explained) as explained,
-       coalesce(sum(result_mwc) filter (is_explained), 0) as result,
-       coalesce(sum(net_luck_mwc) filter (is_explained), 0) as luck,
-       coalesce(sum(skill_mwc) filter (is_explained), 0) as skill
+       pr(sum(error_emg), sum(decisions)) as pr,
+       count(dice) as explained, coalesce(sum(dice), 0), coalesce(sum(dice * dice), 0)
 from valued
 group by player, stretch
 order by player, stretch;

@@ -1,36 +1,25 @@
-"""The answer to one player, in their own words."""
+"""The answer to one player, in their own words: the result, its causes, and then the dice."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from pipeline.answer import Answer, Comparison, Sentence, Weight
-from pipeline.formats import counted, e_value, number, one_in, uncapitalised
-from pipeline.questions import QUESTIONS
+from pipeline.formats import counted, e_value, number, uncapitalised
+from pipeline.questions import OWN_QUESTIONS, QUESTIONS
 from pipeline.result import Worded
-from pipeline.stats.answers.player import PlayerReview
+from pipeline.stats.answers.player import Description, PlayerReview
 from pipeline.stats.answers.players import Summary
-from pipeline.stats.answers.words import history, sides
+from pipeline.stats.answers.words import causes, history, selection, sides
+from pipeline.stats.answers.words.complaints import complaint, long_losing_run
+from pipeline.stats.answers.words.crowd import among_players
 from pipeline.stats.answers.words.ledger import WordedLedgerLine
-from pipeline.stats.audit.evidence import PlayerTest
-from pipeline.stats.audit.results import Question, Verdict
+from pipeline.stats.answers.words.own_dice import dice_sentences, is_urgent
+from pipeline.stats.audit.results import Question
 from pipeline.stats.audit.words import faults
 from pipeline.stats.audit.words.questions import in_brief, site_answer
-from pipeline.stats.audit.words.verdict import HEADLINES
 from pipeline.stats.audit.words.worded import WordedPlayerTest
 
-_FEW_ROLLS = 2500
-_EVEN = 0.39  # A larger chance would read "1 player in 2".
-_ALARMS = {
-    "problem": "We found a problem with the dice in your matches.",
-    "review": "The dice in your matches raised an alarm, which needs review.",
-    "acknowledged": "The dice in your matches raised an alarm, which the site has acknowledged.",
-    "explained": "The rolls in your matches are uneven, but gaps in the log could explain it.",
-}
-_SITE_ALARMS = {
-    "problem": "the audit found a problem with the site's dice",
-    "review": "the audit of the site's dice needs review",
-}
-_ACKNOWLEDGED = "the site has acknowledged a finding, which the audit lists"
-_CHIEF_FIGURES = ("doubles", "entries", "shots")
+_WHOSE = ("you", "your opponents")
 _FIGURES_BY_QUESTION: dict[str, tuple[str, ...]] = {
     "doubles": ("doubles",),
     "runs": ("longest_doubles",),
@@ -51,37 +40,33 @@ class WordedPlayerReview(PlayerReview, Worded):
 
 
 def player_answer(
-    review: PlayerReview, notice: str | None = None, question: Question | None = None
+    review: PlayerReview, notice: str | None = None, about: Question | str | None = None
 ) -> Answer:
-    """`notice` is the admin's. With a `question`, the answer is to that one."""
-    both = _both_sides(review)
-    headline = dice_answer(review.test, review.site_verdict, review.site_has_faults)
-    sentences = list(alarm_details(review.test))
-    asked: tuple[str, ...] = _CHIEF_FIGURES
-    weight = Weight.EXTRA
-    if question:
-        asked, weight = _FIGURES_BY_QUESTION.get(question.name, ("luck",)), Weight.ESSENTIAL
-        sentences = [_across_the_site(question), Sentence(headline, Weight.ESSENTIAL), *sentences]
-        headline = QUESTIONS[question.name]
-    return Answer(
-        headline,
-        [*sentences, _luck(review, asked if question else None), *_what_was_checked(review)],
-        figures=list(sides.chief_figures(both, ("you", "your opponents"), asked, weight)),
+    """`notice` is the admin's. `about` is a question of the audit's, or in `OWN_QUESTIONS`."""
+    both, players = _both_sides(review), _players(review)
+    if about is None:
+        lead = _in_general(review, both)
+    elif isinstance(about, str):
+        lead = _about_own(review, about)
+    else:
+        lead = _about_site(review, both, about)
+    crowd = [] if isinstance(about, str) else list(_rarest(both, players))
+    dice = sides.dice_part("Your dice and your opponents’", both)
+    return replace(
+        lead,
         notes=[
-            Sentence(sides.how_many_unusual(both), Weight.EXTRA, is_in_a_part=True),
-            Sentence(
-                f"The whole site: {HEADLINES[review.site_verdict].lower()}.",
-                Weight.ESSENTIAL,
-                key="site",
-            ),
+            *(replace(each, is_in_a_part=True) for each in crowd),
+            *([selection.only_describes(review)] if review.selection else []),
             *faults.sites_notice(notice),
             *_similar_names(review),
             *_for_the_admin(review),
         ],
         parts=[
-            sides.dice_part("Your dice and your opponents’", both),
-            history.luck_part(review),
-            history.skill_part(review.history.results),
+            *selection.side_by_side(review),
+            *causes.causes_part(review),
+            replace(dice, sentences=[*dice.sentences, *_rarest(both, players)]),
+            *(complaint(name, review, players) for name in OWN_QUESTIONS if name != about),
+            *causes.luck_part(review),
             *history.pr_part(review),
             history.matches_part(review),
         ],
@@ -89,12 +74,103 @@ def player_answer(
     )
 
 
-def _both_sides(review: PlayerReview) -> Comparison:
-    own, theirs = sides.lines(review.own), sides.lines(review.opponents)
-    for side, doubles, dances in (
-        (own, review.longest_doubles, review.longest_dances),
-        (theirs, review.opponents_longest_doubles, review.opponents_longest_dances),
+def worded_complaint(review: PlayerReview, name: str) -> dict[str, str]:
+    """One of the `OWN_QUESTIONS` with its answer, for the JSON."""
+    asked = complaint(name, review, _players(review))
+    return {"name": name, "text": asked.headline, "answer": " ".join(map(str, asked.sentences))}
+
+
+def _players(review: PlayerReview) -> int | None:
+    """How many to set an unusual figure against. None where it must not be put down to chance."""
+    is_judged = not (review.selection or (review.test and review.test.alarm))
+    return review.site_players if is_judged and review.site_players else None
+
+
+def _result(review: PlayerReview) -> str:
+    if review.selection:
+        return selection.selected_result(review, review.selection)
+    return causes.result(review)
+
+
+def _result_and_why(review: PlayerReview, weight: Weight) -> Iterator[Sentence]:
+    yield Sentence(_result(review), weight)
+    yield from causes.why(review, _players(review), weight)
+    if others := review.other_matches:
+        yield selection.others_result(others, weight)
+        if others.wins or others.points:
+            yield from causes.why(others, None, min(weight, Weight.MAIN))
+
+
+def _with_the_dice(review: PlayerReview, sentences: list[Sentence]) -> list[Sentence]:
+    """An alarm goes before them, and any other word on the dice after."""
+    dice = dice_sentences(review.test, review.site_verdict, review.site_has_faults)
+    return dice + sentences if is_urgent(review.test, review.site_verdict) else sentences + dice
+
+
+def _in_general(review: PlayerReview, both: Comparison) -> Answer:
+    story = [*_result_and_why(review, Weight.ESSENTIAL), *_all_played(review)]
+    if not review.selection:
+        story += long_losing_run(review)
+    first, *sentences = _with_the_dice(review, story)
+    figures = [
+        *causes.added_up(review),
+        *sides.asked_figures(both, _WHOSE, ("doubles",), Weight.USEFUL),
+        *sides.chief_figures(both, _WHOSE, ("entries", "shots"), Weight.EXTRA),
+    ]
+    return Answer(str(first), sentences, figures)
+
+
+def _about_own(review: PlayerReview, name: str) -> Answer:
+    asked = complaint(name, review, _players(review))
+    result, *why = _result_and_why(review, Weight.ESSENTIAL if name == "losing" else Weight.USEFUL)
+    if review.selection:
+        result = replace(result, weight=Weight.ESSENTIAL)
+    if name == "losing":
+        story = [result, *why, *asked.sentences]
+    else:
+        story = [result, *asked.sentences] if review.selection else [*asked.sentences, result, *why]
+    figures = []
+    if review.other_matches:
+        figures = [_in_the_others(complaint(name, review.other_matches, None).sentences[0])]
+    return Answer(asked.headline, _with_the_dice(review, story), figures, key=name)
+
+
+def _about_site(review: PlayerReview, both: Comparison, question: Question) -> Answer:
+    asked = _FIGURES_BY_QUESTION.get(question.name, ())
+    dice = dice_sentences(review.test, review.site_verdict, review.site_has_faults)
+    result, *why = _result_and_why(review, Weight.EXTRA if asked else Weight.ESSENTIAL)
+    if review.selection:
+        result = replace(result, weight=Weight.ESSENTIAL)
+    figures = list(sides.chief_figures(both, _WHOSE, asked, Weight.ESSENTIAL))
+    if review.other_matches:
+        others = sides.asked_figures(_both_sides(review.other_matches), _WHOSE, asked, Weight.MAIN)
+        figures += map(_in_the_others, others)
+    text = f"Across the site: {site_answer(question)}"
+    shorter = (text, f"Across the site: {in_brief(question).lower()}")
+    site = Sentence(text, Weight.ESSENTIAL, shorter)
+    return Answer(QUESTIONS[question.name], [site, *dice, result, *why], figures)
+
+
+def _in_the_others(sentence: Sentence) -> Sentence:
+    return Sentence(f"In your other matches, {uncapitalised(sentence.text)}", Weight.ESSENTIAL)
+
+
+def _both_sides(player: Description) -> Comparison:
+    """Without luck in points: the answer gives it in wins."""
+    own, theirs = sides.lines(player.own), sides.lines(player.opponents)
+    for side, jokers, doubles, dances in (
+        (own, player.jokers.own, player.longest_doubles, player.longest_dances),
+        (
+            theirs,
+            player.jokers.opponents,
+            player.opponents_longest_doubles,
+            player.opponents_longest_dances,
+        ),
     ):
+        side.pop("luck", None)
+        for name, figure in jokers:
+            if figure:
+                side[name] = sides.count_line(side[name].label, figure)
         if "doubles" in side:
             side["longest_doubles"] = sides.run_line("Most doubles in a row", doubles)
         if "entries" in side:
@@ -102,107 +178,35 @@ def _both_sides(review: PlayerReview) -> Comparison:
     return Comparison(("You", "Your opponents"), (own, theirs))
 
 
+def _rarest(both: Comparison, players: int | None) -> Iterator[Sentence]:
+    if odd := [line for side in sides.unusual(both) for line in side]:
+        opening = "As for the rarest of them: among" if odd[1:] else "Among"
+        yield from among_players(min(line.chance for line in odd), players, opening=opening)
+
+
 def _tone(review: PlayerReview) -> str:
-    test = review.test
-    if test and test.status != "ok":
-        return test.status
-    return (
-        review.site_verdict if (test and test.rolls) or review.site_verdict != "consistent" else ""
-    )
+    """Green is for dice that could have shown a fault and did not, on a site without one."""
+    if review.own_dice not in ("normal", "too early", "not tested"):
+        return review.own_dice
+    if review.site_verdict != "consistent":
+        return review.site_verdict
+    if review.site_has_faults:
+        return "acknowledged"
+    return "consistent" if review.own_dice == "normal" else "insufficient"
 
 
-def _across_the_site(question: Question) -> Sentence:
-    text = f"Across the site: {site_answer(question)}"
-    return Sentence(
-        text, Weight.ESSENTIAL, (text, f"Across the site: {in_brief(question).lower()}")
-    )
-
-
-def dice_answer(test: PlayerTest | None, site: Verdict, has_faults: bool = False) -> str:
-    """One sentence on the player's two tests. It hides no alarm, the site's included."""
-    if test and test.status in _ALARMS:
-        if test.faded:
-            return "The dice in your matches raised an alarm that has faded, but stays on record."
-        return _ALARMS[test.status]
-    elsewhere = _SITE_ALARMS.get(site, _ACKNOWLEDGED if has_faults else None)
-    but = f", but {elsewhere}" if elsewhere else ""
-    if test is None or not test.rolls:
-        return f"The audit has no test of your own rolls{but}."
-    if but:
-        return f"Your own matches raised no alarm{but}."
-    if test.rolls < _FEW_ROLLS:
-        return f"Your dice have been normal, as far as {counted(test.rolls, 'roll')} can show."
-    return "Your dice have been normal."
-
-
-def alarm_details(test: PlayerTest | None) -> Iterator[Sentence]:
-    """What alarmed and by how much, and why that does not convict."""
-    if test is None or not test.alarm:
-        return
-    for place, fault in enumerate(test.faults):
-        weight = Weight.MAIN if place else Weight.ESSENTIAL
-        yield Sentence(f"Your {uncapitalised(faults.what(fault))}", weight)
-    if reservation := faults.reservation(test).strip():
-        yield Sentence(reservation)
-
-
-def _luck(review: PlayerReview, asked: tuple[str, ...] | None) -> Sentence:
-    """Where luck in points and in wins point opposite ways, neither is said without the other."""
-    line, wins = review.ledger, review.history.results.luck
-    text = _net_luck(review)
-    if line and line.chance <= _EVEN and line.net_luck * round(wins, 1) < 0:
-        text += (
-            " That ignores the cube, the score and the opening rolls. With them, in your finished "
-            f"matches, the dice {'cost' if wins < 0 else 'gave'} you about {abs(wins):,.1f} wins."
-        )
-    if "luck" in (asked or ()) or (line and line.chance < 0.025):
-        return Sentence(text, Weight.ESSENTIAL)
-    return Sentence(text, Weight.MAIN if asked is None else Weight.DETAIL)
-
-
-def _net_luck(review: PlayerReview) -> str:
-    """One sentence on net luck, with the matches that it covers."""
-    line = review.ledger
-    if line is None:
-        if review.is_shared:
-            return "Many people share this name, so its luck is not added up."
-        return "Your luck has not been added up, since that takes analysed match play."
-    over = f"Over {counted(line.matches, 'analysed match')}"
-    others = "opponent" if line.matches == 1 else "opponents"
-    if line.chance > _EVEN:
-        return f"{over} you were about as lucky as your {others}."
-    degree = "a little " if line.chance > 0.15 else "much " if line.chance < 0.025 else ""
-    way = "unluckier" if line.net_luck < 0 else "luckier"
-    return (
-        f"{over} you were {degree}{way} than your {others}, as {one_in(line.chance, 'player')} is."
-    )
-
-
-def _what_was_checked(review: PlayerReview) -> Iterator[Sentence]:
-    is_narrowed = review.matches < review.total_matches
-    opening = f"We checked your {'last ' * is_narrowed}"
-    text, short = f"{opening}{_record(review)}.", f"{opening}{counted(review.matches, 'match')}."
-    yield Sentence(text, Weight.ESSENTIAL, (text, short), key="record")
-    if is_narrowed:
-        every = counted(review.total_matches, "match")
-        yield Sentence(f"The test of your dice covers all your {every}.", Weight.USEFUL)
-
-
-def _record(summary: Summary) -> str:
-    """As in "12 matches (7 won, 5 lost) and 2 money sessions (9 games won, 4 lost)"."""
-    parts = []
-    if matches := summary.matches - summary.sessions:
-        open_ended = matches - summary.won - summary.lost
-        rest = f", {open_ended:,} unfinished" if open_ended > 0 else ""
+def _all_played(player: Summary) -> Iterator[Sentence]:
+    """The matches that the result leaves out."""
+    finished, parts = player.won + player.lost, []
+    if unfinished := max(player.matches - player.sessions - finished, 0):
+        parts.append(counted(unfinished, "unfinished match"))
+    if player.sessions and finished:
         parts.append(
-            f"{counted(matches, 'match')} ({summary.won:,} won, {summary.lost:,} lost{rest})"
+            f"{counted(player.sessions, 'money session')} "
+            f"({counted(player.money_games_won, 'game')} won, {player.money_games_lost:,} lost)"
         )
-    if summary.sessions:
-        parts.append(
-            f"{counted(summary.sessions, 'money session')} "
-            f"({counted(summary.money_games_won, 'game')} won, {summary.money_games_lost:,} lost)"
-        )
-    return " and ".join(parts)
+    if parts:
+        yield Sentence(f"The figures on your dice also cover {' and '.join(parts)}.", Weight.USEFUL)
 
 
 def _similar_names(review: PlayerReview) -> Iterator[Sentence]:

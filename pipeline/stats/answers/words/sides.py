@@ -1,6 +1,7 @@
 """Two sides' dice, figure by figure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from pipeline.answer import Answer, Comparison, Line, Sentence, Weight
 from pipeline.formats import number, one_in, signed
@@ -8,53 +9,82 @@ from pipeline.stats.answers.figure import Figure
 from pipeline.stats.answers.sides import Dice
 from pipeline.stats.answers.streaks import LongestRun
 
+FIGURES = {
+    "doubles": "Doubles",
+    "entries": "Entries from the bar",
+    "shots": "Direct shots rolled",
+    "race_doubles": "Doubles in races",
+    "cube_luck": "Good rolls after a take",
+    "cube_doubles": "Doubles after a take",
+    "pips": "Pips a roll",
+    "luck": "Luck",
+    "openings_won": "Opening rolls won",
+}
+"""The labels, by their names in `Dice`."""
+_MIRRORED = "openings_won"
+
 
 def lines(dice: Dice) -> dict[str, Line]:
     """The figures that had a chance to happen, by their names in `Dice`."""
     found = {}
-    for name, label in (
-        ("doubles", "Doubles"),
-        ("entries", "Entries from the bar"),
-        ("shots", "Direct shots rolled"),
-        ("race_doubles", "Doubles in races"),
-        ("cube_luck", "Good rolls after a take"),
-        ("cube_doubles", "Doubles after a take"),
-        ("pips", "Pips a roll"),
-        ("luck", "Luck"),
-        ("openings_won", "Opening rolls won"),
-    ):
+    for name, label in FIGURES.items():
         figure: Figure | None = getattr(dice, name)
         if figure is None or not figure.chances:
             continue
-        values = (figure.observed, figure.expected, figure.usual_low, figure.usual_high)
         if name == "luck":
-            observed, expected, low, high = map(signed, values)
-            expected = "0"
+            found[name] = _line(label, figure, signed)._replace(expected="0")
         elif name == "pips":
-            observed, expected, low, high = (f"{value / figure.chances:.2f}" for value in values)
+            found[name] = _line(label, figure, partial(_per_roll, figure.chances))
         else:
-            observed, expected, low, high = map(number, values)
-            observed, expected = f"{observed} of {figure.chances:,}", f"{figure.expected:,.1f}"
-        usual, rarity = f"{low} to {high}", one_in(figure.chance, "time")
-        found[name] = Line(label, observed, expected, usual, figure.is_usual, rarity)
+            found[name] = count_line(label, figure)
     if dice.jokers is not None:
         found["jokers"] = Line("Very lucky rolls (jokers)", number(dice.jokers))
         found["anti_jokers"] = Line("Very unlucky rolls", number(dice.anti_jokers))
     return found
 
 
+def count_line(label: str, figure: Figure) -> Line:
+    return _line(label, figure, number)._replace(
+        observed=f"{number(figure.observed)} of {figure.chances:,}",
+        expected=number(figure.expected, 1),
+    )
+
+
+def _per_roll(rolls: int, total: float) -> str:
+    return number(total / rolls, 2)
+
+
+def _line(label: str, figure: Figure, write: Callable[[float], str]) -> Line:
+    values = (figure.observed, figure.expected, figure.usual_low, figure.usual_high)
+    observed, expected, low, high = map(write, values)
+    rarity = one_in(figure.chance, "time")
+    return Line(
+        label, observed, expected, f"{low} to {high}", figure.is_usual, rarity, figure.chance
+    )
+
+
 def run_line(label: str, run: LongestRun) -> Line:
     usual = f"{run.usual_low} to {run.usual_high}"
     rarity = one_in(run.chance, "time")
-    return Line(label, str(run.longest), str(run.usual), usual, run.is_usual, rarity)
+    return Line(label, str(run.longest), str(run.usual), usual, run.is_usual, rarity, run.chance)
 
 
-def unusual(side: dict[str, Line]) -> list[Line]:
-    return [line for line in side.values() if not line.is_usual]
+def _judged(both: Comparison) -> tuple[list[Line], list[Line]]:
+    """Each side's figures that have a usual range. Two that mirror each other count once."""
+    first, second = both.sides
+    return (
+        [line for line in first.values() if line.usual],
+        [line for name, line in second.items() if line.usual and name != _MIRRORED],
+    )
+
+
+def unusual(both: Comparison) -> list[list[Line]]:
+    """Of each side."""
+    return [[line for line in side if not line.is_usual] for side in _judged(both)]
 
 
 def how_many_unusual(both: Comparison) -> str:
-    judged = [line for side in both.sides for line in side.values() if line.usual]
+    judged = [line for side in _judged(both) for line in side]
     count = sum(not line.is_usual for line in judged)
     if not count:
         return "None of the figures is unusual."
@@ -65,22 +95,22 @@ def how_many_unusual(both: Comparison) -> str:
 
 
 def dice_part(headline: str, both: Comparison, notes: Sequence[str] = ()) -> Answer:
+    first, second = both.sides
+    if _MIRRORED in second:
+        second = second | {_MIRRORED: second[_MIRRORED]._replace(is_usual=True)}
     return Answer(
         headline,
         [Sentence(how_many_unusual(both))],
-        comparison=both,
+        comparison=Comparison(both.headings, (first, second)),
         notes=[Sentence(note) for note in notes],
         key="dice",
     )
 
 
-def chief_figures(
+def asked_figures(
     both: Comparison, whose: Sequence[str], asked: Sequence[str], weight: Weight
 ) -> Iterator[Sentence]:
-    """A line for each figure that was `asked` for, and then all the unusual ones of each side.
-
-    No step of `brief` drops an unusual figure.
-    """
+    """A line for each."""
     for key in asked:
         sides = [
             (who, side[key]) for who, side in zip(whose, both.sides, strict=True) if key in side
@@ -88,8 +118,15 @@ def chief_figures(
         if sides:
             texts = "; ".join(f"{who} {_against_expected(line)}" for who, line in sides)
             yield Sentence(f"{sides[0][1].label}: {texts}.", weight)
-    for who, side in zip(whose, both.sides, strict=True):
-        if odd := unusual(side):
+
+
+def chief_figures(
+    both: Comparison, whose: Sequence[str], asked: Sequence[str], weight: Weight
+) -> Iterator[Sentence]:
+    """The `asked_figures`, and then all the unusual ones, which no step of `brief` drops."""
+    yield from asked_figures(both, whose, asked, weight)
+    for who, odd in zip(whose, unusual(both), strict=True):
+        if odd:
             ways = zip(*map(_ever_shorter, odd), strict=True)
             text, *shorter = (f"Unusual for {who}: {'; '.join(each)}." for each in ways)
             yield Sentence(text, Weight.ESSENTIAL, tuple(shorter))

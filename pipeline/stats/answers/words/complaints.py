@@ -1,0 +1,145 @@
+"""The three complaints that only a player's own matches can answer. Each makes a part of a page."""
+
+from collections.abc import Callable, Iterator
+
+from pipeline.answer import Answer, Sentence, Weight
+from pipeline.formats import counted, number, one_in, percent
+from pipeline.questions import OWN_QUESTIONS
+from pipeline.stats.answers.figure import Figure
+from pipeline.stats.answers.losing import LosingRuns
+from pipeline.stats.answers.player import Description
+from pipeline.stats.answers.sides import Dice
+from pipeline.stats.answers.words.crowd import among_players
+
+_RARE = 0.025
+_LONG_RUN = 5
+_Words = Callable[[Description, int | None], Iterator[Sentence]]
+
+
+def complaint(name: str, player: Description, players: int | None) -> Answer:
+    """`name` is one of the `OWN_QUESTIONS`. `players` is for `among_players`."""
+    return Answer(OWN_QUESTIONS[name], list(_ANSWERS[name](player, players)), key=name)
+
+
+def _losing(player: Description, players: int | None) -> Iterator[Sentence]:
+    runs = player.losing
+    if runs is None:
+        yield Sentence("No match of yours has both a date and a result.", Weight.ESSENTIAL)
+        return
+    played = counted(runs.played, "money game" if runs.unit == "game" else "match")
+    if not runs.longest:
+        yield Sentence(f"You have no losing run in {played}.", Weight.ESSENTIAL)
+    else:
+        now = f"your current one is {runs.current:,}" if runs.current else "you won your latest"
+        if runs.current == runs.longest:
+            now = "that is your current one"
+        text = f"Your longest losing run in {played} is {runs.longest:,}, and {now}."
+        yield Sentence(text, Weight.ESSENTIAL)
+        yield Sentence(_how_common(runs), Weight.ESSENTIAL)
+    if runs.chance < _RARE:
+        yield from among_players(runs.chance, players)
+    if 1 < runs.current < runs.longest:
+        share = _share(runs.current_chance)
+        yield Sentence(f"At any one time, {share} have lost their last {runs.current:,}.")
+    if runs.unit == "match" and (undated := player.won + player.lost - runs.played):
+        yield Sentence(f"That leaves out {counted(undated, 'match')} without a date.")
+    if not runs.is_order_known and 0 < runs.won < runs.played:
+        yield Sentence("Some of your matches give only the day, so their order is not certain.")
+
+
+def _how_common(runs: LosingRuns) -> str:
+    if not runs.won:
+        return "Without a win, there is no rate of winning to set that against."
+    rate = f"{runs.won:,} in {runs.played:,}"
+    return f"Of players who win {rate}, as you do, {_share(runs.chance)} meet a run that long."
+
+
+def _share(chance: float) -> str:
+    """Of some players."""
+    if chance > 0.99:
+        return "nearly all"
+    if chance < 0.1:
+        return one_in(chance, "").replace("  ", " ")
+    return f"about {percent(chance, 0)}"
+
+
+def long_losing_run(player: Description) -> Iterator[Sentence]:
+    """For an answer to no question in particular, if the run is long enough to have been felt."""
+    runs = player.losing
+    if runs and runs.longest >= _LONG_RUN and runs.won:
+        text = (
+            f"You lost {runs.longest:,} in a row, as {_share(runs.chance)} of players with your "
+            "rate of winning do."
+        )
+        yield Sentence(text, Weight.USEFUL, is_in_a_part=True)
+
+
+def _leads(player: Description, players: int | None) -> Iterator[Sentence]:
+    own, theirs = player.leads.own, player.leads.opponents
+    if own is None:
+        text = "No analysed game with a result had you at 75% or better to win."
+        yield Sentence(text, Weight.ESSENTIAL)
+    else:
+        text = f"You were 75% or better to win in {_converted(own)}"
+        yield Sentence(f"{text} {_against_usual(own)}", Weight.ESSENTIAL)
+        causes = player.wins or player.points
+        if own.observed < own.usual_low and causes and causes.errors < 0:
+            text = "Errors lose leads as dice do, and yours cost more than your opponents’."
+            yield Sentence(text, Weight.ESSENTIAL)
+        elif not own.is_usual:
+            yield Sentence("Leads are kept and lost by play as well as by dice.", Weight.ESSENTIAL)
+            yield from among_players(own.chance, players)
+    if theirs:
+        yield Sentence(f"Your opponents were 75% or better in {_converted(theirs)}")
+    if own or theirs:
+        yield Sentence(
+            "What is due adds up the chances at the moment of reaching 75%, between players who "
+            "make no errors. It allows for games cut short by a pass or a resignation.",
+            Weight.DETAIL,
+        )
+
+
+def _converted(leads: Figure) -> str:
+    return (
+        f"{counted(leads.chances, 'game')}, and won {number(leads.observed)} of them where "
+        f"{number(leads.expected, 1)} were due."
+    )
+
+
+def _against_usual(figure: Figure) -> str:
+    usual = f"{number(figure.usual_low)} to {number(figure.usual_high)}"
+    if figure.is_usual:
+        return f"That is within the usual {usual}."
+    way = "fewer" if figure.observed < figure.expected else "more"
+    return f"That is {way} than the usual {usual}."
+
+
+def _jokers(player: Description, players: int | None) -> Iterator[Sentence]:
+    if player.own.luck is None and player.opponents.luck is None:
+        yield Sentence("That is known once a match of yours is analysed.", Weight.ESSENTIAL)
+        return
+    own, theirs = player.jokers.own, player.jokers.opponents
+    yield from _sides_jokers("Your opponents", player.opponents, theirs.jokers)
+    yield from _sides_jokers("You", player.own, own.jokers)
+    figures = [each for each in (theirs.jokers, own.jokers) if each]
+    if not figures:
+        yield Sentence("Too few of the site’s matches are analysed to say what is usual.")
+    if odd := [each.chance for each in figures if not each.is_usual]:
+        yield from among_players(min(odd), players)
+    yield Sentence(
+        "A joker is a roll far better than the average one in that position. Some positions hold "
+        "more of them than others, so they are set against the site’s own rate and spread.",
+        Weight.EXTRA,
+    )
+
+
+def _sides_jokers(who: str, dice: Dice, figure: Figure | None) -> Iterator[Sentence]:
+    if dice.luck is None or dice.jokers is None:
+        return
+    text = f"{who} rolled {counted(dice.jokers, 'joker')} in {counted(dice.luck.chances, 'roll')}"
+    if figure:
+        text += f", where the site’s rate gives {number(figure.expected, 1)}. "
+    yield Sentence(text + (_against_usual(figure) if figure else "."), Weight.ESSENTIAL)
+
+
+_ANSWERS: dict[str, _Words] = {"losing": _losing, "leads": _leads, "jokers": _jokers}
