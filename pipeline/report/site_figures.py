@@ -19,6 +19,7 @@ from pipeline.stats.answers.words.crowd import counts_players
 
 # How far each may move, as a share of itself.
 _COUNT = 0.1
+_NEWCOMERS = 2  # So many never matter, however small the club.
 _SPREAD = 0.05
 _RARITY = 0.15
 """Of a "1 in 39", which a spread moves the more, the further out the figure lies."""
@@ -65,7 +66,9 @@ class SiteFigures:
 
     def player_note(self, review: PlayerReview, answer: Answer) -> str:
         """To end the page with."""
-        leeway = {"players": _COUNT} if counts_players(answer) else {}
+        leeway = {}
+        if counts_players(answer):
+            leeway["players"] = max(_COUNT, _NEWCOMERS / review.site_players)
         if review.ledger:
             leeway |= {f"scale.{name}": _SPREAD for name in _NET_SPREADS}
         for kind in self.site.jokers:

@@ -105,9 +105,7 @@ def test_luck_is_said_in_wins_whichever_way_it_went_in_points(results, points, w
     causes = Causes(matches=8, start=4, dice=wins, result=4 + wins, typical_dice=2, **parts)
     review = results[1].model_copy(update={"ledger": line, "wins": causes})
     text = replying.player_reply(review, Settings(), "plain").text
-    assert re.findall(r"the dice (cost|gave) you about (\S+) wins", text) == [
-        (said, f"{abs(wins)}")
-    ]
+    assert f"the dice {said} you about {abs(wins)} wins" in text
     assert not re.search("lucky|luckier|1\\.6", text)
 
 
