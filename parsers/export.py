@@ -7,7 +7,7 @@ from typing import NamedTuple
 from parsers.errors import ParseError
 from parsers.rules.model import Match, ResultRow
 from parsers.seeds.schemes import Seed
-from parsers.text import decode
+from parsers.text import DEFAULT_ENCODING, Decoded, decoded
 
 
 @dataclass(frozen=True)
@@ -16,10 +16,21 @@ class Export:
 
     name: str
     data: bytes
+    encoding: str = DEFAULT_ENCODING
+    """For text that is not in Unicode."""
 
     @cached_property
+    def _decoded(self) -> Decoded:
+        return decoded(self.data, self.encoding)
+
+    @property
     def text(self) -> str:
-        return decode(self.data)
+        return self._decoded.text
+
+    @property
+    def assumed_encoding(self) -> str | None:
+        """None for text in Unicode, which leaves no doubt."""
+        return None if self._decoded.is_unicode else self.encoding
 
 
 class SeedRow(NamedTuple):
@@ -41,3 +52,5 @@ class Contents:
     part: object = None
     """For the format's `join`, once the match's other files are read."""
     format: str = ""
+    assumed_encoding: str | None = None
+    """Of a text match that is not in Unicode, and does not say what it is in."""

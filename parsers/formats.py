@@ -14,6 +14,7 @@ from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Match
 from parsers.seeds import table as seeds_table
 from parsers.sgf import reader as sgf
+from parsers.text import DEFAULT_ENCODING
 from parsers.xg import reader as xg
 
 Joined = list[tuple[list[str], Match | ParseError]]
@@ -52,8 +53,10 @@ FORMATS = {
 IN_PARTS = {name: each.parts for name, each in FORMATS.items() if each.parts}
 
 
-def read_contents(data: bytes, name: str, met: MatchEquityTable) -> Contents:
-    """Read a file.
+def read_contents(
+    data: bytes, name: str, met: MatchEquityTable, encoding: str = DEFAULT_ENCODING
+) -> Contents:
+    """Read a file. `encoding` is for text that is not in Unicode.
 
     Raises NotAMatchError for a file to pass over, and another ParseError for one to reject.
     """
@@ -61,7 +64,7 @@ def read_contents(data: bytes, name: str, met: MatchEquityTable) -> Contents:
         raise refusals.too_large(data[:512])
     if error := refusals.by_signature(data[:512]):
         raise error
-    export = Export(name, data)
+    export = Export(name, data, encoding)
     for format_name, candidate in FORMATS.items():
         if candidate.recognises(export):
             contents = candidate.read(export, met)

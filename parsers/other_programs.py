@@ -20,6 +20,7 @@ class _Known(NamedTuple):
 
 _KNOWN = (
     _Known("bgammon.org's replay format", _EXPORT, (".match",), r"\A\s*bgammon-replay\b"),
+    _Known("the OGXM format (.ogxm, .gvab)", _EXPORT, (".ogxm", ".gvab", ".gva"), r"\AOGXM"),
     _Known("Gibbon's .gmd format", _EXPORT, (".gmd",), r"\A\s*GMD-\d"),
     _Known("JavaFIBS's match format", _EXPORT, (), r"\A\s*JavaFIBS\d{4}"),
     _Known(

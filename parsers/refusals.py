@@ -21,16 +21,25 @@ _UNKNOWN_FORMAT = (
     "the file lists rolls and plays, but in a format that is not read; "
     "export the match again as .mat or .sgf"
 )
+OFFICE_DOCUMENT = (
+    "a spreadsheet or another document; a table of seeds or of results is read once saved as CSV"
+)
+_UNMARKED_UTF_16 = (
+    "the text is UTF-16 that lacks its byte-order mark, or is cut off; save it again as UTF-8"
+)
 _MATCH_SUFFIXES = (".sgf", ".mat", ".xg", ".xgp", ".bgf")
 _DOCUMENT_SUFFIXES = (".md", ".html", ".htm", ".toml", ".py", ".js", ".rst")
 _PACKED_SUFFIXES = (".zip", ".tgz", ".tar")
 
 _PACKED = re.compile(rb"7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY&SY|\x28\xb5\x2f\xfd")
-_SOMETHING_ELSE = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF|II\*\0|MM\0\*|.{4}ftyp|%PDF-|\x7fELF|MATLAB \d"
-    rb"|\0\x05\x16\x07|\0\0\0\x01Bud1|\xd0\xcf\x11\xe0|SQLite format|.{8}DUCK",
-    re.DOTALL,
-)
+_SOMETHING_ELSE = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF|II\*\0|MM\0\*|.{4}ftyp": "a picture, film or sound",
+    rb"%PDF-": "a PDF document",
+    rb"\xd0\xcf\x11\xe0": OFFICE_DOCUMENT,
+    rb"\0\x05\x16\x07|\0\0\0\x01Bud1": "macOS's notes on a file or folder",
+    rb"\x7fELF|MATLAB \d|SQLite format|.{8}DUCK": "a program, or another program's data",
+}
+_WIDE_TEXT = re.compile(r".{0,2}(?:[\t\n -~]\0){8}", re.DOTALL)
 _BINARY = re.compile("[\0-\x08\x0e-\x19]")
 _MARKUP = re.compile(r"\s*<(?:!doctype|html|head|body|\?xml|!--|h1|title|div|p>|script|meta)", re.I)
 _ERROR_WORDS = re.compile(
@@ -54,12 +63,21 @@ def is_readme(name: str) -> bool:
     return PurePosixPath(name.lower()).name.startswith("readme") or suffix_of(name) == ".md"
 
 
+def names_a_match(name: str) -> bool:
+    """Whether a file's name is one that a match, a table or a pack of them would have."""
+    suffix = suffix_of(name)
+    return suffix in (*_MATCH_SUFFIXES, *_PACKED_SUFFIXES, ".txt", ".csv") or is_known_suffix(
+        suffix
+    )
+
+
 def by_signature(head: bytes) -> ParseError | None:
     """What a file's first bytes say against reading it, if anything."""
     if _PACKED.match(head):
         return UnsupportedError(_REPACK)
-    if _SOMETHING_ELSE.match(head):
-        return NotAMatchError("an image, a document or another program's data")
+    for signature, what in _SOMETHING_ELSE.items():
+        if re.match(signature, head, re.DOTALL):
+            return NotAMatchError(what)
     return None
 
 
@@ -98,11 +116,13 @@ def refusal(text: str, name: str) -> ParseError:
     is_claimed = suffix in _MATCH_SUFFIXES or is_known_suffix(suffix)
     may_be_match = is_claimed or (suffix in (".txt", "") and not _DOCUMENT.match(base))
     if base.startswith(".") or not (may_be_match or suffix in (".csv", *_PACKED_SUFFIXES)):
-        return NotAMatchError("not a match file")
+        return _passed_over(name)
     if not text or text.isspace():
         return ParseError("the file is empty; export or download it again")
     if is_markup or (len(text) < 500 and text.count("\n") < 5 and _ERROR_WORDS.search(text)):
         return ParseError("this is a web page or an error message, not a match; download it again")
+    if _WIDE_TEXT.match(head):
+        return ParseError(_UNMARKED_UTF_16)
     if suffix in _PACKED_SUFFIXES:
         return ParseError("the packed file is damaged at its start; copy or download it again")
     if is_claimed or (suffix == ".txt" and (_BINARY.search(head) or _MATCH_PIECE.search(head))):
@@ -110,4 +130,14 @@ def refusal(text: str, name: str) -> ParseError:
             "no match was found in the file: it is damaged, cut off or in an unknown format; "
             "export it again as .mat or .sgf"
         )
-    return NotAMatchError("not a match file")
+    return _passed_over(name)
+
+
+def _passed_over(name: str) -> NotAMatchError:
+    if PurePosixPath(name).name.startswith("."):
+        return NotAMatchError("a hidden file that holds no match")
+    if is_readme(name):
+        return NotAMatchError("documentation, by its name")
+    if suffix_of(name) in (".csv", ".tsv"):
+        return NotAMatchError("a table without the headings of a table of seeds or of results")
+    return NotAMatchError("not a match or a table in any known format")

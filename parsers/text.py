@@ -1,30 +1,66 @@
-"""Bytes to text, however the file was saved, and names that are the same in every format."""
+"""Bytes to lines of text, however the file was saved."""
 
+import codecs
+import logging
 import re
-import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
+from typing import NamedTuple
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from parsers.errors import LimitError
-from parsers.limits import MAX_LINE_CHARS, MAX_LINES, MAX_NAME_CHARS
+from parsers.limits import MAX_LINE_CHARS, MAX_LINES
 
-# Latin-1 takes any bytes, so a name that is cut within a character does not cost its file.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
+DEFAULT_ENCODING = "windows-1252"
+
 _LINE_END = re.compile(r"\r\r?\n|\r")
-_GLUED_RATING = re.compile(r"(.*?) ?, ?(\d{3,4}(?:\.\d+)?)(?:/\d+)?", re.ASCII)
-_GARBLED_EMPTY_NAME = re.compile(r": \d{1,6}(?: .*)?", re.ASCII)
-"""GNU Backgammon imports the rest of the score line in the place of an empty name."""
-_CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 0xFEFF], " ")
+_ASCII = bytes(range(32, 127))
+_AS_WINDOWS_WRITES = {
+    "cp1252": DEFAULT_ENCODING,
+    "iso8859-1": DEFAULT_ENCODING,
+    "shift_jis": "cp932",
+    "gb2312": "gbk",
+    "euc_kr": "cp949",
+}
+"""What goes by these names often has characters that only Windows added."""
+
+# The library reports an empty file as one with characters that it could not decode.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
-def decode(data: bytes) -> str:
-    """Decode UTF-8, UTF-16 or Windows-1252, and make every line end a newline."""
-    # Only the first characters are weighed, and leniently. The library would take a nickname such
-    # as ♠ace♠ further down for noise, and prefer Windows-1252 to valid UTF-8.
-    text = from_bytes(data, steps=1, chunk_size=16, threshold=10, cp_isolation=_ENCODINGS).best()
-    decoded = str(text or "")
-    return _LINE_END.sub("\n", decoded) if "\r" in decoded else decoded
+class Decoded(NamedTuple):
+    text: str
+    """Every line end is a newline."""
+    is_unicode: bool
+
+
+def decode(data: bytes, legacy: str = DEFAULT_ENCODING) -> str:
+    """The text alone of `decoded`."""
+    return decoded(data, legacy).text
+
+
+def decoded(data: bytes, legacy: str) -> Decoded:
+    """By a byte-order mark, or as UTF-8, or in the `legacy` encoding. Latin-1 takes any bytes."""
+    found = UnicodeDammit(data, user_encodings=["utf-8", legacy, "latin-1"])
+    text = found.unicode_markup or ""
+    is_unicode = (found.original_encoding or "").startswith("utf")
+    return Decoded(_LINE_END.sub("\n", text) if "\r" in text else text, is_unicode)
+
+
+def legacy_encoding(written: str) -> str | None:
+    """The name for `decode` of an encoding that extends ASCII and is not Unicode, or None.
+
+    >>> [legacy_encoding(name) for name in ("Windows-1251", "SJIS", "UTF-8", "UTF-16", "zip")]
+    ['cp1251', 'cp932', None, None, None]
+    """
+    with suppress(LookupError, ValueError):
+        name = codecs.lookup(written).name
+        is_legacy = not name.startswith(("utf", "ascii", "idna")) and "escape" not in name
+        name = _AS_WINDOWS_WRITES.get(name, name)
+        if is_legacy and _ASCII.decode(name) == _ASCII.decode():
+            return name
+    return None
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -40,25 +76,3 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
             raise LimitError(f"the line is over the limit of {MAX_LINE_CHARS:,} characters", number)
         if not found[0].isspace():
             yield number, found[0]
-
-
-def clean_name(written: str, line: int | None = None) -> str:
-    """A player's name in composed form, with single spaces and no rating glued to it.
-
-    >>> clean_name(" ana,1830 ")
-    'ana'
-    """
-    return split_name(written, line)[0]
-
-
-def split_name(written: str, line: int | None = None) -> tuple[str, float | None]:
-    """The clean name, and the rating that was glued to it."""
-    name = " ".join(written.translate(_CONTROLS).split())
-    if len(name) <= 4 * MAX_NAME_CHARS:
-        name = unicodedata.normalize("NFC", name)
-    if len(name) > MAX_NAME_CHARS:
-        raise LimitError(f"a name is over the limit of {MAX_NAME_CHARS} characters", line)
-    if _GARBLED_EMPTY_NAME.fullmatch(name):
-        return "", None
-    glued = _GLUED_RATING.fullmatch(name)
-    return (glued[1], float(glued[2])) if glued else (name, None)

@@ -54,6 +54,7 @@ class MatchFields(_Fields):
     use_crawford: bool = True
     use_jacoby: bool = False
     use_cube: bool = True
+    cube_limit: int = -1
     game_mode: int = 0
     rating_green: float | None = None
     rating_red: float | None = None

@@ -8,22 +8,26 @@ from pydantic import BaseModel, ValidationError
 
 from parsers.bgf import smile
 from parsers.bgf.fields import FirstLine, GameFields, MatchFields, Move
+from parsers.bgf.start import start_board
 from parsers.dates import read_date
 from parsers.errors import LimitError, UnsupportedError, quote
 from parsers.export import Contents, Export
 from parsers.inflate import cut_off, damaged, inflate
 from parsers.limits import MAX_MATCH_LENGTH, MAX_NAME_CHARS
+from parsers.names import clean_name
 from parsers.rules.board import BAR, OFF
+from parsers.rules.cube_limit import limit_cube
 from parsers.rules.dice import Roll
 from parsers.rules.met import MatchEquityTable
-from parsers.rules.model import Claim, Game, Header, Kind, Match, Note, Turn
+from parsers.rules.model import Claim, Game, Header, Kind, Match, Note, Setup, Turn
 from parsers.rules.playthrough import check_match
-from parsers.text import clean_name
+from parsers.rules.variants import check_start
 
 MAX_UNPACKED_BYTES = 32 * 2**20
 
 _FIRST_LINE = re.compile(rb'\s{0,9}\{[^\n]{0,200}"format"\s*:\s*"BGF"')
 _SEATS = {-1: 0, 1: 1}
+_MOVE_TYPES = ("amove", "move")  # With an analysis, and without.
 _NO_ROLL = 7
 _CUBE_ACTIONS: dict[int, Kind] = {1: "double", 2: "take", 3: "drop"}
 _GAME_OVER, _NO_MOVE, _RESIGNS = 4, 5, 9
@@ -57,7 +61,9 @@ def read(export: Export, met: MatchEquityTable) -> Contents:
     if games:
         _fill_in_points(match, (fields.final_green, fields.final_red))
     check_match(match)
+    limit_cube(match, _cube_limit(fields))
     for number, game in enumerate(games, 1):
+        check_start(game)
         if game.turns and game.turns[-1].play == "unplayed":
             match.notes.append(_unseen("the last roll has no play, and counts as a roll", number))
     if match.ending == "unfinished":
@@ -117,22 +123,27 @@ def _header(fields: MatchFields, notes: list[Note]) -> Header:
         ratings=(green, red),
         crawford_rule=fields.use_crawford,
         jacoby=fields.use_jacoby and not fields.matchlen,
-        has_cube=fields.use_cube,
         site_match_id=number.strip() or None,
     )
+
+
+def _cube_limit(fields: MatchFields) -> int | None:
+    if not fields.use_cube:
+        return 1
+    return fields.cube_limit if fields.cube_limit > 0 else None
 
 
 def _game(fields: GameFields, number: int, notes: list[Note]) -> Game:
     _check_mode(fields.game_mode)
     if start := fields.initial:
         _check_mode(start.game_mode, start.egyptian)
-        if start.points != _START or start.cube != 1:
-            raise _not_read(f"game {number}: a set-up position or cube")
+        if start.cube != 1:
+            raise _not_read(f"game {number}: a set-up cube")
     game = Game((fields.score_green, fields.score_red), crawford=fields.is_crawford)
     for move in fields.moves:
         place = f"game {number}, turn {len(game.turns) + 1}"
         seat, code = _SEATS[move.player], move.red if move.green == _NO_ROLL else None
-        if move.type != "amove":
+        if move.type not in _MOVE_TYPES:
             raise _not_read(f"{place}: a move of the type {quote(move.type)}")
         if code in _PASSED_OVER:
             note = _unseen(f"{_PASSED_OVER[code]} was passed over", number)
@@ -151,6 +162,11 @@ def _game(fields: GameFields, number: int, notes: list[Note]) -> Game:
             raise _not_read(f"{place}: a beaver")
         else:
             game.turns.append(Turn(_CUBE_ACTIONS[code], seat))
+    if start and start.points != _START:
+        if (board := start_board(start.points, game)) is None:
+            raise _not_read(f"game {number}: this set-up position")
+        game.turns[0].setup = Setup(board)
+        notes.append(_unseen("the game starts from a set-up position", number))
     return game
 
 

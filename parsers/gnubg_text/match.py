@@ -25,7 +25,8 @@ def recognises(export: Export) -> bool:
 
 def read(export: Export, met: MatchEquityTable) -> Contents:
     left_out: list[ParseError] = []
-    return Contents(part=read_part(export.text, left_out), left_out=left_out)
+    part = read_part(export.text, left_out)
+    return Contents(part=part, left_out=left_out, assumed_encoding=export.assumed_encoding)
 
 
 def family(name: str) -> str:

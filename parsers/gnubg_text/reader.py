@@ -8,6 +8,7 @@ from parsers.dates import read_date
 from parsers.errors import LimitError, ParseError, UnsupportedError, quote
 from parsers.gnubg_text.analysis import Printed, Totals, read_totals, read_turn_analysis
 from parsers.limits import MAX_GAMES, MAX_MATCH_LENGTH, MAX_TURNS
+from parsers.names import clean_name, plain_spaces, split_name
 from parsers.refusals import TRANSLATED
 from parsers.rules.board import START, Board, find_play, flip, force_play
 from parsers.rules.ids import read_id
@@ -16,7 +17,6 @@ from parsers.rules.notation import read_steps
 from parsers.rules.playthrough import drop_doubled_roll
 from parsers.rules.position import Position
 from parsers.rules.slips import add_turn
-from parsers.text import clean_name, split_name
 
 HEADING = re.compile(r"^The score \(after (\d{1,6}) games?\) is: (.{0,1000})$", re.M | re.ASCII)
 _SCORES = re.compile(
@@ -76,7 +76,7 @@ def read_part(text: str, left_out: list[ParseError]) -> Part:
 
     Raises ParseError if none can.
     """
-    text = text.replace("\ufeff", "").replace("\xa0", " ").lstrip(" ")
+    text = plain_spaces(text.replace("\ufeff", "")).lstrip(" ")
     if text.count("\nThe score (after ") >= MAX_GAMES:
         raise LimitError(f"the file is over the limit of {MAX_GAMES:,} games")
     starts = [found.start() for found in HEADING.finditer(text)]

@@ -1,6 +1,7 @@
 """One game of a Jellyfish-style text match: from rows of cells to each player's turns."""
 
 import re
+from itertools import islice
 
 from parsers.errors import LimitError, ParseError, quote
 from parsers.limits import MAX_NAME_CHARS, MAX_TURNS
@@ -22,7 +23,12 @@ from parsers.rules.slips import Unread, UnreadCells, add_turn
 
 _SCORE = re.compile(r": ?[0-9]{1,6}(?= |$)")
 _DICE = {f"{a}{b}": Roll.of(a, b) for a in range(1, 7) for b in range(1, 7)}
-_RESULTS = ("wins", "loses", "resigns", "remark")
+_RESULTS = ("wins", "loses", "resigns", "reply", "remark")
+_DEED = re.compile(
+    r" (?=wins? +[0-9]|los(?:se|e)s +[0-9]|resign|(?:wants|offers) to resign"
+    r"|(?:accept|reject|decline|refuse)s? (?:the )?resignation)",
+    re.I,
+)
 
 
 class GameReader:
@@ -52,6 +58,8 @@ class GameReader:
         self._score_line = " ".join(score_line.split())
         self._unread = UnreadCells(match.notes, game, len(match.games))
         self._half_roll: str | None = None
+        self._is_resigning = False  # A resignation awaits its answer.
+        self._named_winner: int | None = None  # On this line.
 
     def add_line(self, text: str, line: int) -> None:
         """Read a line of one or more rows. A cell that cannot be read gets a warning."""
@@ -65,12 +73,13 @@ class GameReader:
             if number == self._row + 1:
                 turns.append(Turn("roll", self.left, *_DICE[left], left_steps, line=line))
                 turns.append(Turn("roll", 1 - self.left, *_DICE[right], right_steps, line=line))
-                self._row, self._last_rolls = number, text
+                self._row, self._last_rolls, self._is_resigning = number, text, False
                 return
         if len(self.match.notes) + len(self._unread.cells) > MAX_TURNS:
             raise LimitError(f"the match is over the limit of {MAX_TURNS:,} faults", line)
         try:
-            cells = read_cells(text if turns else self._without_score(text))
+            bare, self._named_winner = self._without_names(text)
+            cells = read_cells(bare if turns else self._without_score(bare))
             if any(cell.kind == "roll" for cell in cells):
                 if text.split() == self._last_rolls.split() and cells[0].kind == "row":
                     self.note("doubled_roll", "a row is written twice, and was counted once")
@@ -100,6 +109,23 @@ class GameReader:
                 if " ".join(rest[: found.end()].split()) in self._score_line:
                     return f"{number}1){' ' * max(found.end(), RIGHT_COLUMN)}{rest[found.end() :]}"
         return text
+
+    def _without_names(self, text: str) -> tuple[str, int | None]:
+        """Blank the names in "bob resigns" and "ana wins 1 point". Also gives a named winner."""
+        players, winner = self.match.header.players, None
+        longest_first = sorted(filter(None, players), key=len, reverse=True)
+        for deed in islice(_DEED.finditer(text), 4):
+            end = deed.start()
+            before = f" {text[:end]}".lower()
+            if name := next((n for n in longest_first if before.endswith(f" {n.lower()}")), None):
+                text = text[: end - len(name)] + " " * len(name) + text[end:]
+                if text[end + 1 : end + 4].lower() == "win" and players[0] != players[1]:
+                    winner = players.index(name)
+        return text, winner
+
+    def names_its_result(self, text: str) -> bool:
+        """Whether a line tells how the game ended by a player's name. Later ones are prose."""
+        return self.game.claim is None and self._without_names(text)[0] != text
 
     def starts_again(self, text: str) -> bool:
         """Whether a row is the first of another game, whose heading is lost."""
@@ -161,7 +187,9 @@ class GameReader:
                 is_right = cell is not row[0] or self._last_seat() == self.left  # A wrapped row.
             else:
                 is_right = cell is not row[0] or cell.column - margin >= RIGHT_COLUMN
-            if cell.kind == "wins" and not self.is_aligned:
+            if cell.kind == "wins" and self._named_winner is not None:
+                is_right = self._named_winner != self.left
+            elif cell.kind == "wins" and not self.is_aligned:
                 self.is_winner_clear = len(actions) == 2 or cell.column - margin >= RIGHT_COLUMN
             self._add_cell(cell, self.left ^ is_right)
 
@@ -176,6 +204,11 @@ class GameReader:
         if self._rows_begun > 1 and self.game.turns and cell.kind not in _RESULTS:
             self.note("missing_row", f"the row before row {self._row} is empty")
         self._rows_begun = 0
+        turns = self.game.turns
+        is_reply = self._is_resigning and not (turns and turns[-1].kind == "double")
+        self._is_resigning = cell.kind == "resigns"
+        if is_reply and cell.found[0].lower().startswith(("accept", "reject")):
+            return
         if cell.kind == "unread":
             self._add_unread(cell.play, seat, is_turn=shows_a_turn(cell.play))
         elif cell.kind == "wins":

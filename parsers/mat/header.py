@@ -8,9 +8,9 @@ from typing import NamedTuple
 from parsers.dates import read_date
 from parsers.errors import LimitError, ParseError, quote
 from parsers.limits import MAX_MATCH_LENGTH, MAX_NAME_CHARS
+from parsers.names import clean_name, split_name
 from parsers.rules.model import SIMULATED, Header, Note
 from parsers.rules.variants import check_variant_name
-from parsers.text import clean_name, split_name
 
 _MAX_HEADER_CHARS = 2000
 _TAG = re.compile(r'[;\s]*\[\s*(\w[\w ]*?)\s*"(.*)"\s*]|[;\s]*\[(player ?[12]|\w+) (.*)]', re.I)
@@ -103,9 +103,15 @@ class Preamble:
             crawford_rule=self.switch("crawford") is not False,
             jacoby=not length and bool(self.switch("jacoby")),
             site_match_id=match_id or None,
-            has_cube=self.switch("cube") is not False and tags.get("cubelimit") != "1",
             is_simulated=self.is_simulated,
         )
+
+    def cube_limit(self) -> int | None:
+        """The highest value that the tags allow the cube."""
+        if self.switch("cube") is False:
+            return 1
+        written = self.tags.get("cubelimit", "")
+        return int(written) if re.fullmatch("[1-9][0-9]{0,8}", written) else None
 
     def switch(self, key: str) -> bool | None:
         """A tag that is on or off; None if it is absent."""

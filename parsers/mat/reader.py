@@ -8,7 +8,9 @@ from parsers.limits import MAX_FILE_TURNS, MAX_GAMES, MAX_NAME_CHARS
 from parsers.mat.game import GameReader
 from parsers.mat.header import Preamble, ScoreLine, read_score_line
 from parsers.mat.unstated import find_rules
+from parsers.names import plain_spaces
 from parsers.refusals import is_readme
+from parsers.rules.cube_limit import limit_cube
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Game, Match, Note
 from parsers.rules.playthrough import check_match
@@ -22,13 +24,14 @@ _GAME_LINE = re.compile(f"^ {{0,80}}{_HEADING}$", re.I | re.M)
 _LENGTH = re.compile(r"^ {0,80}[0-9]{1,9} points? match", re.I | re.M)
 _ROW = re.compile(
     r" *(?:[0-9]+\)|[0-9]{2} ?:(?![0-9]{2}(?![0-9/]))|(?:wins?|losses|loses) +-?[0-9]|resign"
+    r"|(?:wants|offers) to resign"
     r"|illegal play|(?:re)?doubles? *=|(?:takes?|drops?|pass(?:es)?)(?:$| +(?:wins|[0-9])))",
     re.I,
 )
 _PIECE_OF_PLAY = re.compile(r"(?<![0-9])[0-9]{2}:(?![0-9])|[0-9]/[0-9]|: *[0-9]+ *$")
 _ROW_WITH_ROLL = re.compile(r"[0-9]\) {1,60}[1-6]{2}:(?![0-9]{2}(?![0-9/]))")
 _COMMENTED_ROW = re.compile(r"[;# ]{1,9}[0-9]{0,5}\).* [1-6]{2}:")
-_SPACES = str.maketrans(dict.fromkeys("\xa0\u2007\u202f\u3000\f\v\ufeff\x1a", " "))
+_SPACES = str.maketrans(dict.fromkeys("\u2007\u202f\u3000\f\v\ufeff\x1a", " "))
 _ROLL = re.compile(" [1-6]{2}:")
 _TOO_MANY_TURNS = f"the file is over the limit of {MAX_FILE_TURNS:,} turns; split it"
 _CUT_AT_START = "the file is cut off before its first roll"
@@ -44,14 +47,15 @@ _TURNS_PER_GAME = 10
 
 def recognises(export: Export) -> bool:
     """Whether the file has a "Game 1" line near its start, and a match length or a roll."""
-    head = export.text[:_HEAD_CHARS].translate(_SPACES).expandtabs(1)
+    head = plain_spaces(export.text[:_HEAD_CHARS]).translate(_SPACES).expandtabs(1)
     is_match = _GAME_LINE.search(head) and (_LENGTH.search(head) or _ROW_WITH_ROLL.search(head))
     return bool(is_match) and not is_readme(export.name)
 
 
 def read(export: Export, met: MatchEquityTable) -> Contents:
     left_out: list[ParseError] = []
-    return Contents(read_mat(export.text, left_out), left_out=left_out)
+    matches = read_mat(export.text, left_out)
+    return Contents(matches, left_out=left_out, assumed_encoding=export.assumed_encoding)
 
 
 def read_mat(text: str, left_out: list[ParseError] | None = None) -> list[Match]:
@@ -65,7 +69,9 @@ def read_mat(text: str, left_out: list[ParseError] | None = None) -> list[Match]
     reader = _Reader()
     last_line = 0 if text.endswith("\n") else text.count("\n") + 1
     for line, written in numbered_lines(text):
-        plain = written if written.isprintable() else written.translate(_SPACES).expandtabs()
+        plain = written
+        if not plain.isprintable():
+            plain = plain_spaces(plain).translate(_SPACES).expandtabs()
         try:
             reader.add(plain.rstrip(), line, has_tab="\t" in written)
         except ParseError as error:
@@ -122,7 +128,7 @@ class _Reader:
         if self.heading is not None:
             if not bare.startswith(("; ", ";[")) and bare != ";":
                 self._start_game(text, line, has_tab=has_tab)
-        elif self.rows is not None and _ROW.match(text):
+        elif self.rows is not None and (_ROW.match(text) or self.rows.names_its_result(text)):
             if self.rows.starts_again(text):
                 self._lose_game(_orphan(text, line))
             if not self.is_game_lost:
@@ -262,6 +268,7 @@ class _Reader:
             match.notes.append(Note("cut_off", message, len(match.games)))
         find_rules(match, self.opening)
         check_match(match)
+        limit_cube(match, self.opening.cube_limit())
         for game in match.games:
             check_start(game)
         is_claimed = claims_match or match.games[-1].winner is None

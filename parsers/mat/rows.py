@@ -4,12 +4,16 @@ import re
 from typing import NamedTuple
 
 from parsers.errors import LimitError, ParseError
+from parsers.names import clean_name
 from parsers.rules.board import BAR, CHECKERS, OFF, Board, Steps, make_board
 from parsers.rules.notation import read_steps
-from parsers.text import clean_name
 
 _MAX_ROW_CHARS = 4000
 _POINTS_WON = r"(?P<points>-?\d{1,9}) *(?:points?|pts?)\b(?:\(s\))?"
+_HOW_WON = (
+    r"(?:,? \(?(?:(?:by|on|after) )?"
+    r"(?:resignation|resign(?:ed)?|forfeit|time(?:out)?|(?:back)?gammon)\b\)?)?"
+)
 _TOKEN = re.compile(
     "|".join(
         (
@@ -18,12 +22,13 @@ _TOKEN = re.compile(
             r"(?P<illegal>\billegal (?:play|move)\b(?: *\((?P<dump>.{0,700}?;[-\d; ]{60,200})\))?)",
             r"(?P<double>\b(?:(?:re)?double|(?P<beaver>beaver|rac?coon|otter))s?"
             r"(?: *(?:=+>|->|to\b))?(?: *(?P<cube>\d{1,9})(?![\d:)]))?)",
+            r"(?P<reply>\b(?:accept|reject|decline|refuse)s? (?:the )?resignation\.?)",
             r"(?P<take>\b(?:take|accept)s?\b)",
             r"(?P<drop>\b(?:drops?|pass(?:es)?|rejects?)\b)",
             rf"(?P<wins>\bwins? +{_POINTS_WON}"
-            r"(?P<match>,? +and +(?:wins +)?(?:the +)?match)?[.!]?)",
+            rf"{_HOW_WON}(?P<match>,? +and +(?:wins +)?(?:the +)?match)?{_HOW_WON}[.!]?)",
             r"(?P<loses>\b(?:losses|loses) +\d{1,9} *points?(?: +and +(?:the +)?match)?)",
-            r"(?P<resigns>\bresign(?:s|ed)?\b(?: (?:the )?(?:game|match)"
+            r"(?P<resigns>\b(?:(?:wants|offers) to )?resign(?:s|ed)?\b(?: (?:the )?(?:game|match)"
             r"| \(?(?:normal|single|gammon|backgammon)\)?| \d{1,4} points?)?\.?)",
             r"(?P<comment>(?<= )[;#] (?!.*\d(?:: |:$|/\d)).*)",
         )
@@ -69,12 +74,13 @@ def read_cells(line: str) -> list[Cell]:
     starts = [token.start() for token in tokens] + [len(line)]
     cells = _unread(line, 0, starts[0], 0)
     margin = 0
+    last_roll = next((token for token in reversed(tokens) if token.lastgroup == "roll"), None)
     for token, end in zip(tokens, starts[1:], strict=True):
         kind, start = token.lastgroup or "", token.end()
         margin = start if kind == "row" else margin
         play = ""
         if kind == "roll":
-            own_end = _end_of_play(line, token, end, margin)
+            own_end = _end_of_play(line, token, end, margin, is_last=token is last_roll)
             play, start = line[start:own_end].strip(), own_end
         elif kind != "row":
             words = _PIECE.search(line, start, end)
@@ -97,12 +103,12 @@ def _is_within_a_word(token: re.Match[str]) -> bool:
     return re.search(r"(?:^|[ )])[0-9]+$", before) is not None
 
 
-def _end_of_play(line: str, roll: re.Match[str], end: int, margin: int) -> int:
+def _end_of_play(line: str, roll: re.Match[str], end: int, margin: int, *, is_last: bool) -> int:
     """Where a roll's cell ends: before the next cell, even if that has lost its dice."""
-    if roll.start() - margin < RIGHT_COLUMN and end == len(line):
+    if roll.start() - margin < RIGHT_COLUMN and is_last:
         right = margin + RIGHT_COLUMN + _CELL_SLACK
-        pieces = list(_PIECE.finditer(line, roll.end()))[:2]
-        steps = [word for word in _WORD.finditer(line, roll.end()) if "/" in word[0]]
+        pieces = list(_PIECE.finditer(line, roll.end(), end))[:2]
+        steps = [word for word in _WORD.finditer(line, roll.end(), end) if "/" in word[0]]
         for found in (*pieces, *steps[_MOST_STEPS:][:1]):
             if found.start() >= right:
                 return found.start()

@@ -15,9 +15,6 @@ def find_rules(match: Match, preamble: Preamble) -> None:
     _find_money_play(match, preamble)
     if not match.header.length and preamble.switch("jacoby") is None and _shows_jacoby(match):
         match.header = match.header.model_copy(update={"jacoby": True})
-    if not match.header.has_cube and any(t.kind != "roll" for g in match.games for t in g.turns):
-        match.header = match.header.model_copy(update={"has_cube": True})
-        match.notes.append(Note("cube", "the file says that there was no cube, but it has doubles"))
 
 
 def _find_money_play(match: Match, preamble: Preamble) -> None:

@@ -76,8 +76,14 @@ def is_shut_out(board: Board) -> bool:
 def legal_plays(board: Board, high: int, low: int) -> dict[Board, Steps]:
     """Every position that the roll can lead to, still seen by the mover, with steps that reach it.
 
-    A roll with no legal move gives the board itself, with no steps.
+    A roll with no legal move gives the board itself, with no steps. Steps come rearmost first, and
+    a checker that can go either way takes the higher die first.
     """
+    plays = _plays(board, high, low)
+    return {after: tuple(sorted(steps, reverse=True)) for after, steps in plays.items()}
+
+
+def _plays(board: Board, high: int, low: int) -> dict[Board, Steps]:
     if high == low:
         return _play_in_order(board, (high,) * 4)[1]
     used_high, high_first = _play_in_order(board, (high, low))
@@ -125,11 +131,14 @@ def find_play(board: Board, high: int, low: int, steps: Steps) -> tuple[Board, S
     """Read written steps as a legal play: the board after it and one step per die, or None.
 
     Steps may come in any order, and one step may use several dice. Such a step hits on its way
-    only if every route does.
+    only if every route does. However a play is written, its steps are those of `legal_plays`.
     """
     plan = _PLANS[high, low, steps]
     if plan is not None and (after := _follow(board, plan[0])) is not None:
-        return after, plan[1]
+        route = plan[1]
+        if high != low and route[0][1] == route[1][0] and route[0][0] - route[0][1] == low:
+            route = _higher_die_first(board, high, low, after, route)
+        return after, route
     if not steps:
         return None if _single_steps(board, high) or _single_steps(board, low) else (board, ())
     plays = legal_plays(board, high, low)
@@ -152,6 +161,17 @@ def find_play(board: Board, high: int, low: int, steps: Steps) -> tuple[Board, S
         fitting, key=lambda f: (any(map(int.__gt__, f[1][SIDE:-1], written[SIDE:-1])), f[0], f[1])
     )
     return after, route
+
+
+def _higher_die_first(board: Board, high: int, low: int, after: Board, route: Steps) -> Steps:
+    """The other way for one checker that took the lower die first, if it comes to the same."""
+    (source, passed), (_, target) = route
+    if target == OFF:
+        return legal_plays(board, high, low)[after]
+    other = source - high
+    if board[_FACING - passed] or board[_FACING - other]:
+        return route
+    return (source, other), (other, target)
 
 
 def force_play(board: Board, steps: Steps) -> Board | None:

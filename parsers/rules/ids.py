@@ -40,7 +40,8 @@ _MATCH_ID_BITS = {
 }
 _CENTRED = 3
 _PLAYING = 1
-_LABEL = re.compile(r"(?:position|match|gnubg)\s*id(?:\s*[:=]|\s)|gnu backgammon", re.I)
+_LABEL = re.compile(r"(?:position|match|gnubg|gnu)[\s_-]*id(?:\s*[:=]|\s)|gnu backgammon", re.I)
+_OGID = re.compile(r"(?i:ogid\s*[=:])|[0-9a-p]{0,15}:[0-9a-p]{0,15}:[WBND?]\d[A-Z](?::|$)")
 _XGID_FIELDS = (
     ("board", r"[-A-Pa-p]{26}", "26 letters and dashes"),
     ("cube", r"\d{1,2}", "the cube's power of two"),
@@ -64,9 +65,14 @@ def read_id(text: str) -> Position:
     bare = _LABEL.sub(" ", text)
     if re.match(r"xgid\s*[=:]", text, re.I):
         return _read_xgid(text[4:].lstrip()[1:].strip())
+    if _OGID.match(text):
+        raise PositionError(
+            f"{quote(text, 80)} is an OGID, which is not read; copy the position as an XGID or "
+            "as GNU Backgammon's ID"
+        )
     if bare.count(":") > 2:
         return _read_xgid(text)
-    parts = [part for part in re.split(r"[\s:]+", bare) if part]
+    parts = [part for part in re.split(r"[\s:,;]+", bare) if part]
     if [len(part) for part in parts] == [_MATCH_ID_CHARS, _POSITION_ID_CHARS]:
         parts.reverse()
     if not 1 <= len(parts) <= 2:

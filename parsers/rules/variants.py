@@ -26,14 +26,15 @@ def check_start(game: Game) -> None:
     """Raise UnsupportedError if a checked game shows a variant that its file does not name."""
     if all(turn.setup is None and turn.play in (None, "legal", "unplayed") for turn in game.turns):
         return
-    fitting = _plays_that_fit(game, START)
+    fitting = plays_that_fit(game, START)
     for name, start in _STARTS.items():
         is_set_up = any(turn.board == start for turn in game.turns[:3])
-        if is_set_up or _plays_that_fit(game, start) >= fitting + _LEAST_LEAD:
+        if is_set_up or plays_that_fit(game, start) >= fitting + _LEAST_LEAD:
             raise _refusal(name, game.line)
 
 
-def _plays_that_fit(game: Game, board: Board) -> int:
+def plays_that_fit(game: Game, board: Board) -> int:
+    """How many of the first plays are legal from a board, which the first to roll sees."""
     count = 0
     for turn in game.turns[:40]:
         if turn.kind == "roll":

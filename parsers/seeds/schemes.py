@@ -7,13 +7,15 @@
 
 import hashlib
 import hmac
-from collections.abc import Callable, Iterator, Sequence
+import struct
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import count, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from parsers.errors import ParseError, quote
+from parsers.seeds import sfmt
 from parsers.seeds.written import read_dice, read_hex, read_offset, read_whole_number, unwrapped
 
 MAX_CONTRIBUTION_BYTES = 64
@@ -45,13 +47,27 @@ class Seed(NamedTuple):
         return self.key is not None and self.key != _mix(self.text, ("", ""))
 
 
-def _mersenne(seed: Seed) -> Iterator[int]:
+def _word_or_key(seed: Seed) -> int | list[int]:
+    """How GNU Backgammon hands its seed to either generator."""
     number = int(seed.text)
-    key = np.frombuffer(number.to_bytes(4 * _STATE_WORDS, "little"), "<u4")
-    generator = np.random.RandomState(number if number < 2**32 else key)
+    if number < 2**32:
+        return number
+    return list(struct.unpack(f"<{_STATE_WORDS}I", number.to_bytes(4 * _STATE_WORDS, "little")))
+
+
+def _dice_of_words(words: Iterable[int]) -> Iterator[int]:
+    return (1 + word // _WORDS_A_FACE for word in words if word < 6 * _WORDS_A_FACE)
+
+
+def _mt19937(seed: Seed) -> Iterator[int]:
+    generator = np.random.RandomState(_word_or_key(seed))
     while True:
-        words = generator.randint(2**32, size=_STATE_WORDS, dtype=np.uint32).tolist()
-        yield from (1 + word // _WORDS_A_FACE for word in words if word < 6 * _WORDS_A_FACE)
+        words = generator.randint(2**32, size=_STATE_WORDS, dtype=np.uint32)
+        yield from _dice_of_words(words.tolist())
+
+
+def _sfmt(seed: Seed) -> Iterator[int]:
+    return _dice_of_words(sfmt.words(_word_or_key(seed)))
 
 
 def _hmac(seed: Seed) -> Iterator[int]:
@@ -71,7 +87,8 @@ def _mersenne_bits(text: str) -> int | None:
 
 
 class Scheme(NamedTuple):
-    dice: Callable[[Seed], Iterator[int]]
+    generators: Mapping[str | None, Callable[[Seed], Iterator[int]]]
+    """Each is tried. They have names where there are several."""
     read: Callable[[str], str]
     """From the seed as it is written to `Seed.text`. Raises ParseError."""
     bits: Callable[[str], int | None]
@@ -86,15 +103,17 @@ class Scheme(NamedTuple):
 
 SCHEMES = {
     "mersenne": Scheme(
-        _mersenne,
+        {"MT19937": _mt19937, "SFMT": _sfmt},
         lambda written: str(read_whole_number(written)),
         _mersenne_bits,
         repeats_opening=True,
     ),
     "hmac": Scheme(
-        _hmac, lambda written: read_hex(written, "seed"), lambda _: 256, has_commitment=True
+        {None: _hmac}, lambda written: read_hex(written, "seed"), lambda _: 256, has_commitment=True
     ),
-    "list": Scheme(_listed, read_dice, lambda _: None, repeats_opening=True, is_listing=True),
+    "list": Scheme(
+        {None: _listed}, read_dice, lambda _: None, repeats_opening=True, is_listing=True
+    ),
 }
 _OTHER_NAMES = {
     "gnubg": "mersenne",
@@ -150,7 +169,11 @@ def _mix(seed: str, contributions: Sequence[str]) -> str:
     return hmac.digest(bytes.fromhex(seed), message, "sha256").hex()
 
 
-def rolls(seed: Seed) -> Iterator[tuple[int, int]]:
-    """The match's rolls, each in drawing order. Only a listing ends."""
-    dice = SCHEMES[seed.scheme].dice(seed)
+def rolls(seed: Seed, generator: str | None = None) -> Iterator[tuple[int, int]]:
+    """The match's rolls in drawing order, by default from the scheme's first generator.
+
+    Only a listing ends.
+    """
+    generators = SCHEMES[seed.scheme].generators
+    dice = generators[generator or next(iter(generators))](seed)
     return islice(zip(dice, dice, strict=False), seed.offset, None)

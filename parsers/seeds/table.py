@@ -1,6 +1,7 @@
 """Read a table of seeds, one match to a row, as a spreadsheet saves it in any country."""
 
 import csv
+import io
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -27,6 +28,10 @@ _HEADINGS = {
 }
 _NEEDED = ("match", "scheme", "seed")
 _FILE_NAME = re.compile(r".*\.[A-Za-z]{2,4}")
+_PATH = re.compile(r"[.~]{0,2}[/\\]|[A-Za-z]+:[/\\]|[^\W\d]{3,}[/\\]")
+_NOTHING = re.compile(r"#?n[/.]?a\.?|none|null|nan|unknown|tbd|\\N|[-–—?]*", re.I)
+"""What people and programs write in a cell that has no value."""
+_APART = ("contribution 1", "contribution 2")
 _HEAD_CHARS = 20_000
 _MOST_FAULTS = 100
 
@@ -36,6 +41,13 @@ class _Header(NamedTuple):
     delimiter: str
     columns: list[str]
     """Our name for each, or nothing for a column that we do not read."""
+
+
+class _Record(NamedTuple):
+    line: int
+    cells: list[str]
+    """With any spaces at their ends."""
+    written: str
 
 
 def recognises(export: Export) -> bool:
@@ -53,11 +65,12 @@ def read(export: Export, met: MatchEquityTable) -> Contents:
             fault = "more than one column" if times else "no column"
             raise ParseError(f"the table of seeds has {fault} {name}", header.line)
     contents, line = Contents(), header.line
-    for line, cells in _records(export.text, header):
+    for record in _records(export.text, header):
+        line = record.line
         if len(contents.seeds) >= MAX_RESULT_ROWS:
             raise LimitError(f"the table is over the limit of {MAX_RESULT_ROWS:,} rows", line)
         try:
-            contents.seeds += _read_row(header, cells)
+            contents.seeds += _read_row(header, record)
         except ParseError as error:
             contents.left_out.append(ParseError(error.cause, line))
             if len(contents.left_out) == _MOST_FAULTS and not contents.seeds:
@@ -88,15 +101,16 @@ def _column(cell: str) -> str:
     return next((name for name, known in _HEADINGS.items() if re.fullmatch(known, heading)), "")
 
 
-def _records(text: str, header: _Header) -> Iterator[tuple[int, list[str]]]:
+def _records(text: str, header: _Header) -> Iterator[_Record]:
     """The rows below the header that say something."""
-    line = header.line
+    line, taken = header.line, []
 
     def lines() -> Iterator[str]:
         nonlocal line
         for line, written in numbered_lines(text):
-            if line > header.line and not re.match(r"#(?!\d)", written):
-                yield written + "\n"
+            if line > header.line and not re.match(r"#(?!\d|N/A)", written):
+                taken.append(written + "\n")
+                yield taken[-1]
 
     reader = csv.reader(lines(), delimiter=header.delimiter, skipinitialspace=True)
     try:
@@ -105,15 +119,22 @@ def _records(text: str, header: _Header) -> Iterator[tuple[int, list[str]]]:
                 raise ParseError("a quotation mark is not closed, and hides rows above", line)
             seed = cells[header.columns.index("seed") :][:1]
             if any(map(str.strip, cells)) and list(map(_column, seed)) != ["seed"]:
-                yield line, [cell.strip() for cell in cells]
+                yield _Record(line, cells, "".join(taken))
+            taken.clear()
     except csv.Error as error:
         raise ParseError(f"the row cannot be read ({error})", line) from None
 
 
-def _read_row(header: _Header, cells: list[str]) -> list[SeedRow]:
-    """The seed, once for each way in which the row names its match."""
-    named = [(name, cell) for name, cell in zip(header.columns, cells, strict=False) if cell]
+def _read_row(header: _Header, record: _Record) -> list[SeedRow]:
+    """The seed, once for each way in which the row names its match or can mean its contributions."""
+    cells = [cell.strip() for cell in record.cells]
+    named = [
+        (name, cell)
+        for name, cell in zip(header.columns, cells, strict=False)
+        if cell and (name == "contributions" or not _NOTHING.fullmatch(cell))
+    ]
     values = dict(named)
+    places = [header.columns.index(name) if name in header.columns else None for name in _APART]
     if any(cells[len(header.columns) :]):
         if header.columns[-1] != "contributions" or len(cells) != len(header.columns) + 1:
             refuse_rounded(",".join(cells[header.columns.index("seed") :][:2]), "seed")
@@ -121,45 +142,77 @@ def _read_row(header: _Header, cells: list[str]) -> list[SeedRow]:
                 f"the row has {len(cells)} cells and the header {len(header.columns)}; "
                 "put quotation marks around a cell that holds the separator"
             )
-        values["contribution 1"], values["contribution 2"] = cells[-2:]
+        places = [len(cells) - 2, len(cells) - 1]
     if "seed" not in values and "match" in values:
         return []  # A site lists a match's commitment before it shows the seed.
     for name in _NEEDED:
         if name not in values:
-            raise ParseError(f"the {name} is empty; fill it in or delete the row")
-    if SCHEMES[scheme_name(values["scheme"])].is_listing and _FILE_NAME.fullmatch(values["seed"]):
+            written = dict(zip(header.columns, cells, strict=False)).get(name)
+            fault = f"is only {quote(written)}" if written else "is empty"
+            raise ParseError(f"the {name} {fault}; fill it in or delete the row")
+    scheme = SCHEMES[scheme_name(values["scheme"])]
+    if scheme.is_listing and _FILE_NAME.fullmatch(values["seed"]):
         raise ParseError(
             f"the seed {quote(values['seed'])} names a file, which a table cannot do; "
             "put the dice themselves in the cell, as in 36 56 11"
         )
-    seed = read_seed(
-        values["scheme"],
-        values["seed"],
-        values.get("commitment", ""),
-        _contributions(values),
-        values.get("offset", ""),
-    )
-    return [SeedRow(_match_name(cell), seed) for name, cell in named if name == "match"]
+    readings = _apart(record, header.delimiter, places) or [_together(values)]
+    if not scheme.has_commitment and all(map(_NOTHING.fullmatch, map(str.strip, readings[0]))):
+        readings = [()]
+    commitment, offset = values.get("commitment", ""), values.get("offset", "")
+    seeds = [
+        read_seed(values["scheme"], values["seed"], commitment, contributions, offset)
+        for contributions in readings
+    ]
+    return [
+        SeedRow(_match_name(cell), seed)
+        for name, cell in named
+        if name == "match"
+        for seed in seeds
+    ]
 
 
-def _contributions(values: dict[str, str]) -> list[str]:
-    apart = [values.get(f"contribution {number}", "") for number in (1, 2)]
-    if any(apart):
-        return apart
-    together = values.get("contributions")
-    if not together:
+def _apart(record: _Record, delimiter: str, places: list[int | None]) -> list[tuple[str, ...]]:
+    """Each way to read the contributions in their own two cells. Every byte of them is hashed.
+
+    Spaces within quotation marks count. Others may be meant or stray, so both readings are tried,
+    unless the whole row is spaced out.
+    """
+
+    def pair(cells: list[str]) -> list[str]:
+        return ["" if at is None or at >= len(cells) else cells[at] for at in places]
+
+    def is_quoted(cell: str) -> bool:
+        return '"{}"'.format(cell.replace('"', '""')) in record.written
+
+    meant = tuple(cell if is_quoted(cell) else cell.strip() for cell in pair(record.cells))
+    if not any(meant):
         return []
+    spaced = next(csv.reader(io.StringIO(record.written), delimiter=delimiter))
+    exact = tuple(pair(spaced))
+    is_spaced_out = any(cell != cell.strip() for at, cell in enumerate(spaced) if at not in places)
+    is_open = exact != meant and [cell.strip() for cell in exact] == [c.strip() for c in meant]
+    return [meant, exact] if is_open and not is_spaced_out else [meant]
+
+
+def _together(values: dict[str, str]) -> tuple[str, ...]:
+    together = values.get("contributions", "")
+    if _NOTHING.fullmatch(together):
+        return ()
     parts = re.split("[,;|]", together)
     if len(parts) != 2:
         raise ParseError(
             "the two contributions cannot be told apart; put one comma between them, or use the "
             'columns "contribution 1" and "contribution 2"'
         )
-    return [part.strip() for part in parts]
+    return tuple(part.strip() for part in parts)
 
 
 def _match_name(cell: str) -> str:
+    """Of a path or an address, its last part. A site's number such as 2026/17 stays whole."""
     text = unwrapped(cell).removeprefix("#")
     if "+" in text:  # An id such as 123456789e12 is whole.
         refuse_rounded(text, "match")
-    return (digits_of(text) or re.split(r"[/\\]", text)[-1] or text)[:MAX_NAME_CHARS]
+    if _FILE_NAME.fullmatch(text) or _PATH.match(text):
+        text = re.split(r"[/\\]", text)[-1] or text
+    return (digits_of(text) or text)[:MAX_NAME_CHARS]

@@ -133,6 +133,7 @@ class SgfGameReader:
 
     def close(self) -> None:
         """The game has no more nodes."""
+        self.is_resigned |= self._resignation is not None
         self._unread.settle(None)
 
     def _note(self, code: str, message: str) -> None:

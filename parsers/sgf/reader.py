@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 from itertools import pairwise
@@ -10,17 +11,23 @@ from parsers.dates import read_date
 from parsers.errors import LimitError, NotAMatchError, ParseError, UnsupportedError, quote
 from parsers.export import Contents, Export
 from parsers.limits import MAX_GAMES, MAX_MATCH_LENGTH
+from parsers.names import clean_name
+from parsers.rules.cube_limit import limit_cube
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import SIMULATED, Claim, Game, Header, Match, Note
 from parsers.rules.playthrough import check_match, drop_doubled_roll
 from parsers.sgf.analysis import Analysed, finish_analysis
 from parsers.sgf.game import SEATS, SgfGameReader
+from parsers.sgf.lettering import mend_lettering
 from parsers.sgf.order import Placed, into_matches
-from parsers.sgf.syntax import Node, read_trees, split_values, unescape
-from parsers.text import clean_name
+from parsers.sgf.syntax import Node, Tree, read_trees, split_values, unescape
+from parsers.text import legacy_encoding
 
 _HUB_NAME = re.compile(r"(?:.*/)?(\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d)[^/]*", re.ASCII | re.DOTALL)
 _START = re.compile(r"\s*\(\s*;\s*[A-Z]")
+_CHARSET = re.compile(rb"[];]\s*CA\s*\[\s*([\w.:-]{1,40})\s*\]")
+_HEAD_BYTES = 20_000
+_GAME_INFO = frozenset(("RE", "PW", "PB", "WR", "BR", "DT", "RU"))
 _RESULT = re.compile(r"([WB])\+(\d{1,6})(R\w*)?")
 _clean_name = lru_cache(maxsize=2)(clean_name)  # Each game names the players again.
 
@@ -32,9 +39,14 @@ def recognises(export: Export) -> bool:
 
 def read(export: Export, met: MatchEquityTable) -> Contents:
     left_out: list[ParseError] = []
+    charset = _CHARSET.search(export.data, 0, _HEAD_BYTES)
+    declared = legacy_encoding(charset[1].decode()) if charset else None
+    if declared:
+        export = replace(export, encoding=declared)
     matches = read_sgf_matches(export.text, met, left_out)
     _add_time_from_name(matches[0], export.name)
-    return Contents(matches, left_out=left_out)
+    assumed = None if declared else export.assumed_encoding
+    return Contents(matches, left_out=left_out, assumed_encoding=assumed)
 
 
 def _add_time_from_name(match: Match, name: str) -> None:
@@ -87,6 +99,7 @@ def _placed_games(text: str, errors: list[ParseError]) -> Iterator[Placed]:
         if (root := tree.root) is None:
             errors += [tree.fault] if tree.fault else []
             continue
+        _gather_game_info(tree, root)
         try:
             facts = _read_facts(root, tree.line)
             players = _name(root, "PW"), _name(root, "PB")
@@ -97,6 +110,14 @@ def _placed_games(text: str, errors: list[ParseError]) -> Iterator[Placed]:
         claim = Claim(SEATS[result[1]], int(result[2])) if result else None
         score = facts["ws"], facts["bs"]
         yield Placed(tree, root, players, facts["length"], facts["game"], score, claim)
+
+
+def _gather_game_info(tree: Tree, root: Node) -> None:
+    """SGF lets the result, the players and the like stand in any node."""
+    for _, node in tree.nodes:
+        if isinstance(node, dict) and not _GAME_INFO.isdisjoint(node):
+            for name in _GAME_INFO.intersection(node):
+                root[name] = root.get(name) or node[name]
 
 
 def _read_facts(root: Node, line: int) -> dict[str, int]:
@@ -128,8 +149,6 @@ def _read_header(games: list[Placed], notes: list[Note]) -> Header:
         raise LimitError(f"a match to {first.length} is over {MAX_MATCH_LENGTH} points", line)
     rules = _rules(root)
     started_at, has_time = read_date(next((r["DT"] for r in roots if r.get("DT")), ""), "", notes)
-    # SGF's own mark for a game without a cube also stands on the Crawford game.
-    has_no_owner = root.get("CO") == "n" and first.length - 1 not in first.score
     return Header(
         players=first.players,
         length=first.length,
@@ -138,9 +157,14 @@ def _read_header(games: list[Placed], notes: list[Note]) -> Header:
         ratings=(_rating(root, "WR"), _rating(root, "BR")),
         crawford_rule="crawford" in rules or first.length <= 1,
         jacoby="jacoby" in rules and not first.length,
-        has_cube="nocube" not in rules and not has_no_owner,
         is_simulated=root.get("GC", "").lstrip().startswith(SIMULATED),
     )
+
+
+def _cube_limit(first: Placed) -> int | None:
+    # SGF's own mark for a game without a cube also stands on the Crawford game.
+    has_no_owner = first.root.get("CO") == "n" and first.length - 1 not in first.score
+    return 1 if has_no_owner or "nocube" in _rules(first.root) else None
 
 
 def _name(node: Node, key: str) -> str:
@@ -166,10 +190,9 @@ def _read_match(games: list[Placed], met: MatchEquityTable) -> Match:
         if after.index > before.index + 1 and sum(after.score) > sum(before.score):
             message = f"the file goes from game {before.index + 1} to game {after.index + 1}"
             notes.append(Note("missing_games", message, number))
-    if not match.header.has_cube and any(t.kind != "roll" for g in match.games for t in g.turns):
-        match.header = match.header.model_copy(update={"has_cube": True})
-        notes.append(Note("cube", "the file says that there was no cube, but it has doubles"))
+    mend_lettering(match)
     check_match(match)
+    limit_cube(match, _cube_limit(games[0]))
     for reader in readers:
         if reader.game.ending == "resigned" and not reader.is_resigned and reader.game.claim:
             message = "the game has a result, but no last move, pass or resignation"

@@ -11,6 +11,7 @@ from parsers.rules.board import (
     Board,
     Steps,
     find_play,
+    flip,
     force_play,
     legal_plays,
     make_board,
@@ -23,9 +24,23 @@ def read_board(record: bytes, at: int) -> Board | None:
     mover = {point: count for point, count in enumerate(counts) if count > 0}
     opponent = {BAR - point: -count for point, count in enumerate(counts) if count < 0}
     try:
-        return make_board(mover, opponent) if opponent else None
+        return make_board(mover, opponent) if mover or opponent else None
     except ValueError:
         return None
+
+
+def has_steps(record: bytes) -> bool:
+    """An unplayed roll has zeros, and a dance ends its list at once."""
+    return any(record[68:100]) and struct.unpack_from("<i", record, 68) != (-1,)
+
+
+def seen_by_mover(before: Board, after: Board, high: int, low: int, written: Steps | None) -> Board:
+    """The position after a play. Some programs write it as the other player sees it."""
+    followed = None if written is None else force_play(before, written)
+    if followed in (after, flip(after)):
+        return followed
+    plays = legal_plays(before, high, low)
+    return flip(after) if after not in plays and flip(after) in plays else after
 
 
 def read_steps(record: bytes) -> Steps | None:

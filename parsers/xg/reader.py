@@ -7,16 +7,19 @@ from parsers.dates import believable
 from parsers.errors import LimitError, UnsupportedError
 from parsers.export import Contents, Export
 from parsers.inflate import damaged
-from parsers.limits import MAX_MATCH_LENGTH
+from parsers.limits import MAX_CUBE, MAX_MATCH_LENGTH
+from parsers.names import clean_name
 from parsers.refusals import suffix_of
 from parsers.rules.board import START, Board, flip
+from parsers.rules.cube_limit import limit_cube
 from parsers.rules.dice import Roll
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Claim, Game, Header, Match, Note, Setup, Turn
 from parsers.rules.playthrough import check_match
-from parsers.text import clean_name
+from parsers.rules.variants import check_start
+from parsers.text import decode
 from parsers.xg.container import SIGNATURE, match_records
-from parsers.xg.plays import read_board, read_steps, steps_between
+from parsers.xg.plays import has_steps, read_board, read_steps, seen_by_mover, steps_between
 
 RECORD_BYTES = 2560
 _MATCH, _GAME, _CUBE, _ROLL, _RESULT, _END = range(6)
@@ -40,7 +43,7 @@ def read(export: Export, met: MatchEquityTable) -> Contents:
     data = match_records(export.data)
     if not data or len(data) % RECORD_BYTES or data[8] != _MATCH or data[556:560] != b"DMLI":
         raise damaged("it does not hold the records of a match")
-    reader = _XgReader(data[:RECORD_BYTES])
+    reader = _XgReader(data[:RECORD_BYTES], export.encoding)
     for start in range(RECORD_BYTES, len(data), RECORD_BYTES):
         reader.add(data[start : start + RECORD_BYTES])
     return Contents([reader.finish()])
@@ -61,7 +64,7 @@ def _unseen(what: str, game: int | None = None) -> Note:
     return Note("unseen", f"{what}; no such .xg file was tested, so compare it with XG", game)
 
 
-def _header(record: bytes, notes: list[Note]) -> Header:
+def _header(record: bytes, encoding: str, notes: list[Note]) -> Header:
     version, length, is_imported = _int(record, 552), _int(record, 92), bool(record[416])
     if _int(record, 96):
         raise UnsupportedError("the match is of a variant; only standard backgammon is read")
@@ -75,7 +78,7 @@ def _header(record: bytes, notes: list[Note]) -> Header:
     if not 0 <= length <= MAX_MATCH_LENGTH:
         raise LimitError(f"a match to {length} is outside the limit of {MAX_MATCH_LENGTH} points")
     if version < _WIDE_NAMES_VERSION:
-        names = [n.decode("cp1252", "replace") for n in struct.unpack_from("41p41p", record, 9)]
+        names = [decode(n, encoding) for n in struct.unpack_from("41p41p", record, 9)]
     else:
         names = [record[at : at + 258].decode("utf-16-le", "replace") for at in (880, 1138)]
     first, second = (clean_name(name.partition("\0")[0]) for name in names)
@@ -91,6 +94,12 @@ def _header(record: bytes, notes: list[Note]) -> Header:
         crawford_rule=bool(record[100]) or length <= 1,
         jacoby=bool(record[101]) and not length,
     )
+
+
+def _cube_limit(record: bytes) -> int | None:
+    """The file has its exponent. A match to 1 has no use for a cube, whatever that says."""
+    power = _int(record, 612)
+    return 2**power if 0 <= power < MAX_CUBE.bit_length() and _int(record, 92) != 1 else None
 
 
 def _start(days: float, notes: list[Note]) -> datetime | None:
@@ -109,9 +118,11 @@ def _rating(rating: float, experience: int) -> float | None:
 class _XgReader:
     """The match, as its records go by."""
 
-    def __init__(self, record: bytes) -> None:
+    def __init__(self, record: bytes, encoding: str) -> None:
         notes: list[Note] = []
-        self.match = Match(_header(record, notes), [], "xg", notes)
+        self.match = Match(_header(record, encoding, notes), [], "xg", notes)
+        self.cube_limit = _cube_limit(record)
+        self.start: Board | None = None  # As the game's own record has it.
         self.game: Game | None = None  # None between games.
         self.board: Board | None = START  # After the last play, seen by seat 0.
         self.cubes: list[tuple[int, Turn, int]] = []  # By game and roll, as the file has it.
@@ -138,6 +149,9 @@ class _XgReader:
         match = self.match
         match.cut_off = bool(match.games) and match.games[-1].claim is None
         check_match(match)
+        limit_cube(match, self.cube_limit)
+        for game in match.games:
+            check_start(game)
         if match.ending == "unfinished":
             match.notes.append(_unseen("the match is unfinished", len(match.games)))
         if self.cubes and not self.is_analysed:
@@ -173,6 +187,7 @@ class _XgReader:
             self.match.notes.append(_unseen("the game is marked as still in progress", number))
         is_crawford = bool(record[20]) and self.match.header.length > 1
         self.game, self.board = Game(score, crawford=is_crawford), START
+        self.start = read_board(record, 21)
         self.match.games.append(self.game)
 
     def _cube_action(self, game: Game, record: bytes) -> None:
@@ -183,28 +198,40 @@ class _XgReader:
             raise _not_read(f"{self._place()}: a beaver")
         if action != 1 or answer not in (-1, 0, 1):
             raise _not_read(f"{self._place()}: cube action {action} with the answer {answer}")
-        if not game.turns:
-            raise _not_read(f"{self._place()}: a set-up position")
         seat = self._seat(record, 12)
-        game.turns.append(Turn("double", seat))
+        double = Turn("double", seat)
+        if not game.turns:
+            if self.start in (None, START):
+                raise _not_read(f"{self._place()}: a double in a position that is not stored")
+            self._set_up(double, self.start, _int(record, 32))
+        game.turns.append(double)
         if answer >= 0:
             game.turns.append(Turn("take" if answer else "drop", 1 - seat))
 
+    def _set_up(self, first: Turn, board: Board | None, cube: int) -> None:
+        """Start the game from a position. `cube` is an exponent, whose sign is the owner."""
+        if abs(cube) >= MAX_CUBE.bit_length():
+            raise damaged(f"{self._place()} has an impossible cube")
+        owner = None if cube == 0 else int(cube < 0)
+        first.setup, self.board = Setup(board, 2 ** abs(cube) if cube else None, owner), board
+        self._note("unseen", "the game starts from a set-up position")
+
     def _roll(self, game: Game, record: bytes) -> None:
-        dice, is_played = (_int(record, 100), _int(record, 104)), bool(record[2308])
+        dice = _int(record, 100), _int(record, 104)
+        is_played = bool(record[2308]) or has_steps(record)  # Some programs never set the flag.
         if dice == (0, 0) and not is_played:
             return
         if not 1 <= min(dice) <= max(dice) <= 6:
             raise damaged(f"{self._place()} has the dice {dice[0]} and {dice[1]}")
         turn = Turn("roll", self._seat(record, 64), *Roll.of(*dice))
         before = read_board(record, 9)
-        if not game.turns and before != START and (before or is_played):
-            raise _not_read(f"{self._place()}: a set-up position")
+        if not game.turns and before not in (None, START):
+            self._set_up(turn, before, _int(record, 108))
         if is_played:
             self._play(turn, before, record)
             self.cubes.append((len(self.match.games), turn, abs(_int(record, 108))))
             self.is_analysed |= _int(record, 2472) >= 0
-        else:
+        elif not any(record[68:100]):  # Otherwise the board tells a dance from an unplayed roll.
             turn.play, self.board = "unplayed", None
         game.turns.append(turn)
 
@@ -223,6 +250,9 @@ class _XgReader:
             turn.steps, self.board = written, None
             return
         mover_sees = flip(before) if turn.seat else before
+        after = (
+            seen_by_mover(mover_sees, after, turn.high, turn.low, written) if turn.seat else after
+        )
         turn.steps = steps_between(mover_sees, after, turn.high, turn.low, written)
         if turn.steps is None:
             turn.play, self.board = "illegal", None

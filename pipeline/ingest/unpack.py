@@ -17,9 +17,17 @@ from pipeline.ingest.own_reports import Member, without_report_tables
 _HEAD = 512
 _GZIP = b"\x1f\x8b"
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
-_DOCUMENT_PARTS = {"[Content_Types].xml", "mimetype", "META-INF/MANIFEST.MF", "Index/Document.iwa"}
+_DOCUMENT_PARTS = (
+    {"[Content_Types].xml", "_rels/.rels"},
+    {"mimetype", "META-INF/manifest.xml"},
+    {"mimetype", "META-INF/container.xml"},
+    {"Index/Document.iwa"},
+)
+"""What Microsoft's documents, OpenDocument's, e-books and Apple's have, which are all zip files."""
+_NOT_A_FILE = "a link, pipe or device within a packed file"
 _MAX_TAR_HEADER_BYTES = 2**14
 _MAX_ZIP_INDEX_BYTES = 2**27
+_LEAST_ZIP_BYTES = 22
 _AGAIN = "copy or download it again"
 # All that the standard library raises on damaged files.
 _DAMAGE = (
@@ -180,6 +188,21 @@ def _gzip_members(file: IO[bytes], budget: _Budget, depth: int) -> Iterator[Memb
 
 
 def _tar_members(file: IO[bytes], budget: _Budget, depth: int) -> Iterator[Member]:
+    """`cat` may have joined several tar files, each with its own end of zeros."""
+    while True:
+        yield from _one_tar(file, budget, depth)
+        while (block := file.read(tarfile.BLOCKSIZE)) and not block.strip(b"\0"):
+            pass
+        if not block:
+            return
+        if not _is_tar(block):
+            raise ParseError(
+                "something that is no tar file follows the packed file's end; pack it again"
+            )
+        file.seek(-len(block), io.SEEK_CUR)
+
+
+def _one_tar(file: IO[bytes], budget: _Budget, depth: int) -> Iterator[Member]:
     guarded = _Guarded(file, _MAX_TAR_HEADER_BYTES)
     with tarfile.open(fileobj=cast(IO[bytes], guarded), mode="r:", encoding="utf-8") as tar:
         while (entry := tar.next()) is not None:
@@ -187,10 +210,12 @@ def _tar_members(file: IO[bytes], budget: _Budget, depth: int) -> Iterator[Membe
             budget.spend(files=1)
             if entry.size < 0 or tar.offset <= entry.offset:
                 raise tarfile.ReadError
-            if not entry.isreg():
+            if entry.isdir():
                 continue
             name = _clean(entry.name)
             try:
+                if not entry.isreg():
+                    raise NotAMatchError(_NOT_A_FILE)
                 if entry.issparse():
                     raise UnsupportedError("a sparse file is not read; pack it without --sparse")
                 data = _read(file, entry.size, None)
@@ -211,13 +236,11 @@ def _zip_members(file: IO[bytes], budget: _Budget, depth: int) -> Iterator[Membe
     with zipfile.ZipFile(cast(IO[bytes], guarded)) as zipped:
         guarded.is_index = False
         entries = [entry for entry in zipped.infolist() if not entry.filename.endswith("/")]
-        if any(entry.filename in _DOCUMENT_PARTS for entry in entries):
-            raise NotAMatchError("an office document or a program, not a pack of matches")
+        if _is_document({entry.filename for entry in entries}):
+            raise NotAMatchError(refusals.OFFICE_DOCUMENT)
         sizes = (entry.file_size for entry in entries)
         budget.spend(sum(size for size in sizes if size <= limits.MAX_FILE_BYTES), len(entries))
         for entry in entries:
-            if entry.external_attr >> 28 == 0o12:  # A symbolic link.
-                continue
             name = _clean(_zip_name(entry))
             try:
                 data = _read_zipped(zipped, entry, budget)
@@ -227,9 +250,23 @@ def _zip_members(file: IO[bytes], budget: _Budget, depth: int) -> Iterator[Membe
                 yield name, ParseError(f"the packed file is damaged within this file; {_AGAIN}")
             else:
                 yield from _expand(name, data, budget, depth)
+        # zipfile reads only the last list of files, and takes what precedes those for a program.
+        start = min((entry.header_offset for entry in zipped.infolist()), default=zipped.start_dir)
+        if start > _LEAST_ZIP_BYTES:
+            raise ParseError(
+                "the file is several zip files joined, or was added to after a cut, and only the "
+                "last part was read; give them as separate files"
+            )
+
+
+def _is_document(names: set[str]) -> bool:
+    has_parts = any(parts <= names for parts in _DOCUMENT_PARTS)
+    return has_parts and not any(map(refusals.names_a_match, names))
 
 
 def _read_zipped(zipped: zipfile.ZipFile, entry: zipfile.ZipInfo, budget: _Budget) -> bytes:
+    if entry.external_attr >> 28 == 0o12:
+        raise NotAMatchError(_NOT_A_FILE)
     if entry.flag_bits & 1:
         raise UnsupportedError("the file is encrypted; pack it again without a password")
     # zipfile unpacks the other methods without a bound on memory.

@@ -46,8 +46,8 @@ class _Reading:
 class _Stream:
     """The rolls of a seed, drawn as far as they are asked for."""
 
-    def __init__(self, seed: Seed) -> None:
-        self._source = rolls(seed)
+    def __init__(self, seed: Seed, generator: str | None) -> None:
+        self._source = rolls(seed, generator)
         self._drawn: list[tuple[int, int]] = []
         self.repeats_opening = SCHEMES[seed.scheme].repeats_opening
         self.is_sorted = SCHEMES[seed.scheme].is_listing and _is_sorted(seed)
@@ -71,8 +71,7 @@ def _is_sorted(seed: Seed) -> bool:
 
 def compare(match: Match, seed: Seed) -> tuple[Verification, int]:
     """The result, and how many of the seed's rolls the match used up."""
-    stream = _Stream(seed)
-    best = _best_reading(match, stream)
+    generator, best = _best_generator(match, seed)
     written = sum(turn.kind == "roll" for game in match.games for turn in game.turns)
     # A few rolls after a gap may agree by chance.
     is_after_gap = any(0 <= best.agreeing - at < LONG_AGREEMENT for at in rolls_before_gaps(match))
@@ -81,6 +80,7 @@ def compare(match: Match, seed: Seed) -> tuple[Verification, int]:
     telling = best.agreeing - best.repeated
     verification = Verification(
         scheme=seed.scheme,
+        generator=generator if written and _fits(best) else None,
         seed=None if SCHEMES[seed.scheme].is_listing else seed.text,
         offset=seed.offset,
         commitment=seed.commitment,
@@ -98,6 +98,16 @@ def compare(match: Match, seed: Seed) -> tuple[Verification, int]:
         proof=_proof(seed, telling) if outcome == "agrees" else None,
     )
     return verification, best.drawn
+
+
+def _best_generator(match: Match, seed: Seed) -> tuple[str | None, _Reading]:
+    """The scheme's first generator that fits, or its first of all, with its reading."""
+    tried = []
+    for generator in SCHEMES[seed.scheme].generators:
+        tried.append((generator, _best_reading(match, _Stream(seed, generator))))
+        if _fits(tried[-1][1]):
+            return tried[-1]
+    return tried[0]
 
 
 def dice_fit(check: Verification) -> bool:
@@ -131,7 +141,7 @@ def _proof(seed: Seed, telling: int) -> Proof:
     bits = scheme.bits(seed.text)
     if bits is None:
         return "long seed"
-    choice = bits + seed.offset.bit_length()
+    choice = bits + seed.offset.bit_length() + (len(scheme.generators) - 1).bit_length()
     return "short seed" if telling * _BITS_A_ROLL >= choice + _SPARE_BITS else "short match"
 
 

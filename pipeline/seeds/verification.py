@@ -58,6 +58,8 @@ class Verification(Result):
     skipped_rolls: int
     repeated_openings: int
     proof: Proof | None
+    generator: str | None = None
+    """Which of the scheme's generators fits, if it has several."""
     reuses_seed_of: str | None = None
     """The id of an earlier stored match with the same seed."""
 

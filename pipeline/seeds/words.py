@@ -60,6 +60,10 @@ _MEANINGS = {
     ),
     "no rolls": "That shows nothing about the dice.",
 }
+_GENERATORS = {
+    "MT19937": "The generator that fits is MT19937, which GNU Backgammon used up to 1.07.",
+    "SFMT": "The generator that fits is SFMT, which GNU Backgammon uses from 1.08.",
+}
 _SPREADSHEET_DIGITS = 15
 
 
@@ -120,11 +124,15 @@ def notes(check: Verification) -> Iterator[str]:
             yield "The log starts late or lacks an early roll, so even its own seed would not fit."
         if len(seed.rstrip("0")) <= _SPREADSHEET_DIGITS < len(seed) and seed.isdigit():
             yield "The seed ends in zeros, as if a spreadsheet had kept only its first 15 digits."
+        if check.scheme == "mersenne":
+            yield "Both of GNU Backgammon's generators were tried: up to 1.07, and from 1.08."
         if check.scheme == "mersenne" and not check.offset:
             yield "If the seed served an earlier match first, this one needs an offset."
         if check.has_contributions:
             yield "The two contributions must be exactly as the site had them, and in its order."
         return
+    if check.generator:
+        yield _GENERATORS[check.generator]
     if check.opening_ties:
         yield f"Rolled again at the start of a game: {counted(check.opening_ties, 'tie')}."
     if check.skipped_rolls:
@@ -167,7 +175,8 @@ def _to_check_it(check: Verification) -> Iterator[Sentence]:
     if check.seed:
         mixed = ", mixed with both players' contributions" if check.has_contributions else ""
         start = f", from roll {check.offset + 1} of its stream" if check.offset else ""
-        yield Sentence(f"Seed ({check.scheme}{mixed}{start}):", Weight.ESSENTIAL, code=check.seed)
+        scheme = ", ".join(filter(None, (check.scheme, check.generator)))
+        yield Sentence(f"Seed ({scheme}{mixed}{start}):", Weight.ESSENTIAL, code=check.seed)
     if check.commitment:
         yield Sentence("Commitment:", Weight.ESSENTIAL, code=check.commitment)
 

@@ -1,5 +1,6 @@
 """Run someone's SQL, which can read the archive and do nothing else."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -11,6 +12,15 @@ from pipeline.settings import Settings
 from pipeline.store.connection import reading
 
 _CHUNK = 10_000
+_QUERY = re.compile(rb"\(|pivot|unpivot|select|from|with|explain|describe|summarize", re.I)
+
+
+def _only_reads(statement: duckdb.Statement) -> bool:
+    """A PIVOT is several statements to DuckDB, which first makes a temporary type of its columns."""
+    if statement.type.name != "MULTI":
+        return statement.type.name in ("SELECT", "EXPLAIN")
+    first_word, _ = duckdb.tokenize(statement.query)[0]
+    return _QUERY.match(statement.query.encode(), first_word) is not None
 
 
 @contextmanager
@@ -23,7 +33,7 @@ def run_query(
             statements = connection.extract_statements(sql.encode(errors="replace").decode())
             if len(statements) != 1:
                 raise PipelineError(f"give one SQL statement, not {len(statements)}")
-            if statements[0].type.name not in ("SELECT", "EXPLAIN"):
+            if not _only_reads(statements[0]):
                 raise PipelineError("`query` is read-only: give a SELECT")
             cursor = connection.execute(statements[0])
             names = [column[0] for column in cursor.description]

@@ -70,12 +70,37 @@ def test_links_folders_and_pipes_are_left_out(unpack):
         others, (tarfile.SYMTYPE, tarfile.DIRTYPE, tarfile.FIFOTYPE), strict=True
     ):
         entry.type = kind
-    assert unpack(tarred(FILES, *others)) == list(FILES.items())
+    link, pipe, *files = unpack(tarred(FILES, *others))
+    assert [(name, type(error)) for name, error in (link, pipe)] == [
+        ("link", NotAMatchError),
+        ("pipe", NotAMatchError),
+    ]
+    assert files == list(FILES.items())
 
 
 def test_an_office_document_is_no_archive_of_matches(unpack):
-    ((name, error),) = unpack(zipped({"[Content_Types].xml": b"<a/>", "xl/book.xml": b"<a/>"}))
+    parts = dict.fromkeys(("[Content_Types].xml", "_rels/.rels", "xl/book.xml"), b"<a/>")
+    ((name, error),) = unpack(zipped(parts))
     assert (name, type(error)) == ("", NotAMatchError)
+    for files in (parts | FILES, {"mimetype": b"text/plain", "a": b"x"}):
+        assert unpack(zipped(files)) == list(files.items())
+
+
+@pytest.mark.parametrize("pack", [tarred, tar_gz])
+def test_tar_files_joined_by_cat_are_all_read(unpack, pack):
+    assert unpack(pack(FILES) + pack({"b": b"y"}) + pack({"c": b"z"})) == [
+        *FILES.items(),
+        ("b", b"y"),
+        ("c", b"z"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "data", [zipped({"b": b"y"}) + zipped(FILES), tar_gz(FILES) + gzip.compress(b"1 point match")]
+)
+def test_a_part_that_cannot_be_reached_is_reported(unpack, data):
+    *files, (name, error) = unpack(data)
+    assert (files, name, type(error)) == (list(FILES.items()), "", ParseError)
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,9 @@ import pytest
 from parsers.bgf import smile
 from parsers.errors import LimitError, NotAMatchError, ParseError, UnsupportedError
 from parsers.formats import read_contents
+from parsers.rules.board import flip, make_board
 from parsers.rules.met import load_met
-from parsers.rules.model import Claim, Game, Header, Match, Turn
+from parsers.rules.model import Claim, Game, Header, Match, Setup, Turn
 from parsers.rules.playthrough import check_match
 from parsers.sgf.writer import write_sgf
 from pipeline.store.outline import seat_first_actor_first
@@ -28,6 +29,7 @@ from tests.support.binary_writers import (
 )
 from tests.support.generator import play_match
 from tests.support.legal_matches import essence
+from tests.support.mat_writer import write_mat
 
 HEADER = Header(
     players=("Zoë Müller", "Ж" * 40),
@@ -130,6 +132,51 @@ def test_an_illegal_play_is_read_from_the_position_after_it():
     assert "13/5 is not a legal play of 31" in found.notes[0].message
 
 
+def test_a_game_may_start_from_a_position_with_its_cube_or_with_a_double():
+    later = short().games[0].turns
+    board = later[2].board
+    for first in ([Turn("roll", 0, 4, 2, later[4].steps)], later[2:]):
+        first[0].setup = Setup(board, 2, 0)
+        match = check_match(Match(HEADER, [Game((0, 0), first, Claim(0, 4))], "sgf"))
+        assert essence(read(xg_file(xg_records(match)))) == essence(match)
+
+
+@pytest.mark.parametrize("is_green_positive", [True, False])
+def test_the_plays_tell_whose_checkers_are_whose_in_a_bgf_position(is_green_positive):
+    board = make_board({20: 2, 6: 3}, {9: 2, 4: 2})
+    turns = [Turn("roll", 1, 2, 1, ((9, 7), (9, 8)), setup=Setup(board)), Turn("double", 0)]
+    match = check_match(Match(HEADER, [Game((0, 0), turns)], "sgf"))
+    seen = board if is_green_positive else flip(board)
+    fields = bgf_fields(match)
+    points = [seen[25 - point] - seen[26 + point] for point in range(1, 25)]
+    fields["games"][0]["initial"]["points"] = [*points, 0, 0, 0, 0]
+    assert essence(read(bgf_file(fields))) == essence(match)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda match, power: xg_with(MATCH, 612, "i", power, match=match),
+        lambda match, power: bgf_file(bgf_fields(match) | {"cubeLimit": 2**power}),
+        lambda match, power: f'; [CubeLimit "{2**power}"]\n{write_mat(match)}'.encode(),
+    ],
+    ids=["xg", "bgf", "mat"],
+)
+def test_the_limit_of_the_cube(write):
+    def found(turns, power):
+        money = HEADER.model_copy(update={"length": 0})
+        match = read(
+            write(check_match(Match(money, [Game((0, 0), turns, Claim(0, 2))], "")), power)
+        )
+        return match.header.has_cube, [(note.code, note.turn) for note in match.notes]
+
+    turns = [*short().games[0].turns, Turn("roll", 1, 2, 1, ((13, 11), (6, 5)))]
+    assert found(turns[:2], 0) == (False, [])
+    assert found(turns, 0) == (True, [("cube", None)])
+    assert found(turns, 1) == (True, [("cube_limit", 6)])
+    assert found(turns, 2) == (True, [])
+
+
 def test_only_a_match_that_was_not_imported_keeps_its_time():
     match = short()
     match.header = HEADER.model_copy(update={"started_at": datetime(2025, 3, 4, 18, 37, 5)})
@@ -177,7 +224,6 @@ def test_what_no_tested_file_had_gets_a_warning_and_costs_no_roll(data, words):
         (xg_with(MATCH, 556, "4s", b"XXXX"), "records of a match"),
         (xg_with(GAME, 64, "i", 1), "automatic double"),
         (xg_with(CUBE, 20, "i", 2, which=2), "turn 3: a beaver"),
-        (xg_with(ROLL, 9 + 6, "2b", 4, 1), "set-up position"),
         (xg_with(ROLL, 100, "i", 7, which=1), "turn 2 has the dice 7 and 5"),
         (xg_with(ROLL, 64, "i", 0), "neither player"),
         (xg_with(ROLL, 8, "B", 9), "type 9"),

@@ -2,6 +2,7 @@ import subprocess
 import sys
 import unicodedata
 from datetime import datetime
+from pathlib import Path
 
 import pytest
 
@@ -18,8 +19,8 @@ PNG = b"\x89PNG\r\n\x1a\n" + bytes(99)
 PAGE = b"<!DOCTYPE html><html><title>502 Bad Gateway</title></html>"
 
 
-def read(data, name="match"):
-    return read_contents(data, name, load_met())
+def read(data, name="match", encoding="windows-1252"):
+    return read_contents(data, name, load_met(), encoding)
 
 
 @pytest.mark.parametrize(("text", "kind"), [(MAT, "mat"), (SGF, "sgf")])
@@ -30,9 +31,7 @@ def test_content_decides_the_format(text, kind, name):
 
 @pytest.mark.parametrize("text", [MAT, SGF])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_encodings_and_line_ends_change_nothing(text, line_end, encoding):
     name = "Zoë O’Ré" if encoding == "cp1252" else "♠Zoë♠ Жук 日本"
     written = name if encoding == "cp1252" else unicodedata.normalize("NFD", name)
@@ -40,14 +39,44 @@ def test_encodings_and_line_ends_change_nothing(text, line_end, encoding):
     assert (match.header.players, match.ending, match.notes) == ((name, "bob"), "finished", [])
 
 
+@pytest.mark.parametrize("name", ["utf-8-symbol-first.mat", "windows-1252-rule-first.mat"])
+def test_the_first_characters_do_not_decide_the_encoding(name):
+    data = (Path(__file__).with_name("cases") / name).read_bytes()
+    assert read(data, "m.txt").matches[0].header.players == ("bot-larch", "Jörg")
+
+
 @pytest.mark.parametrize("text", [MAT, SGF])
-@pytest.mark.parametrize("padding", ["", "\n"])
+@pytest.mark.parametrize("other", ["Дмитрий", "Пётр Р", "Юрих", "Jörg", "Voilà", "田中", "Şükrü"])
 @pytest.mark.parametrize("name", ["Ж" * 16, "с" * 16, "a" * 30 + "é", "ab" + "あ" * 10])
-def test_a_name_cut_within_a_character_costs_no_roll(text, padding, name):
-    data = (text + padding).encode().replace(b"{}", name.encode()[:31])
-    (match,) = read(data).matches
-    assert match.header.players[1] == "bob"
+def test_a_name_cut_within_a_character_garbles_neither_name(text, other, name):
+    cut = name.encode()[:31]
+    (match,) = read(text.replace("bob", other).encode().replace(b"{}", cut)).matches
+    assert match.header.players == (cut.decode(errors="ignore"), other)
     assert [(turn.high, turn.low) for turn in match.games[0].turns] == [(3, 1)]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Дмитрий", "windows-1251"), ("表ゾ田中", "Shift_JIS"), ("Jörg", "latin1")],
+)
+def test_an_older_encoding_is_the_given_one_unless_an_sgf_names_its_own(name, encoding):
+    """In Shift JIS, the second bytes of 表 and ゾ are those of a backslash and a bracket."""
+    named = SGF.replace("GM[6]", f"GM[6]CA[{encoding}]").format(name)
+    mislabelled = SGF.replace("GM[6]", "GM[6]CA[UTF-8]").format(name)
+    for data, given in [
+        (MAT.format(name).encode(encoding), encoding),
+        (MAT.format(name).encode(), encoding),
+        (mislabelled.encode(encoding), encoding),
+        (named.encode(encoding), "koi8-r"),
+        (named.encode(), "koi8-r"),
+    ]:
+        assert read(data, encoding=given).matches[0].header.players == (name, "bob")
+
+
+@pytest.mark.parametrize("charset", ["UTF-16", "zlib", "unicode_escape", "punycode", "nonsense"])
+def test_a_charset_that_no_sgf_can_be_in_is_passed_over(charset):
+    data = SGF.replace("GM[6]", f"GM[6]CA[{charset}]").format("Jörg").encode("cp1252")
+    assert read(data).matches[0].header.players == ("Jörg", "bob")
 
 
 @pytest.mark.parametrize("text", [MAT, SGF])
@@ -88,6 +117,9 @@ def test_other_files_are_passed_over(name, data):
         ("m.txt", PAGE, "web page"),
         ("m.zip", PAGE, "web page"),
         ("m.txt", b'{"error": "not found"}', "error message"),
+        ("m.txt", MAT.encode("utf-16-le"), "byte-order mark"),
+        ("m.csv", MAT.encode("utf-16-be"), "byte-order mark"),
+        ("m.sgf", SGF.encode("utf-16")[:-1], "cut off"),
         ("m.mat", b"hello", "no match was found"),
         ("m.xg", bytes(range(99)), "damaged"),
         ("m.dat", b"RGMH" + bytes(99), "cut off"),

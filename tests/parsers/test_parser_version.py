@@ -9,7 +9,7 @@ from pipeline.store.parser_version import PARSER_VERSION
 from tests.support.archive import contents
 from tests.support.paths import SAMPLES
 
-READ_BY_VERSION = {1256210871: "f60605e4a157"}
+READ_BY_VERSION = {1256210872: "5fae4bfc83d0"}
 
 
 def test_a_change_in_what_is_read_raises_the_version(tmp_path):

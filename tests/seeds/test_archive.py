@@ -3,9 +3,12 @@
 import json
 from dataclasses import replace
 from datetime import datetime
+from itertools import islice
 
+import duckdb
 import pytest
 
+from parsers.seeds.schemes import read_seed, rolls
 from parsers.sgf.writer import write_sgf
 from pipeline.seeds import check, stored
 from pipeline.settings import Settings
@@ -169,3 +172,17 @@ def test_a_forgotten_player_leaves_the_proof_and_no_name(site, tmp_path):
     site.ingest()
     assert site.count() == (1, 1, 0)
     assert b"quillon" not in (tmp_path / "archive.duckdb").read_bytes().lower()
+
+
+def test_a_seed_that_was_tried_with_one_generator_is_tried_again_once(site):
+    site.match("a", list(islice(rolls(read_seed("mersenne", "1"), "SFMT"), 99)))
+    site.match("b", mersenne(2), day=2)
+    site.seeds("a,mersenne,1", "b,mersenne,3")
+    site.ingest()
+    with duckdb.connect("archive.duckdb") as connection:
+        connection.execute(
+            """update seed_checks set outcome = 'no fit', dice_fit = false,
+               result = regexp_replace(result, '"generator":[^,]*,', '')"""
+        )
+    assert "2 checked, 1 reproduced" in site.ingest().out
+    assert "checked" not in site.ingest().out

@@ -11,6 +11,7 @@ from parsers.seeds.schemes import read_seed
 from parsers.sgf.writer import write_sgf
 from pipeline.seeds.compare import compare
 from pipeline.seeds.words import WordedVerification
+from tests.support.paths import ROOT
 from tests.support.seeded import COMMITMENT, SEED, altered, dice_of, played
 
 ONE = dice_of("mersenne", "1")
@@ -186,6 +187,19 @@ def test_gnubgs_own_matches(seeded_matches):
         assert found.rolls_agreeing == (59 if "altered" in row["file"] else found.rolls)
         if row["opening_ties"]:
             assert found.opening_ties == int(row["opening_ties"])
+
+
+@pytest.mark.parametrize(
+    ("name", "seed", "rolls"), [("1", "1", 122), ("long", "123456789012345678901234567890", 83)]
+)
+def test_matches_that_gnubg_1_08_dealt(name, seed, rolls):
+    match = read(ROOT / f"tests/parsers/cases/gnubg-1.08-seed-{name}.sgf")
+    found = check(match, "mersenne", seed)
+    assert (found.agrees, found.rolls, found.generator) == (True, rolls, "SFMT")
+    assert (check(match, "mersenne", "2").generator, check(played(ONE)).generator) == (
+        None,
+        "MT19937",
+    )
 
 
 @pytest.mark.parametrize("seed", [20260122, 3**100])

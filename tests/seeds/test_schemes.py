@@ -1,5 +1,6 @@
 import doctest
 import re
+from itertools import islice
 
 import pytest
 
@@ -24,6 +25,18 @@ from tests.support.seeded import COMMITMENT, SEED, dice_of
 )
 def test_the_published_vectors(seed, first):
     assert [f"{a}{b}" for a, b in dice_of(*seed, count=len(first.split()))] == first.split()
+
+
+@pytest.mark.parametrize(
+    ("seed", "first"),
+    [
+        ("1", "34 66 24 63 25 62 23 24 12 23 53 53"),
+        ("123456789012345678901234567890", "45 51 31 25 43 46 24 45 35 22 41 23"),
+    ],
+)
+def test_the_dice_of_gnubg_from_1_08(seed, first):
+    drawn = rolls(read_seed("mersenne", seed), "SFMT")
+    assert [f"{a}{b}" for a, b in islice(drawn, 12)] == first.split()
 
 
 def test_the_manuals_code_gives_the_published_vectors_and_our_dice():
@@ -99,6 +112,28 @@ def test_a_table_as_spreadsheets_save_it(text):
         ("12", read_seed("hmac", SEED, COMMITMENT, ("a", "b"))),
         ("13", read_seed("mersenne", "4096")),
     ]
+
+
+@pytest.mark.parametrize(
+    ("row", "readings"),
+    [
+        ('1,hmac,{},"alice ",bob', [("alice ", "bob")]),
+        ('1, hmac, {}, " alice", " "', [(" alice", " ")]),
+        ("1 , hmac , {} , alice , bob", [("alice", "bob")]),
+        ("1,hmac,{},alice ,bob", [("alice", "bob"), ("alice ", "bob")]),
+        ("1,hmac,{},none,-", [("none", "-")]),
+    ],
+)
+def test_a_space_may_be_part_of_a_contribution(row, readings):
+    contents = table(f"match,scheme,seed,contribution 1,contribution 2\n{row.format(SEED)}\n")
+    assert contents.seeds == [("1", read_seed("hmac", SEED, "", each)) for each in readings]
+
+
+def test_a_cell_that_says_nothing_names_no_match_and_only_a_path_is_cut():
+    cells = ["n/a", "#N/A", "-", "2026/17", "in/a.sgf", "C:\\in\\b", "https://site.example/m/7"]
+    contents = table("match,scheme,seed,offset\n" + "".join(f"{c},mersenne,1,n/a\n" for c in cells))
+    assert [row.match for row in contents.seeds] == ["2026/17", "a.sgf", "b", "7"]
+    assert [error.line for error in contents.left_out] == [2, 3, 4]
 
 
 def test_a_bad_row_costs_only_itself():

@@ -36,22 +36,33 @@ def xg_records(match):
             (104, "ddiid", *(rating or 1600 for rating in header.ratings), 0, 0, days),
             (416, "?", True),
             (552, "i4s", 30, b"DMLI"),
+            (612, "i", 10 * header.has_cube),
             (880, "258s258s", *(name.encode("utf-16-le") for name in header.players)),
         )
     ]
     for number, game in enumerate(match.games, 1):
-        records.append(_record(GAME, (12, "ii?", *game.score, game.crawford), (48, "i", number)))
+        setup = game.turns[0].setup if game.turns else None
+        start = _position(setup.board) if setup else [0] * 26
+        records.append(
+            _record(GAME, (12, "ii?26b", *game.score, game.crawford, *start), (48, "i", number))
+        )
         for turn, following in zip(game.turns, [*game.turns[1:], None], strict=False):
             player = 1 - 2 * turn.seat
             if turn.kind == "double":
                 answer = {"take": 1, "drop": 0, "double": 2}[following.kind] if following else -1
-                records.append(_record(CUBE, (12, "iii", player, 1, answer)))
+                records.append(
+                    _record(CUBE, (12, "iii", player, 1, answer), (32, "i", _cube(turn)))
+                )
             elif turn.kind == "roll":
                 records += _record(CUBE, (12, "iii", player, 0, -1)), _xg_roll(turn, player)
         if game.winner is not None:
             ending = {"passed": 0, "borne off": 1}.get(game.ending, 101)
             records.append(_record(RESULT, (24, "iii", 1 - 2 * game.winner, game.points, ending)))
     return records + [_record(END)] * (match.ending == "finished")
+
+
+def _cube(turn):
+    return (turn.cube.bit_length() - 1) * (1 - 2 * turn.owner)
 
 
 def _xg_roll(turn, player):
@@ -62,7 +73,7 @@ def _xg_roll(turn, player):
         (9, "26b", *_position(flip(turn.board) if turn.seat else turn.board)),
         (35, "26b", *_position(force_play(turn.board, turn.steps or ()))),
         (64, "9i", player, *([*steps, -1, *[77] * 7][:8] if is_played else [0] * 8)),
-        (100, "iii", turn.high, turn.low, (turn.cube.bit_length() - 1) * (1 - 2 * turn.owner)),
+        (100, "iii", turn.high, turn.low, _cube(turn)),
         (2308, "?", is_played),
     )
 

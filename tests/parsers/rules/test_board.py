@@ -73,6 +73,18 @@ def test_contact_ends_when_the_rearmost_checkers_have_passed():
     assert not has_contact(make_board({12: 1}, {12: 1}))
 
 
+@pytest.mark.parametrize(
+    ("board", "dice", "ways"),
+    [
+        (START, (5, 3), [((13, 8), (8, 5)), ((13, 10), (10, 5)), ((13, 5),)]),
+        (make_board({6: 1, 2: 1}, {1: 1}), (4, 2), [((6, 2), (2, 0)), ((6, 4), (4, 0))]),
+        (make_board({4: 1}, {1: 1}), (6, 1), [((4, 3), (3, 0)), ((4, 0),)]),
+    ],
+)
+def test_a_play_has_the_same_steps_however_it_is_written(board, dice, ways):
+    assert {find_play(board, *dice, way)[1] for way in ways} == {ways[0]}
+
+
 def test_the_quick_check_agrees_with_the_full_list_of_plays():
     chance = random.Random(1)
     accepted = refused = 0
@@ -81,12 +93,12 @@ def test_the_quick_check_agrees_with_the_full_list_of_plays():
         high, low = chance.choice(ROLLS)
         plays = legal_plays(board, high, low)
         after, steps = chance.choice(list(plays.items()))
-        assert find_play(board, high, low, steps[::-1])[0] == after
+        assert find_play(board, high, low, steps[::-1]) == (after, steps)
         sources = [point for point in range(1, 26) if board[point]]
         dice = [high] * 4 if high == low else [high, low]
         guess = tuple((s := chance.choice(sources), max(s - die, 0)) for die in dice)
         found = find_play(board, high, low, guess)
-        assert found is None or found[0] in plays
+        assert found is None or plays[found[0]] == found[1]
         accepted, refused = accepted + bool(found), refused + (not found)
         board = START if after[0] == 15 else flip(after)
     assert min(accepted, refused) > 200

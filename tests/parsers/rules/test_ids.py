@@ -164,3 +164,24 @@ def test_a_mistyped_id_is_refused_or_names_a_real_position(text, at, typo):
     with suppress(PositionError):
         position = read_id(text[:at] + typo + text[at + 1 :])
         assert sum(position.board[:SIDE]) == sum(position.board[SIDE:]) == 15
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Position-ID: 4NvBADHMbuApAA    Match-ID: cAmgABAAEAAE",
+        "match_id=cAmgABAAEAAE, position_id=4NvBADHMbuApAA",
+        "GNU-ID: 4NvBADHMbuApAA:cAmgABAAEAAE",
+    ],
+)
+def test_labels_in_any_spelling(text):
+    assert read_id(text) == read_id("4NvBADHMbuApAA:cAmgABAAEAAE")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["11ccccchhhjjjjj:66666888dddddoo:N0N:13:W:IB:0:0:5:0", "11c:66o:W1N", "OGID=11c:66o:N0N::W"],
+)
+def test_an_ogid_is_refused_as_one(text):
+    with pytest.raises(PositionError, match="is an OGID"):
+        read_id(text)

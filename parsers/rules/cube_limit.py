@@ -1,0 +1,56 @@
+"""Matches in which the cube may not be turned, or not beyond some value."""
+
+from collections import Counter
+
+from parsers.rules.depth import cube_decisions
+from parsers.rules.model import Match, Note
+
+AT_LIMIT = "cube_limit"
+MAYBE_CUBELESS = "maybe_cubeless"
+_MANY_MISSED_DOUBLES = 3
+
+
+def limit_cube(match: Match, limit: int | None) -> None:
+    """Apply the highest cube value that a file allows to its checked match.
+
+    With 1 there is no cube. Otherwise a note marks the turn from which a game is at the limit.
+    """
+    if limit is None:
+        return
+    turns = (turn for game in match.games for turn in game.turns)
+    if any(turn.kind == "double" and turn.cube >= limit for turn in turns):
+        said = "there was no cube" if limit == 1 else f"the cube stops at {limit}"
+        match.notes.append(Note("cube", f"the file says that {said}, but its doubles belie that"))
+    elif limit == 1:
+        match.header = match.header.model_copy(update={"has_cube": False})
+    else:
+        message = f"the cube is at its limit of {limit}, so no missed redouble is charged"
+        for number, game in enumerate(match.games, 1):
+            barred = [turn for turn in cube_decisions(game, match.header) if turn.cube >= limit]
+            if barred:
+                at = next(at for at, turn in enumerate(game.turns, 1) if turn is barred[0])
+                match.notes.append(Note(AT_LIMIT, message, number, at))
+
+
+def drop_barred_doubles(match: Match) -> None:
+    """Take out the analysis of redoubles that the limit forbade. The engine knows of no limit."""
+    for note in match.notes:
+        if note.code == AT_LIMIT and note.game and note.turn:
+            for turn in match.games[note.game - 1].turns[note.turn - 1 :]:
+                if turn.kind == "roll":
+                    turn.no_double = turn.double_take = turn.cube_error = None
+
+
+def cubeless_warning(match: Match) -> Note | None:
+    """For an analysed text match that may have been played without a cube, and does not say so."""
+    turns = [turn for game in match.games for turn in game.turns]
+    if match.format != "mat" or any(turn.kind != "roll" for turn in turns):
+        return None
+    missed = Counter(turn.seat for turn in turns if turn.cube_error)
+    if min(missed[0], missed[1]) < _MANY_MISSED_DOUBLES:
+        return None
+    return Note(
+        MAYBE_CUBELESS,
+        f"nobody doubled, and both players are charged for missed doubles, {missed.total()} in "
+        'all. If there was no cube, put the line ; [CubeLimit "1"] at the top of the file',
+    )
