@@ -22,7 +22,7 @@ from pydantic import (
 
 from parsers.errors import ParseError
 from parsers.rules.met import DEFAULT_MET
-from parsers.text import decode
+from parsers.text import DEFAULT_ENCODING, decode, legacy_encoding
 from pipeline.errors import SettingsError
 
 DEFAULT_CONFIG = Path("pipeline.toml")
@@ -51,6 +51,14 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
+def _older_encoding(name: str) -> str:
+    if known := legacy_encoding(name):
+        return known
+    raise ValueError(
+        'name an older encoding, such as "windows-1251" or "shift_jis"; Unicode needs no setting'
+    )
+
+
 def as_stored(name: str) -> str:
     """Names are stored in composed form and with single spaces."""
     return unicodedata.normalize("NFC", " ".join(name.split()))
@@ -76,6 +84,7 @@ class SiteSettings(_Section):
 
 class IngestSettings(_Section):
     exports: Annotated[list[_Path], BeforeValidator(_listed)] = []
+    encoding: Annotated[str, AfterValidator(_older_encoding)] = DEFAULT_ENCODING
 
 
 class AnalysisSettings(_Section):
@@ -197,7 +206,7 @@ class Settings(_Section):
         return self.model_copy(update={section: getattr(self, section).model_copy(update=given)})
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_toml(path: Path, encoding: str = DEFAULT_ENCODING) -> dict[str, Any]:
     """Read a TOML file however it was saved. Raises SettingsError."""
     try:
         if path.exists() and not path.is_file():
@@ -206,7 +215,7 @@ def read_toml(path: Path) -> dict[str, Any]:
             data = file.read(_MAX_TOML_BYTES + 1)
         if len(data) > _MAX_TOML_BYTES:
             raise SettingsError(f"{path}: too large to be a TOML file of ours")
-        return tomllib.loads(decode(data))
+        return tomllib.loads(decode(data, encoding))
     except OSError as error:
         raise SettingsError(f"{path}: {error.strerror}") from error
     except (ParseError, tomllib.TOMLDecodeError, RecursionError) as error:
@@ -234,7 +243,11 @@ def load_settings(config: Path | None = None, db: Path | None = None) -> Setting
             config = DEFAULT_CONFIG if DEFAULT_CONFIG.exists() else None
     if config is not None:
         try:
-            settings = Settings.model_validate(read_toml(config), context={"folder": config.parent})
+            context = {"folder": config.parent}
+            settings = Settings.model_validate(read_toml(config), context=context)
+            if settings.ingest.encoding != DEFAULT_ENCODING:  # The file itself may be in it.
+                written = read_toml(config, settings.ingest.encoding)
+                settings = Settings.model_validate(written, context=context)
         except ValidationError as error:
             raise SettingsError(f"{config}: {explain(error)}") from error
     return settings if db is None else settings.model_copy(update={"db": db})

@@ -126,7 +126,7 @@ def _records(text: str, header: _Header) -> Iterator[_Record]:
 
 
 def _read_row(header: _Header, record: _Record) -> list[SeedRow]:
-    """The seed, once for each way in which the row names its match or can mean its contributions."""
+    """The seed, once for each name of its match and each reading of its contributions."""
     cells = [cell.strip() for cell in record.cells]
     named = [
         (name, cell)

@@ -12,6 +12,9 @@ from datetime import datetime
 from itertools import islice
 from typing import TypeVar
 
+from duckdb import DuckDBPyConnection
+
+from parsers.rules.cube_limit import MAYBE_CUBELESS, cubeless_warning, drop_barred_doubles
 from parsers.rules.met import load_met
 from parsers.rules.model import Match
 from pipeline.engine import backlog
@@ -58,6 +61,8 @@ class AnalysisResult:
     """Without PR or luck because the engine failed on them, in this call or an earlier one."""
     engines: dict[str, int] = field(default_factory=dict)
     """How many stored matches each version of the engine has analysed."""
+    maybe_cubeless: dict[str, str] = field(default_factory=dict)
+    """The warning for each match, by id, that may have been played without a cube."""
 
 
 def analyse(
@@ -188,6 +193,8 @@ class _Pass:
         if not outcomes:
             return
         analysed = {key: match for key, match in outcomes.items() if isinstance(match, Match)}
+        for match in analysed.values():
+            drop_barred_doubles(match)
         failed = {key: cause for key, cause in outcomes.items() if isinstance(cause, str)}
         redone = [
             key
@@ -202,6 +209,7 @@ class _Pass:
                     where (code = 'met' and {key_list(redone)})
                        or (code = 'partial_analysis' and {key_list(analysed)})"""
             )
+            self._warn_of_cubeless(connection, analysed)
             when = {"plies": self.plies, "failed_at": datetime.now()}
             records = [{"match_key": key, "message": text, **when} for key, text in failed.items()]
             insert(connection, "analysis_failures", records)
@@ -218,6 +226,20 @@ class _Pass:
             self.result.deepened += len(analysed)
         else:
             self.result.analysed += len(self.backlog.without_pr_or_luck & analysed.keys())
+
+    def _warn_of_cubeless(self, connection: DuckDBPyConnection, analysed: dict[int, Match]) -> None:
+        connection.execute(
+            f"delete from stored_warnings where code = ? and {key_list(analysed)}", [MAYBE_CUBELESS]
+        )
+        notes = {key: note for key, match in analysed.items() if (note := cubeless_warning(match))}
+        if not notes:
+            return
+        records = [{"match_key": key, **note._asdict()} for key, note in notes.items()]
+        insert(connection, "stored_warnings", records)
+        ids = connection.sql(
+            f"select match_key, match_id from stored_matches where {key_list(notes)}"
+        )
+        self.result.maybe_cubeless |= {name: notes[key].message for key, name in ids.fetchall()}
 
 
 def _outcome(future: Future[_Value]) -> _Value | str:

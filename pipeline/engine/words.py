@@ -13,6 +13,8 @@ def analysis_warnings(result: AnalysisResult) -> Iterator[str]:
         for failure in result.failures
     ]
     yield from first_few(failures, "`pipeline status --all` lists them.")
+    cubeless = [f"warning: match {name}: {why}." for name, why in result.maybe_cubeless.items()]
+    yield from first_few(cubeless, "see the view `warnings`.")
     if result.problem:
         if result.waiting:
             cost = f"PR or luck is missing for {counted(result.waiting, 'match')}"

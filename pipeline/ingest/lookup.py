@@ -19,7 +19,7 @@ from pipeline.store.rows import join_rows
 
 def read_file(settings: Settings, path: Path) -> ParsedBatch:
     """All that a file holds, as ingest would read it."""
-    options = ReadOptions(settings.analysis.met, ErasedNames())
+    options = ReadOptions(settings.analysis.met, ErasedNames(), settings.ingest.encoding)
     source = Source(str(path), path_key(str(path)))
     whole = read_items(list(items_of(source)), options)
     joined = join_parts_of_matches(whole.parts, options)
@@ -47,7 +47,8 @@ def stored_ids(settings: Settings, path: Path) -> list[str]:
         if len(ids) == 1:
             return ids
         # A file that was written over has held several matches; only its content tells which.
-        options = ReadOptions(settings.analysis.met, ErasedNames.load(connection))
+        erased = ErasedNames.load(connection)
+        options = ReadOptions(settings.analysis.met, erased, settings.ingest.encoding)
         batch = read_items([FileToRead(source.path, source.key)], options)
         if not batch.rows.count:
             return ids

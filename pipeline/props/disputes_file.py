@@ -75,9 +75,9 @@ class DisputeEntry(BaseModel):
         )
 
 
-def read_disputes(path: Path) -> list[Any]:
+def read_disputes(path: Path, encoding: str) -> list[Any]:
     """The file's tables, unchecked, so that one bad table spoils no other. Raises SettingsError."""
-    document = read_toml(path)
+    document = read_toml(path, encoding)
     tables = document.pop("dispute", [])
     if document:
         raise SettingsError(

@@ -11,9 +11,11 @@ from parsers.errors import NotAMatchError, ParseError
 from parsers.export import SeedRow
 from parsers.formats import IN_PARTS, family, read_contents
 from parsers.limits import MAX_FILE_BYTES
+from parsers.names import note_garbled_names
 from parsers.refusals import too_large
 from parsers.rules.met import load_met
 from parsers.rules.model import Match
+from parsers.text import DEFAULT_ENCODING
 from pipeline.store.erased import ErasedNames
 from pipeline.store.outline import Outline, record_digest
 from pipeline.store.rows import Row, Rows, to_rows
@@ -35,6 +37,7 @@ class ReadOptions(NamedTuple):
 
     met: str
     erased: ErasedNames
+    encoding: str = DEFAULT_ENCODING
 
 
 @dataclass
@@ -47,6 +50,7 @@ class ParsedFile:
     message: str | None = None
     line: int | None = None
     format: str | None = None
+    assumed_encoding: str | None = None
     matches: list[tuple[int | None, str]] = field(default_factory=list)
     """Each match's key in the batch's rows, and its digest. A file that was read before has no
     rows: its matches are as they were, or are revisions."""
@@ -105,7 +109,7 @@ def read_items(items: Sequence[FileToRead], options: ReadOptions) -> ParsedBatch
     for item in items:
         parsed = ParsedFile(item.path, item.source_key, retry=item.retry)
         try:
-            contents = read_contents(_load(item), item.path, met)
+            contents = read_contents(_load(item), item.path, met, options.encoding)
         except ParseError as error:
             parsed.refuse(error)
         except OSError as error:
@@ -115,6 +119,7 @@ def read_items(items: Sequence[FileToRead], options: ReadOptions) -> ParsedBatch
             parsed.refuse(ParseError(f"the reader failed ({error!r:.200}); please report this"))
         else:
             parsed.format, parsed.seeds = contents.format, contents.seeds
+            parsed.assumed_encoding = contents.assumed_encoding
             parsed.results = [row.model_dump() for row in contents.results]
             parsed.left_out = [(error.line, error.cause) for error in contents.left_out]
             for match in contents.matches:
@@ -163,6 +168,8 @@ def _add(
     """Give the files their match: for the rows, as a revision, or as one that they held already."""
     if erased.aliases:
         erased.scrub_match(match)
+    if encoding := files[0][0].assumed_encoding:
+        note_garbled_names(match, encoding)
     digest = record_digest(match)
     index = None
     if not any(held for _, held in files):

@@ -45,7 +45,7 @@ def read_listed(
     if path is None:
         return listed
     try:
-        tables = read_disputes(path)
+        tables = read_disputes(path, settings.ingest.encoding)
     except PipelineError as error:
         listed.warnings.append(f"The disputes file cannot be read. {erase(cause(error, settings))}")
         return listed

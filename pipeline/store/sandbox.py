@@ -16,7 +16,7 @@ _QUERY = re.compile(rb"\(|pivot|unpivot|select|from|with|explain|describe|summar
 
 
 def _only_reads(statement: duckdb.Statement) -> bool:
-    """A PIVOT is several statements to DuckDB, which first makes a temporary type of its columns."""
+    """To DuckDB a PIVOT is several statements: it first makes a temporary type of the columns."""
     if statement.type.name != "MULTI":
         return statement.type.name in ("SELECT", "EXPLAIN")
     first_word, _ = duckdb.tokenize(statement.query)[0]

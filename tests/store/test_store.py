@@ -5,6 +5,8 @@ import json
 import duckdb
 import pytest
 
+from pipeline.errors import SettingsError
+from pipeline.settings import load_settings
 from pipeline.store import schema
 from tests.support import oracle
 from tests.support.archive import contents
@@ -85,6 +87,7 @@ def test_a_misspelt_setting_is_named(cli, tmp_path):
         "set enable_external_access = true",
         "explain analyze copy (from rolls) to 'out.csv'",
         "selec 1",
+        "create temp table t as pivot rolls on high_die using count(*) group by low_die",
     ],
 )
 def test_query_reads_the_archive_and_does_nothing_else(cli, db, tmp_path, sql):
@@ -94,6 +97,22 @@ def test_query_reads_the_archive_and_does_nothing_else(cli, db, tmp_path, sql):
     assert (outcome.code, outcome.out) == (1, "")
     assert db.read_bytes() == before
     assert not (tmp_path / "out.csv").exists()
+
+
+def test_query_may_pivot(cli, db):
+    sql = "/* é */ PIVOT (values ('a', 1), ('b', 2), ('b', 3)) t(k, v) on k using sum(v);"
+    assert cli("query", sql, "--json").json == [{"a": 1, "b": 5}]
+
+
+def test_settings_are_text_like_any_other(tmp_path):
+    file = tmp_path / "pipeline.toml"
+    file.write_text('#-*-*-*-*-*-*-*-*-*\nplayers.private = ["Jörg"]', "cp1252")
+    assert load_settings(file).players.private == ["Jörg"]
+    file.write_text('ingest.encoding = "Windows-1251"\nplayers.private = ["Ян"]', "cp1251")
+    assert load_settings(file).players.private == ["Ян"]
+    file.write_text('ingest.encoding = "klingon"')
+    with pytest.raises(SettingsError, match=r"ingest\.encoding"):
+        load_settings(file)
 
 
 def test_query_formats(cli, db):
