@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from contextlib import suppress
 from functools import lru_cache
+from itertools import count
 
 _GNUBG_NAME_BYTES = 31
+_ERASED = "Erased player"
 _SCORE_LINE = re.compile(r": \d+(?: .*)?")
 _LOST_LETTER = re.compile("[?\ufffd]")
 
@@ -17,14 +19,38 @@ def shorten(name: str) -> str:
 
 
 def letters(text: str) -> str:
-    """The letters and digits, without case."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+    """The letters and digits, without case. A vowel sign is a letter.
+
+    >>> letters("Zoë_1"), letters("राम") == letters("रमा")
+    ('zoë1', False)
+    """
+    return "".join(filter(_is_letter, unicodedata.normalize("NFKC", text).casefold()))
+
+
+def _is_letter(character: str) -> bool:
+    is_sign = "\u0370" < character < "\ufe00" and unicodedata.category(character) in ("Mn", "Mc")
+    return is_sign or character.isalnum()
 
 
 @lru_cache(maxsize=1 << 14)
 def name_key(name: str) -> str:
-    """What is left of a name in any program's copy. Match ids rest on it."""
+    """What is left of a name in any program's copy."""
     return letters(shorten(name)) or unicodedata.normalize("NFKC", shorten(name)).casefold()
+
+
+@lru_cache(maxsize=1 << 14)
+def id_key(name: str) -> str:
+    """What match ids and stored clues rest on, so it cannot change. It lacks the vowel signs."""
+    return "".join(filter(str.isalnum, name_key(name))) or name_key(name)
+
+
+def is_erased(name: str) -> bool:
+    """Whether it is what stands for an erased name."""
+    return re.fullmatch(rf"{_ERASED} \d+", name) is not None
+
+
+def next_erased_name(taken: Container[str]) -> str:
+    return next(name for number in count(1) if (name := f"{_ERASED} {number}") not in taken)
 
 
 def is_blank(name: str) -> bool:
@@ -60,9 +86,18 @@ def plain_letters(name: str) -> str:
 
 
 class Players:
-    """Tells from the settings who a name stands for."""
+    """Tells from the settings who a name stands for.
 
-    def __init__(self, by_spelling: Mapping[str, str], shared: Iterable[str]) -> None:
+    A name that `resembles_erased` fits an erased one, so a copy of their match stays erased.
+    """
+
+    def __init__(
+        self,
+        by_spelling: Mapping[str, str],
+        shared: Iterable[str],
+        resembles_erased: Callable[[str], bool] = lambda name: False,
+    ) -> None:
+        self._resembles_erased = resembles_erased
         self._aliases = {name_key(name): name_key(player) for name, player in by_spelling.items()}
         self._shared = {name_key(name) for name in shared}
         self._known: dict[str, str | None] = {}
@@ -72,6 +107,8 @@ class Players:
         if name not in self._known:
             key = name_key(mended(name))
             key = self._aliases.get(key, key)
+            if is_erased(name) or self._resembles_erased(name):
+                key = _ERASED
             self._known[name] = None if is_blank(name) or key in self._shared else key
         return self._known[name]
 
@@ -91,6 +128,6 @@ class Players:
         def worth(name: str) -> tuple[object, ...]:
             is_intact = mended(name) == name and not has_lost_letters(name)
             says = self.person(name) is not None, not is_blank(name), not name
-            return *says, is_intact, len(name), -name.count("_"), name
+            return is_erased(name), *says, is_intact, len(name), -name.count("_"), name
 
         return max(first, second, key=worth)

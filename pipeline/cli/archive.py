@@ -101,6 +101,9 @@ def _table_cell(value: object) -> object:
 @commands.command()
 def forget(
     player: Annotated[str, typer.Argument(metavar="PLAYER")],
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say whom it would erase, and change nothing.")
+    ] = False,
     wait: Wait = False,
     db: Db = None,
     config: Config = None,
@@ -110,14 +113,20 @@ def forget(
     from pipeline.settings import load_settings
     from pipeline.store import forget as store
 
-    result = store.forget(load_settings(config, db), player, wait=wait)
+    result = store.forget(load_settings(config, db), player, dry_run=dry_run, wait=wait)
+    if result.in_settings and not dry_run:
+        warn(f"The settings name this player too. Write {result.alias!r} there instead.")
     if as_json:
         print_json(result)
-    else:
-        say(f"The player is now {result.alias!r}, in {counted(result.matches, 'match')}.")
+        return
+    names, matches = ", ".join(map(repr, result.names)), counted(result.matches, "match")
+    say(f"The player {'would be' if dry_run else 'is now'} {result.alias!r}, in {matches}.")
+    if dry_run or len(result.names) > 1:
+        say(f"That covers {names}.")
+    if result.similar:
+        say(f"Similar accounts, left as they are: {', '.join(map(repr, result.similar))}.")
+    if not dry_run:
         say(
             "The next report takes the name out of its folder. Exports, backups and copies of "
             "reports are not ours to change: they still hold it."
         )
-    if result.in_settings:
-        warn(f"The settings name this player too. Write {result.alias!r} there instead.")

@@ -1,6 +1,7 @@
 """What was on disk when it was last read, and no longer is."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
@@ -42,18 +43,41 @@ def emptied_folders(connection: DuckDBPyConnection, found: Found, erased: Erased
 
 
 def lapsed_rejections(connection: DuckDBPyConnection, found: Found) -> list[str]:
-    """The keys of what stands rejected as unreadable, but is now a readable folder or is gone."""
+    """The keys of what stands rejected, whole or in part, but is gone or now a readable folder."""
     present = {source.key for source in found.sources}
     rejected = connection.sql(
-        """select path_key, path from stored_files join scanned_files using (source_key)
-           where status = 'rejected' and size < 0"""
+        """select path_key, source_key, path from stored_files
+           where status = 'rejected' or path_key in (select path_key from left_out_matches)"""
     ).fetchall()
     return [
         key
-        for key, path in rejected
-        if key not in present
-        and (is_gone(path, key) or (os.path.isdir(path) and os.access(path, os.R_OK | os.X_OK)))
+        for key, source, path in rejected
+        if source not in present
+        and (
+            is_gone(path, key)
+            or (os.path.isdir(path) and os.access(path, os.R_OK | os.X_OK))
+            or (key == source and path_key(path) != key and _is_missing_from_folder(path, key))
+        )
     ]
+
+
+def _is_missing_from_folder(path: str, key: str) -> bool:
+    """For a file that is recorded under another name than its own, such as an erased player's."""
+    with suppress(OSError), os.scandir(os.path.dirname(path)) as entries:
+        return all(path_key(entry.path) != key for entry in entries)
+    return False
+
+
+def drop_records(connection: DuckDBPyConnection, keys: list[str]) -> None:
+    """Of the faults in these files. One that returns is read again."""
+    chosen = "path_key in (select unnest($1::varchar[]))"
+    for statement in (
+        f"""update scanned_files set size = -1
+            where source_key in (select source_key from stored_files where {chosen})""",
+        f"delete from stored_files where status = 'rejected' and {chosen}",
+        f"delete from left_out_matches where {chosen}",
+    ):
+        connection.execute(statement, [keys])
 
 
 def retire_gone_files(connection: DuckDBPyConnection) -> None:

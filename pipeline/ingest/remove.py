@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
+from more_itertools import chunked
 
 from parsers.errors import quote
 from parsers.rules.met import load_met
@@ -24,6 +25,7 @@ from pipeline.seeds.stored import drop_seeds
 from pipeline.settings import Settings
 from pipeline.store import queries
 from pipeline.store.connection import ensure_database, reading, writing
+from pipeline.store.decisions import note_decisions, note_undone
 from pipeline.store.erased import ErasedNames
 from pipeline.store.lock import run_lock
 from pipeline.store.matches import load_matches
@@ -95,15 +97,18 @@ def _change(
         with writing(settings) as connection:
             matches, files = _choose(connection, targets, result)
             reason = as_recorded(reason, ErasedNames.load(connection))
-            keys = sorted(matches)
-            for start in range(0, len(keys), _MATCHES_AT_ONCE):
-                part = {key: matches[key] for key in keys[start : start + _MATCHES_AT_ONCE]}
-                if result.is_undo:
-                    _restore(connection, list(part), settings)
-                else:
-                    _take_out(connection, part, reason)
+            if result.is_undo:
+                note_decisions(connection, settings.db)
+                note_undone(settings.db, set(matches.values()), files)
+                for keys in chunked(sorted(matches), _MATCHES_AT_ONCE):
+                    _restore(connection, keys, settings)
+            else:
+                now = datetime.now().replace(microsecond=0)
+                take_out(connection, {k: RemovalNote(matches[k], reason, now) for k in matches})
             if files:
-                _set_files(connection, files, None if result.is_undo else reason)
+                set_files(connection, files, None if result.is_undo else reason)
+        with reading(settings) as connection:
+            note_decisions(connection, settings.db)
         check_seeds(settings)
     return result
 
@@ -154,17 +159,17 @@ def _nothing_at(target: str, is_known: bool, is_undo: bool) -> str:
     return f"{quote(target, 200)} {cause}, so nothing was changed. `pipeline {listing}` lists ids."
 
 
-def _take_out(connection: DuckDBPyConnection, ids: dict[int, str], reason: str) -> None:
-    first, now = next_removed_key(connection), datetime.now().replace(microsecond=0)
-    moved = {key: first - number for number, key in enumerate(ids)}
-    matches = {moved[key]: match for key, match in load_matches(connection, ids).items()}
-    around = neighbours(connection, ids) - ids.keys()
-    save_removed(
-        connection, matches, {moved[key]: RemovalNote(ids[key], reason, now) for key in ids}
-    )
-    delete_matches(connection, ids)
-    relink(connection, moved)
-    mark_repeats(connection, around)
+def take_out(connection: DuckDBPyConnection, labels: dict[int, RemovalNote]) -> None:
+    """The stored matches with these keys."""
+    for keys in chunked(sorted(labels), _MATCHES_AT_ONCE):
+        first = next_removed_key(connection)
+        moved = {key: first - number for number, key in enumerate(keys)}
+        matches = {moved[key]: match for key, match in load_matches(connection, keys).items()}
+        around = neighbours(connection, keys) - set(keys)
+        save_removed(connection, matches, {moved[key]: labels[key] for key in keys})
+        delete_matches(connection, keys)
+        relink(connection, moved)
+        mark_repeats(connection, around)
 
 
 def _restore(connection: DuckDBPyConnection, keys: list[int], settings: Settings) -> None:
@@ -183,11 +188,12 @@ def _restore(connection: DuckDBPyConnection, keys: list[int], settings: Settings
     )
     mark_repeats(connection, neighbours(connection, moved.values()))
     # The rest of a match, or a copy that was corrected since, may have come in while it was out.
-    players = Players(settings.players.by_spelling, settings.players.shared)
+    erased = ErasedNames.load(connection)
+    players = Players(settings.players.by_spelling, settings.players.shared, erased.resembles)
     Reconciler(connection, players, met).run([], moved.values())
 
 
-def _set_files(connection: DuckDBPyConnection, keys: list[str], reason: str | None) -> None:
+def set_files(connection: DuckDBPyConnection, keys: list[str], reason: str | None) -> None:
     """Take out files that hold no matches or, without a reason, let them in again."""
     with incoming(connection, [{"path_key": key} for key in keys]):
         chosen = "path_key in (select path_key from incoming)"

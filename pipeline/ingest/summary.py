@@ -53,6 +53,8 @@ class IngestResult:
     """Folders that held files before and hold none now, as an unmounted share does."""
     missing_database: str | None = None
     """Its path, if `run` had to start a new one although it had published a report before."""
+    repeated_decisions: bool = False
+    """Whether the database lacked erasures or removals that the notes beside it had."""
     simulated_among_real: int = 0
     """The simulated matches, if matches were added and the archive now has both kinds."""
 

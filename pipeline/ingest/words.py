@@ -11,8 +11,12 @@ def ingest_warnings(result: IngestResult) -> Iterator[str]:
     if result.missing_database:
         yield (
             f"warning: {one_line(result.missing_database)} was not there, although a report was "
-            "written before, so a new archive was started. It knows of no erased name or removed "
-            "match. If the old one was lost, or its disk is not mounted, put it back and run again."
+            "written before, so a new archive was started."
+        )
+    if result.repeated_decisions:
+        yield (
+            "warning: the database is new or restored, and lacked some of what `forget` or "
+            "`remove` did. That was repeated from the .notes file beside it."
         )
     emptied = [
         f"warning: {one_line(path)}: the folder is empty, but files were read from it before. "

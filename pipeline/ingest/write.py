@@ -73,7 +73,9 @@ def write_batch(
         start += batch.rows.count
     rows = join_rows([batch.rows for batch in batches])
     revisions = {digest: each for batch in batches for digest, each in batch.revisions.items()}
-    players = Players(settings.players.by_spelling, settings.players.shared)
+    players = Players(
+        settings.players.by_spelling, settings.players.shared, options.erased.resembles
+    )
 
     with writing(settings) as connection:
         met = load_met(options.met)

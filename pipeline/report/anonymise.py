@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from duckdb import DuckDBPyConnection
 
-from pipeline.privacy import WITHHELD, Scrubber
+from pipeline.privacy import WITHHELD
+from pipeline.scrubber import Scrubber
 from pipeline.settings import Settings
 from pipeline.stats.answers.ledger import Ledger, LedgerLine
 from pipeline.stats.answers.players import PlayerRow

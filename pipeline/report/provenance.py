@@ -12,8 +12,9 @@ from parsers.rules.met import built_in_tables
 from pipeline import __version__
 from pipeline.formats import counted
 from pipeline.period import Period
-from pipeline.privacy import PUBLIC_STATUS, Scrubber
+from pipeline.privacy import PUBLIC_STATUS
 from pipeline.report.anonymise import withholding
+from pipeline.scrubber import Scrubber
 from pipeline.settings import Settings
 from pipeline.store import queries
 from pipeline.store.status import RemovedForReason, Status, read_status

@@ -22,7 +22,7 @@ def store_seeds(
     records = [
         {
             "path_key": path_key,
-            "match_name": erased.scrub(match),
+            "match_name": erased.scrub_label(match),
             "seed_id": digest(*seed),
             **dict(zip(_SEED_COLUMNS, seed, strict=True)),
         }

@@ -12,6 +12,7 @@ from pipeline.settings import Settings
 from pipeline.store import schema
 from pipeline.store.connection import connect, require_database
 from pipeline.store.damage import read_in_full
+from pipeline.store.earlier_backup import check_replaceable
 from pipeline.store.files import beside, flush, new_database_at
 from pipeline.store.notes import changing_notes
 
@@ -26,8 +27,11 @@ class Backup:
     bytes: int
 
 
-def back_up(settings: Settings, target: Path) -> Backup:
-    """Replace `target` with a copy of the database as it is, not upgraded. Raises StoreError."""
+def back_up(settings: Settings, target: Path, *, start_afresh: bool = False) -> Backup:
+    """Replace `target` with a copy of the database as it is, not upgraded. Raises StoreError.
+
+    Only with `start_afresh` does it replace a file that has what the database lacks.
+    """
     db = settings.db
     require_database(db)
     _check_target(db, target)
@@ -35,6 +39,8 @@ def back_up(settings: Settings, target: Path) -> Backup:
         with folder_lock(target.resolve().parent), new_database_at(target, _DRAFT) as draft:
             _copy(db, draft)
             matches = _read_back(db, draft)
+            if target.exists() and not start_afresh:
+                check_replaceable(target, draft, db)
     except OSError as error:
         raise StoreError(f"cannot write the backup {target}: {error.strerror}. {_KEPT}") from error
     with suppress(StoreError), changing_notes(db) as notes:  # It may only be allowed to read.

@@ -20,6 +20,7 @@ from pipeline.progress import on_stop
 from pipeline.settings import Settings
 from pipeline.store import damage, schema, sums
 from pipeline.store.files import beside, make_our_own, new_database_at, spill_folder
+from pipeline.store.identity import add_state
 from pipeline.store.lock import describe_holder
 from pipeline.store.variables import set_variables
 
@@ -124,6 +125,7 @@ def writing(settings: Settings) -> Iterator[DuckDBPyConnection]:
         connection.begin()
         yield _prepare(connection, settings, sandboxed=False)
         sums.refresh(connection)
+        add_state(connection)
         connection.commit()
 
 

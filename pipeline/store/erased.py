@@ -1,12 +1,27 @@
 """The names that `forget` has erased, and what stands in their place."""
 
+import re
+from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
 from parsers.rules.model import Match
-from pipeline.privacy import Scrubber
+from pipeline.scrubber import Scrubber
 
 if TYPE_CHECKING:  # Ingest's readers do without DuckDB.
     from duckdb import DuckDBPyConnection
+
+
+def _lost(before: str, after: str) -> str:
+    """The words that a text no longer has."""
+    return " ".join(set(re.findall(r"[^\W_]+", before)) - set(re.findall(r"[^\W_]+", after)))
+
+
+def account_names(connection: "DuckDBPyConnection") -> set[str]:
+    """As they are stored, those in removed matches included."""
+    found = connection.sql(
+        "select name from seats union select unnest(players) from removed_matches"
+    )
+    return {name for (name,) in found.fetchall()}
 
 
 class ErasedNames(Scrubber):
@@ -16,7 +31,15 @@ class ErasedNames(Scrubber):
             "select name_hash, alias, name_length from forgotten_names"
         ).fetchall()
         lengths = sorted({length for _, _, length in rows}, reverse=True)
-        return cls({key: alias for key, alias, _ in rows}, tuple(lengths))
+        erased = cls({key: alias for key, alias, _ in rows}, tuple(lengths))
+        stored = account_names(connection) if rows else ()
+        return replace(erased, spared=frozenset(n for n in stored if not erased.covers(n)))
+
+    def scrub_label(self, label: str) -> str:
+        """What a site calls a match. A number in it is the match's, even if an account's too."""
+        scrubbed = self.scrub(label)
+        is_file = re.search(r"\.[A-Za-z]+$", label)
+        return scrubbed if is_file or re.search(r"[^\W\d_]", _lost(label, scrubbed)) else label
 
     def scrub_match(self, match: Match) -> None:
         """Take the names out of a match, in place."""
@@ -24,7 +47,7 @@ class ErasedNames(Scrubber):
         match.header = header.model_copy(
             update={
                 "players": tuple(map(self.player, header.players)),
-                "site_match_id": header.site_match_id and self.scrub(header.site_match_id),
+                "site_match_id": header.site_match_id and self.scrub_label(header.site_match_id),
             }
         )
         match.notes = [note._replace(message=self.scrub(note.message)) for note in match.notes]

@@ -1,20 +1,24 @@
 """Replace an erased account's name everywhere in the database, and keep the rolls."""
 
 import difflib
-import unicodedata
-from dataclasses import dataclass
+import json
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 
 from duckdb import DuckDBPyConnection
+from more_itertools import chunked
 
 from parsers.errors import quote
 from pipeline.errors import PipelineError
-from pipeline.names import Players, name_key
-from pipeline.privacy import hashes_of, may_hold, needles
-from pipeline.settings import Settings
+from pipeline.names import is_blank, is_erased, next_erased_name
+from pipeline.scrubber import Scrubber, hashes_of, may_hold, needles
+from pipeline.settings import Settings, as_stored
 from pipeline.store.connection import ensure_database, reading, rewrite, writing
-from pipeline.store.erased import ErasedNames
+from pipeline.store.decisions import known_decisions, note_decisions
+from pipeline.store.erased import ErasedNames, account_names
 from pipeline.store.lock import run_lock
 from pipeline.store.matches import load_outlines
+from pipeline.store.notes import Notes
 from pipeline.store.removed import load_notes, load_removed, save_removed
 from pipeline.store.sums import mark_stale
 from pipeline.store.tables import incoming, insert, key_list
@@ -24,41 +28,63 @@ _TEXT_COLUMNS = (
     ("stored_files", "message"),
     ("left_out_matches", "message"),
     ("stored_warnings", "message"),
-    ("stored_matches", "site_match_id"),
     ("removed_matches", "reason"),
     ("removed_files", "reason"),
-    ("stored_seeds", "match_name"),
 )
+_LABEL_COLUMNS = (("stored_matches", "site_match_id"), ("stored_seeds", "match_name"))
 _MATCHES_AT_ONCE = 500
 
 
 @dataclass(frozen=True)
 class Forgotten:
+    """What was erased, or in a dry run would be."""
+
     alias: str
     matches: int
     in_settings: bool
     """Whether the settings still name the player, and need the alias in that place."""
+    names: list[str]
+    """The account's own, and its aliases."""
+    similar: list[str]
+    """Other accounts, which are left as they are."""
+    is_dry_run: bool
 
 
-def forget(settings: Settings, player: str, *, wait: bool = False) -> Forgotten:
-    """Give the player, under all their spellings, a name such as `Erased player 1`."""
-    player = unicodedata.normalize("NFC", player)
-    players = Players(settings.players.by_spelling, settings.players.shared)
-    person = players.person(player.strip())
-    if person is None:
-        raise PipelineError(f"{quote(player)} is a shared name, not one person's")
-    listed = (*settings.players.aliases, *settings.players.by_spelling)
-    spellings = {player, *(name for name in listed if players.person(name) == person)}
-    with reading(settings):
-        pass  # Refuse a database that is not there, rather than create it.
+def forget(
+    settings: Settings, player: str, *, dry_run: bool = False, wait: bool = False
+) -> Forgotten:
+    """Give the account and its aliases a name such as `Erased player 1`."""
+    player = as_stored(player)
+    with reading(settings) as connection:  # It refuses a database that is not there.
+        if dry_run:
+            return _plan(connection, settings, player)[0]
     with run_lock(settings.db, "forget", wait=wait):
         ensure_database(settings)
+        repeat_erasures(settings)
         with writing(settings) as connection:
-            alias, matches, names = _rename(connection, player, spellings)
-            connection.execute("insert into pending_rewrites values (?)", [alias])
+            plan, ids = _plan(connection, settings, player)
+            hashes = {key: size for name in plan.names for key, size in hashes_of(name).items()}
+            forms = {key: (plan.alias, size) for key, size in hashes.items()}
+            _erase(connection, forms, ids, needles(plan.names))
+        with reading(settings) as connection:
+            note_decisions(connection, settings.db)
         finish_forgetting(settings)
-    configured = settings.model_dump_json(include={"players", "audit"})
-    return Forgotten(alias, matches, any(f'"{name}"' in configured for name in spellings | names))
+    return replace(plan, is_dry_run=False)
+
+
+def lacks_erasures(connection: DuckDBPyConnection, notes: Notes) -> bool:
+    return bool(notes.erased.keys() - ErasedNames.load(connection).aliases.keys())
+
+
+def repeat_erasures(settings: Settings) -> None:
+    """Those that the notes have and the database lacks. Call it under the run lock."""
+    with reading(settings) as connection:
+        notes = note_decisions(connection, settings.db)
+        if not lacks_erasures(connection, notes):
+            return
+    with writing(settings) as connection:
+        _erase(connection, notes.erased, notes.erased_ids, sought={""})
+    finish_forgetting(settings)
 
 
 def is_forgetting(connection: DuckDBPyConnection) -> bool:
@@ -73,46 +99,94 @@ def finish_forgetting(settings: Settings) -> None:
         connection.execute("delete from pending_rewrites")
 
 
-def _rename(
-    connection: DuckDBPyConnection, player: str, spellings: set[str]
-) -> tuple[str, int, set[str]]:
-    """Returns the alias, the number of its matches, and the stored names that it replaced."""
-    found = connection.sql(
-        "select name from seats union select unnest(players) from removed_matches"
-    )
-    names = {name for (name,) in found.fetchall()}
-    erased = ErasedNames.load(connection)
-    if name_key(player) in map(name_key, erased.aliases.values()):
+def _plan(
+    connection: DuckDBPyConnection, settings: Settings, player: str
+) -> tuple[Forgotten, set[str]]:
+    """What is to be erased, and the ids that were made from it but whose matches lack it now."""
+    if is_blank(player) or player in settings.players.shared:
+        raise PipelineError(f"{quote(player)} is a shared name, not one person's")
+    if is_erased(player):
         raise PipelineError(f"{quote(player)} already stands for an erased name")
-    theirs = set(filter(ErasedNames.standing_for("", spellings).covers, names))
-    alias = next((erased.player(name) for name in spellings if erased.covers(name)), None)
-    if alias is None and not theirs:
-        close = ", ".join(map(quote, difflib.get_close_matches(player, names)))
-        hint = f" Did you mean {close}?" if close else ""
-        raise PipelineError(f"no player is called {quote(player)}.{hint}")
-    if alias is None:
-        taken = names | set(erased.aliases.values())
-        numbered = (f"Erased player {number}" for number in range(1, len(taken) + 2))
-        alias = next(name for name in numbered if name not in taken)
+    person = settings.players.by_spelling.get(player, player)
+    listed = {player, person, *settings.players.aliases.get(person, ())}
+    listed = {name for name in listed if not is_erased(name)}
+    stored, erased = account_names(connection), ErasedNames.load(connection)
+    sought = Scrubber.standing_for("?", listed)
+    theirs = set(filter(sought.covers, stored))
+    others = {name for name in stored - theirs if not is_erased(name)}
+    similar = {*filter(sought.resembles, others), *difflib.get_close_matches(player, others)}
+    ids = _ids_made_from(connection, listed | theirs)
+    alias = next((erased.player(name) for name in sorted(listed) if erased.covers(name)), None)
+    if not (alias or theirs or ids or _has_trace(connection, settings, listed, others)):
+        hint = f" Did you mean {', '.join(map(quote, sorted(similar)))}?" if similar else ""
+        raise PipelineError(f"no player is or was called {quote(player)}.{hint}")
+    noted = known_decisions(connection, settings.db).erased.values()
+    alias = alias or next_erased_name(stored | {name for name, _ in noted})
+    ((matches,),) = connection.execute(
+        "select count(distinct match_key) from seats where list_contains(?, name)",
+        [[alias, *theirs]],
+    ).fetchall()
+    names = sorted(listed | theirs)
+    in_settings = _are_quoted(names, settings.model_dump_json(include={"players", "audit"}))
+    return Forgotten(alias, matches, in_settings, names, sorted(similar), is_dry_run=True), ids
 
-    hashes = {key: size for name in spellings | theirs for key, size in hashes_of(name).items()}
-    insert(
-        connection,
-        "forgotten_names",
-        [
-            {"name_hash": key, "name_length": length, "alias": alias}
-            for key, length in hashes.items()
-            if key not in erased.aliases
-        ],
+
+def _are_quoted(names: Collection[str], text: str) -> bool:
+    return any(json.dumps(name, ensure_ascii=False) in text for name in names)
+
+
+def _has_trace(
+    connection: DuckDBPyConnection, settings: Settings, names: set[str], others: set[str]
+) -> bool:
+    """Whether a name that no match holds stands anywhere else. If not, it is a slip of the hand."""
+    sought = Scrubber.standing_for("?", names, others)
+    texts = [settings.audit.notice or "", *(each.reason for each in settings.audit.acknowledged)]
+    if not any(map(sought.resembles, others)):  # Or these texts could be about that account.
+        texts += [text for place in _TEXT_COLUMNS for text in _texts(connection, *place)]
+    spelt = needles(names)
+    reports = settings.report.out.glob("*.json")
+    return (
+        len(names) > 1
+        or any(may_hold(text, spelt) and sought.scrub(text) != text for text in texts)
+        or any(_are_quoted(names, path.read_text("utf-8", "replace")) for path in reports)
+    )
+
+
+def _ids_made_from(connection: DuckDBPyConnection, names: Collection[str]) -> set[str]:
+    """A match keeps its id when a name in it is corrected."""
+    ids = dict(connection.sql("select match_key, match_id from stored_matches").fetchall())
+    found = set()
+    for keys in chunked(sorted(ids), 10 * _MATCHES_AT_ONCE):
+        for key, outline in load_outlines(connection, keys).items():
+            if outline.match_id() != ids[key]:
+                first, second = outline.players
+                pairs = [pair for name in names for pair in ((name, second), (first, name))]
+                found |= {ids[key]} & {replace(outline, players=p).match_id() for p in pairs}
+    return found
+
+
+def _erase(
+    connection: DuckDBPyConnection,
+    forms: Mapping[str, tuple[str, int]],
+    ids: set[str],
+    sought: set[str],
+) -> None:
+    """`forms` has an alias and a length by hash. Only texts with one of `sought` are scrubbed."""
+    known = ErasedNames.load(connection).aliases
+    rows = [
+        {"name_hash": key, "name_length": length, "alias": alias}
+        for key, (alias, length) in forms.items()
+        if key not in known
+    ]
+    insert(connection, "forgotten_names", rows)
+    connection.execute(
+        "insert into erased_ids select unnest(?::varchar[]) except from erased_ids", [sorted(ids)]
     )
     erased = ErasedNames.load(connection)
-    _rename_seats(connection, {name: erased.player(name) for name in names})
+    _rename_seats(connection, {name: erased.player(name) for name in account_names(connection)})
     _rename_removed(connection, erased)
-    _scrub(connection, erased, needles(spellings | theirs))
-    seated = connection.execute(
-        "select count(distinct match_key) from seats where name = ?", [alias]
-    )
-    return alias, seated.fetchall()[0][0], theirs
+    _scrub(connection, erased, sought)
+    connection.execute("insert into pending_rewrites values ('')")
 
 
 def _rename_seats(connection: DuckDBPyConnection, names: dict[str, str]) -> None:
@@ -136,20 +210,25 @@ def _rename_seats(connection: DuckDBPyConnection, names: dict[str, str]) -> None
 
 def _rename_removed(connection: DuckDBPyConnection, erased: ErasedNames) -> None:
     keys = [key for (key,) in connection.sql("select match_key from removed_matches").fetchall()]
-    for start in range(0, len(keys), _MATCHES_AT_ONCE):
-        matches = load_removed(connection, keys[start : start + _MATCHES_AT_ONCE])
+    for part in chunked(keys, _MATCHES_AT_ONCE):
+        matches = load_removed(connection, part)
         for match in matches.values():
             erased.scrub_match(match)
         save_removed(connection, matches, load_notes(connection, matches))
 
 
+def _texts(connection: DuckDBPyConnection, table: str, column: str) -> list[str]:
+    found = connection.sql(f"select distinct {column} from {table}").fetchall()
+    return [text for (text,) in found if text]
+
+
 def _scrub(connection: DuckDBPyConnection, erased: ErasedNames, sought: set[str]) -> None:
-    for table, column in _TEXT_COLUMNS:
-        texts = connection.sql(f"select distinct {column} from {table}").fetchall()
+    for table, column in (*_TEXT_COLUMNS, *_LABEL_COLUMNS):
+        scrub = erased.scrub_label if (table, column) in _LABEL_COLUMNS else erased.scrub
         changes = [
             {"old": text, "new": scrubbed}
-            for (text,) in texts
-            if text and may_hold(text, sought) and (scrubbed := erased.scrub(text)) != text
+            for text in _texts(connection, table, column)
+            if may_hold(text, sought) and (scrubbed := scrub(text)) != text
         ]
         if changes:
             with incoming(connection, changes):

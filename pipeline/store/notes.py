@@ -64,6 +64,10 @@ class Notes(_Noted):
     folders: dict[str, NotedFolder] = {}
     """By path."""
 
+    @property
+    def has_decisions(self) -> bool:
+        return bool(self.erased or self.removed_matches or self.removed_files)
+
 
 def read_notes(db: Path) -> Notes:
     """Empty ones, if the file is missing or damaged. Raises StoreError."""

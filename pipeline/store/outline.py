@@ -17,7 +17,7 @@ from zlib import crc32
 from parsers.rules.board import flip
 from parsers.rules.dice import ROLLS
 from parsers.rules.model import Claim, Game, Match, Setup
-from pipeline.names import name_key
+from pipeline.names import id_key, name_key
 
 TOKEN = 3
 UNKNOWN_BOARD = ".."
@@ -143,11 +143,12 @@ class Outline:
         """
         opening = first_rolls("".join(game.trail for game in self.games), _ID_ROLLS)
         whole = (self.fingerprint, self.started_at, self.site_match_id, attempt)
-        return digest(self.names, whole if attempt or not opening else opening)[:12]
+        names = tuple(map(id_key, self.players))
+        return digest(names, whole if attempt or not opening else opening)[:12]
 
     def clues(self) -> set[Clue]:
         """Hashes of which a copy of this match, or of a game in it, would share at least one."""
-        names = sorted(self.names)
+        names = sorted(map(id_key, self.players))
 
         def hashes(kind: ClueKind, *facts: object) -> set[Clue]:
             return {Clue(int(digest(names, fact)[:15], 16), kind) for fact in facts if fact}

@@ -223,15 +223,32 @@ def test_two_copies_that_are_corrected_together_do_not_differ(folder):
     assert (result.matches_corrected, result.disagreements) == (1, [])
 
 
-def test_a_piece_that_is_put_back_joins_the_rest_of_its_match(cli, folder):
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_removed_piece_keeps_the_rest_out_and_brings_it_back(cli, folder, order):
     match = next(m for m in (played(seed, 2) for seed in range(50)) if len(m.games) == 2)
-    (first,) = save(folder, first=changed(match, match.games[:1]))
+    one, other = [changed(match, match.games[:1]), changed(match, match.games[1:])][::order]
+    (first,) = save(folder, first=one)
     store(folder)
     cli("remove", first, "--reason", "cut off")
-    store(*save(folder, second=changed(match, match.games[1:])))
-    store(*save(folder, whole=match))
+    assert store(*save(folder, second=other)).kept_out == 1
+    assert rows("from matches") == []
     cli("remove", "--undo", first)
     assert rows("select rolls from matches") == [(roll_count(match),)]
+
+
+def test_a_rejected_file_leaves_the_status_once_it_is_deleted(cli, folder):
+    save(folder, kept=played(1))
+    broken = [folder / "broken.sgf", folder / "bob-broken.sgf"]
+    for file in broken:
+        file.write_text("(;FF[4]GM[6];W[73")
+    store(folder)
+    cli("forget", "bob")
+    store(folder)
+    assert len(cli("status", "--json").json["rejections"]) == 2
+    for file in broken:
+        file.unlink()
+    store(folder)
+    assert cli("status", "--json").json["rejections"] == []
 
 
 def test_removed_matches_stay_out_until_put_back(cli, folder, tmp_path):

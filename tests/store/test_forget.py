@@ -8,6 +8,9 @@ from pipeline.errors import PipelineError
 from pipeline.store.erased import ErasedNames
 from tests.support import oracle
 from tests.support.archive import contents
+from tests.support.generator import generate
+from tests.support.mat_writer import write_mat
+from tests.support.transcripts import changed
 
 NAME = "Zoë Quixote"
 
@@ -72,7 +75,14 @@ def test_unknown_and_shared_names_are_refused(cli, exports):
 
 @pytest.mark.parametrize(
     "written",
-    ["Zoë.Müller-3.txt", "Zo%C3%AB%20M%C3%BCller.mat", "ZOËMÜLLER", "Zoe_Muller", "ZoÃ« MÃ¼ller"],
+    [
+        "Mueller, Zoe.mat",
+        "Zoë.Müller-3.txt",
+        "Zo%C3%AB%20M%C3%BCller.mat",
+        "ZOËMÜLLER",
+        "Zoe_Muller",
+        "ZoÃ« MÃ¼ller",
+    ],
 )
 def test_a_path_loses_the_name_however_it_is_written(written):
     erased = ErasedNames.standing_for("X", ["Zoë Müller"])
@@ -80,10 +90,70 @@ def test_a_path_loses_the_name_however_it_is_written(written):
     assert erased.scrub("/a/Zo%C3%AB.mat") == "/a/Zo%C3%AB.mat"
 
 
-def test_a_player_is_known_under_every_spelling_that_copies_have():
-    erased = ErasedNames.standing_for("X", ["Zoë Müller"])
-    spellings = ["zoë_müller", "ZOË-MÜLLER", "ZoÃ« MÃ¼ller", "Zo? M?ller", "Zoë"]
-    assert list(map(erased.player, spellings)) == ["X"] * 4 + ["Zoë"]
+def test_an_account_is_its_name_even_garbled_and_other_spellings_only_resemble_it():
+    erased = ErasedNames.standing_for("X", ["Zoë Müller", "राम"])
+    assert set(map(erased.player, ["ZoÃ« MÃ¼ller", "Zo? M?ller", "राम"])) == {"X"}
+    similar, others = ["zoë_müller", "ZOË-MÜLLER", "Mueller, Zoe"], ["Zoë", "रमा", "रामा"]
+    assert not any(map(erased.covers, similar + others))
+    assert list(filter(erased.resembles, similar + others)) == similar
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "left"),
+    [
+        ("राम", "राम-रमा-रामा.mat", "X-रमा-रामा.mat"),
+        ("alice", "alice2-v-Alice.mat", "alice2-v-X.mat"),
+        ("12345", "/12345/912345-v-12345.mat", "/X/912345-v-X.mat"),
+        ("12345", "/a/12345.mat", "/a/12345.mat"),
+        ("Jose Muller", "Thanks, José Müller.", "Thanks, X."),
+        ("山田", "山田さんへ", "Xさんへ"),
+    ],
+)
+def test_a_text_loses_the_name_and_no_other(name, text, left):
+    assert ErasedNames.standing_for("X", [name], spared=["alice2"]).scrub(text) == left
+
+
+def test_only_the_named_account_goes_and_stays_gone_in_copies(cli, query, tmp_path):
+    pairs = [("bob_1", "Bob1"), ("राम", "रमा"), ("12345", "ann"), ("Old Name", "ann")]
+    matches = [
+        changed(generate(1, seed, players=pair, lengths=[1])[0], site_match_id=number)
+        for seed, (pair, number) in enumerate(
+            zip(pairs, ["12345", "T-12345", "3", "4"], strict=True)
+        )
+    ]
+    files = [tmp_path / "exports" / f"{number}.mat" for number in range(4)]
+    files[0].parent.mkdir()
+    for file, match in zip(files, matches, strict=True):
+        file.write_text(f'; [Match ID "{match.header.site_match_id}"]\n{write_mat(match)}')
+    cli("ingest", "exports")
+    plan = cli("forget", "bob_1", "--dry-run", "--json").json
+    assert (plan["names"], plan["similar"], plan["matches"]) == (["bob_1"], ["Bob1"], 1)
+    assert query("from seats where name = 'bob_1'")
+    assert cli("forget", "BOB1").code == 1
+    files[3].write_text(files[3].read_text().replace("Old Name", "Renamed"))
+    cli("ingest", "exports")
+    for name in ("bob_1", "राम", "12345", "Old Name"):
+        assert cli("forget", name).code == 0
+    text = files[0].read_text()
+    files[0].with_name("copy.mat").write_text(text.replace("bob_1", "BOB 1"))
+    files[1].write_text(files[1].read_text().replace("राम", "_राम_"))
+    cli("ingest", "exports")
+    seats = query(
+        "select list(name order by name) as names from seats group by match_key order by 1"
+    )
+    assert [each["names"] for each in seats] == [
+        ["Bob1", "Erased player 1"],
+        ["Erased player 2", "रमा"],
+        ["Erased player 3", "ann"],
+        ["Renamed", "ann"],
+    ]
+    assert {each["site_match_id"] for each in query("from matches")} == {
+        "12345",
+        "T-12345",
+        "3",
+        "4",
+    }
+    assert len(query("from erased_ids")) == 1
 
 
 @pytest.mark.slow
@@ -94,7 +164,7 @@ def test_the_next_ingest_finishes_a_stopped_forget(cli, query, exports, tmp_path
     cli("remove", next(exports.glob("*zoë*")), "--reason", f"{NAME} asked")
     with monkeypatch.context() as patch:
         patch.setattr("pipeline.store.forget.rewrite", stopped)
-        assert cli("forget", NAME.upper()).code == 1
+        assert cli("forget", NAME).code == 1
     assert "`forget` was stopped" in cli("status").out
     cli("ingest", exports)
     assert not has_name(tmp_path)

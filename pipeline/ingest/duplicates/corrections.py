@@ -11,7 +11,7 @@ from pipeline.ingest.duplicates.merge import (
 )
 from pipeline.ingest.duplicates.sameness import Overlap
 from pipeline.ingest.duplicates.slips import TurnCounts, compare, is_one_occasion, pair_games
-from pipeline.names import Players, name_key
+from pipeline.names import Players, is_erased, name_key
 from pipeline.store.outline import TELLING_ROLLS, Outline, swap_seats, trail
 
 _FEWEST_TURNS = 3
@@ -66,6 +66,11 @@ def correct(
     if overlap.swapped:
         swap_seats(stored)
     overlap = overlap._replace(swapped=False)
+    names = tuple(
+        old if is_erased(old) and players.likeness(old, new) and not is_erased(new) else new
+        for old, new in zip(stored.header.players, read.header.players, strict=True)
+    )
+    read.header = read.header.model_copy(update={"players": names})
     pairs = [(stored.games[i], read.games[j], j + 1) for i, j in overlap.pairs]
     if _rules(stored.header) == _rules(read.header):
         for (i, _), (old, new, number) in zip(overlap.pairs, pairs, strict=True):

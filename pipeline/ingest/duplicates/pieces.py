@@ -1,6 +1,6 @@
 """Pieces of one match that share no game, as when each game is saved in a file of its own."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from duckdb import DuckDBPyConnection
 
@@ -10,12 +10,53 @@ from pipeline.ingest.duplicates.merge import merge
 from pipeline.ingest.duplicates.sameness import Overlap
 from pipeline.names import Players
 from pipeline.store import queries
+from pipeline.store.removed import load_removed
+from pipeline.store.tables import incoming
+
+_NO_PIECE = dict.fromkeys(
+    (
+        "match_key",
+        "match_length",
+        "started_at",
+        "has_time",
+        "site_match_id",
+        "is_late",
+        "name",
+        "score",
+    )
+)
 
 
-def find_chains(connection: DuckDBPyConnection, keys: Collection[int]) -> list[list[int]]:
-    """The sets of stored pieces that follow on one another, and have one of these among them."""
-    chains = connect(queries.rows(connection, "ingest/continuations"))
-    return [chain for chain in chains if any(key in keys for key in chain)]
+def find_chains(
+    connection: DuckDBPyConnection, keys: Collection[int], new_keys: Collection[int]
+) -> list[list[int]]:
+    """The sets of pieces that follow on one another, and have one of `keys` among them.
+
+    Only a new piece is joined to a removed one, and so kept out too.
+    """
+    with incoming(connection, [_NO_PIECE, *_removed_pieces(connection, new_keys)]):
+        chains = connect(queries.rows(connection, "ingest/continuations"))
+    return [
+        chain
+        for chain in chains
+        if any(key in (new_keys if chain[0] < 0 else keys) for key in chain)
+    ]
+
+
+def _removed_pieces(
+    connection: DuckDBPyConnection, new_keys: Collection[int]
+) -> Iterator[dict[str, object]]:
+    """Those of the new pieces' players: a row for each player at each end that is open."""
+    keys = queries.column(connection, "ingest/removed_beside", keys=str(list(new_keys)))
+    for key, match in (load_removed(connection, keys) if keys else {}).items():
+        header, start = match.header, match.games[0].score
+        ends = {True: start} if sum(start) else {}
+        if match.ending != "finished" and match.games[-1].points:
+            ends[False] = match.score
+        facts = key, header.length, header.started_at, header.has_time, header.site_match_id
+        for is_late, scores in ends.items():
+            for seat in zip(header.players, scores, strict=True):
+                yield dict(zip(_NO_PIECE, (*facts, is_late, *seat), strict=True))
 
 
 def join_pieces(pieces: list[Match], players: Players) -> Match:

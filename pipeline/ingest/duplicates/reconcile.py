@@ -95,9 +95,10 @@ class Reconciler:
         pairs = [pair for group in groups for pair in self._pairs(group, outlines, examined)]
         moved = self._store(self._fold([*pairs, *sorted(self.same_file)], outlines))
         examined = {moved.get(key, key) for key in examined}
-        joined = self._store(list(self._join(find_chains(self.connection, examined))))
+        chains = find_chains(self.connection, examined, self._new.keys())
+        joined = self._store(list(self._join(chains)))
         alike = {moved.get(key, key) for key, outline in outlines.items() if outline.is_telling}
-        stored = {key for key in alike if key >= 0} | {*joined.values()}
+        stored = {key for key in (*alike, *joined.values()) if key >= 0}
         mark_repeats(self.connection, stored, None if moved or joined else outlines)
         settle_ids(self.connection, {joined.get(key, key) for key in examined})
 

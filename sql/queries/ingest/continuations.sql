@@ -1,6 +1,16 @@
 -- Each match that stops after a game, with the one that starts from there: the same players, length
 -- and score, on that day or the next. The nearest in time is taken, and of two as near, neither.
-with late as materialized (
+-- The removed pieces are `incoming`.
+with removed as (
+    select match_key::integer as match_key, match_length::smallint as match_length,
+           started_at::timestamp as started_at, has_time::boolean as has_time,
+           site_match_id::varchar as site_match_id, is_late::boolean as is_late,
+           list((name::varchar, score::integer) order by name) as standing
+    from incoming
+    where match_key is not null
+    group by all
+),
+late as materialized (
     select match_key, match_length, started_at, has_time, site_match_id,
            list((name, case seat when 0 then score_0 else score_1 end) order by name) as standing
     from stored_games
@@ -9,6 +19,7 @@ with late as materialized (
     where game = 1 and score_0 + score_1 > 0
     group by all
     having count(distinct name) = 2
+    union all select * exclude (is_late) from removed where is_late
 ),
 stopped as materialized (
     select match_key, match_length, started_at, has_time, site_match_id,
@@ -26,6 +37,7 @@ early as (
         group by match_key
         having arg_max(points, game) > 0
     )
+    union all select * exclude (is_late) from removed where not is_late
 ),
 pairs as (
     select early.match_key as early_key, late.match_key as late_key,

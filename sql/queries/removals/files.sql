@@ -1,0 +1,1 @@
+select path_key, reason, removed_at from removed_files;

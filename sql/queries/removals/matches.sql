@@ -1,0 +1,1 @@
+select match_key, match_id, reason, removed_at from removed_matches;
