@@ -19,7 +19,8 @@ def _only_reads(statement: duckdb.Statement) -> bool:
     """To DuckDB a PIVOT is several statements: it first makes a temporary type of the columns."""
     if statement.type.name != "MULTI":
         return statement.type.name in ("SELECT", "EXPLAIN")
-    first_word, _ = duckdb.tokenize(statement.query)[0]
+    tokens = duckdb.tokenize(statement.query)
+    first_word = next(start for start, kind in tokens if kind.name != "comment")
     return _QUERY.match(statement.query.encode(), first_word) is not None
 
 
