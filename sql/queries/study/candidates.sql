@@ -11,7 +11,9 @@ with pairs as (
     where match_key between $first and $last
     group by match_key
 )
-select study_rows.* exclude (match_key), player_0, nullif(player_1, player_0) as player_1
+select study_rows.* exclude (match_key, exclusion),
+       if(match_key in (from simulated_among_real), 'simulated', exclusion) as exclusion,
+       player_0, nullif(player_1, player_0) as player_1
 from study_rows left join pairs using (match_key)
 where match_key between $first and $last and if(
     source = 'results',

@@ -52,8 +52,7 @@ logged as (
                as high_pr_beforehand_luck,
            high_pr_luck - high_pr_opening_luck - high_pr_beforehand_luck as high_pr_hindsight_luck,
            net_luck_mwc, skill_mwc,
-           case when match_key in (from simulated_among_real) then 'simulated'
-                when match_length = 0 then 'money'
+           case when match_length = 0 then 'money'
                 when ending <> 'finished' then 'unfinished'
                 when has_forfeit then 'forfeit'
                 when starts_late or has_unknown_ending or match_key in (from with_gaps)
