@@ -181,6 +181,7 @@ class ReportSettings(_Section):
     anonymise: bool = False
     pages: bool = True
     match_pages: int = Field(default=2000, ge=0)
+    log: bool = True
 
 
 class NotifySettings(_Section):

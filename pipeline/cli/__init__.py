@@ -12,7 +12,19 @@ from typing import Annotated
 import typer
 
 from pipeline import __version__
-from pipeline.cli import answers, archive, audit, ingest, jobs, props, report, setup, study, verify
+from pipeline.cli import (
+    answers,
+    archive,
+    audit,
+    ingest,
+    jobs,
+    props,
+    report,
+    setup,
+    study,
+    trust,
+    verify,
+)
 from pipeline.cli.common import cause_of, warn
 from pipeline.cli.help_groups import ByTask
 from pipeline.cli.progress_bar import progress_bar
@@ -26,7 +38,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for _module in (jobs, setup, ingest, audit, answers, verify, study, report, props, archive):
+for _module in (jobs, setup, ingest, audit, answers, verify, study, report, props, archive, trust):
     app.add_typer(_module.commands)
 
 

@@ -109,7 +109,7 @@ def read_items(items: Sequence[FileToRead], options: ReadOptions) -> ParsedBatch
     for item in items:
         parsed = ParsedFile(item.path, item.source_key, retry=item.retry)
         try:
-            contents = read_contents(_load(item), item.path, met, options.encoding)
+            contents = read_contents(load(item), item.path, met, options.encoding)
         except ParseError as error:
             parsed.refuse(error)
         except OSError as error:
@@ -181,7 +181,7 @@ def _add(
         parsed.matches.append((index, digest))
 
 
-def _load(item: FileToRead) -> bytes:
+def load(item: FileToRead) -> bytes:
     if isinstance(item.data, ParseError):
         raise item.data
     if item.data is not None:

@@ -1,0 +1,116 @@
+"""The archive's dice, as the public log and its checking page."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date
+
+from duckdb import DuckDBPyConnection
+
+from parsers.rules.dice import ROLLS
+from pipeline.dice_log.append import append_to_log
+from pipeline.dice_log.chain import BrokenLogError, Log
+from pipeline.dice_log.entries import entry_of
+from pipeline.dice_log.parts import FOLDER
+from pipeline.dice_log.recount import LogSummary, Scope
+from pipeline.dice_log.words import CANNOT_PROVE, PHRASES, SHORT_ROLLS, log_note
+from pipeline.errors import PipelineError
+from pipeline.render.replies import report_link
+from pipeline.render.templates import blaming, page_environment
+from pipeline.report.folder import INDEX, Folder
+from pipeline.settings import Settings
+from pipeline.store import queries
+from pipeline.store.variables import set_variables
+
+CHECK_PAGE = "check.html"
+_DICE = bytes.maketrans(
+    "".join(roll.letter for roll in ROLLS).encode() + b"/",
+    bytes([*(16 * roll.high + roll.low for roll in ROLLS), 0xFF]),
+)
+
+
+@dataclass(frozen=True)
+class AuditedDice:
+    """The archive as one audit saw it."""
+
+    entries: list[str]
+    scope: Scope
+
+
+def read_entries(
+    connection: DuckDBPyConnection, keys: Collection[int] | None = None
+) -> dict[int, str]:
+    """By match key, of those matches or of all."""
+    set_variables(connection, chosen_matches=keys)
+    found = queries.rows(connection, "log/entries")
+    return {key: _entry(day, letters) for key, day, letters in found}
+
+
+def _entry(day: date | None, letters: str) -> str:
+    return entry_of(day, [letters.encode().translate(_DICE)])
+
+
+def read_audited_dice(connection: DuckDBPyConnection) -> AuditedDice:
+    """Call it straight after the audit, whose scope it reads."""
+    ((start, until),) = queries.rows(connection, "log/scope")
+    apart = queries.rows(connection, "log/set_apart")
+    scope = Scope(
+        start=start,
+        until=until,
+        repeated_games=sorted(_entry(*game) for is_repeat, *game in apart if is_repeat),
+        unopened_games=sorted(_entry(*game) for is_repeat, *game in apart if not is_repeat),
+    )
+    return AuditedDice(list(read_entries(connection).values()), scope)
+
+
+def publish_log(folder: Folder, dice: AuditedDice) -> tuple[Log, LogSummary]:
+    """Raises PipelineError if the folder's log has been changed."""
+    place = folder.path / FOLDER
+    try:
+        log = append_to_log(place, dice.entries, date.today())
+    except BrokenLogError as error:
+        raise PipelineError(
+            f"no report was written: in {folder.path}, {error}. Copy {FOLDER}/ back from your web "
+            f"server or a backup. Or move {place} away to begin a new log, which the page will "
+            "say, and against which the log codes in earlier posts will fail."
+        ) from None
+    summary = LogSummary(
+        code=log.parts[-1].code,
+        parts=len(log.parts),
+        began=log.parts[0].written,
+        written=log.parts[-1].written,
+        matches=log.matches,
+        withdrawn=log.withdrawals,
+        scope=dice.scope,
+    )
+    return log, summary
+
+
+def check_page(
+    settings: Settings, folder: Folder, log: LogSummary | None, *, keep_index: bool
+) -> dict[str, str]:
+    """The page by its name, or nothing if the folder is to stay as it is.
+
+    Earlier reports link to it, so it stays once the log is turned off, and says so.
+    """
+    exists = (folder.path / CHECK_PAGE).is_file()
+    if keep_index if exists else log is None:
+        return {}
+    overrides = settings.report.templates
+    facts = log and log.model_dump(
+        mode="json", exclude={"scope": {"repeated_games", "unopened_games"}}
+    )
+    with blaming(overrides):
+        page = (
+            page_environment(overrides)
+            .get_template("check/page.html")
+            .render(
+                site=settings.site,
+                front=None if keep_index and not folder.live() else INDEX,
+                log=log,
+                note=log and log_note(log),
+                cannot_prove=CANNOT_PROVE,
+                address=(report_link(settings, "./") or "ADDRESS").rstrip("/"),
+                given={"log": facts, "phrases": PHRASES, "shortRolls": SHORT_ROLLS},
+            )
+        )
+    return {} if exists and folder.read(CHECK_PAGE) == page else {CHECK_PAGE: page}
