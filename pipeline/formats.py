@@ -8,7 +8,10 @@ import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
+from typing import Literal
 
+Style = Literal["markdown", "bbcode", "discord", "plain"]
+"""A forum's markup."""
 UNKNOWN = "–"
 _MAX_MESSAGES = 20
 _MINUS = re.compile(r"(?<![^\s(])-(?=\d)")

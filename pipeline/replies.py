@@ -1,7 +1,7 @@
 """The three replies, each with what an admin's own template is given."""
 
+from pipeline.formats import Style
 from pipeline.privacy import private_players
-from pipeline.render.forum import Style
 from pipeline.render.replies import Reply, render_reply
 from pipeline.settings import Settings
 from pipeline.stats.answers.words.match import WordedMatchReview, match_answer, occasion, roles

@@ -65,7 +65,7 @@ def audit(
 def incident(
     reply: Annotated[bool, typer.Option("--reply", help="Print a draft announcement.")] = False,
     form: Annotated[
-        Literal["csv", "markdown", "bbcode", "plain"] | None,
+        Literal["csv", "markdown", "bbcode", "discord", "plain"] | None,
         typer.Option("--format", help="csv lists the matches; the others imply --reply."),
     ] = None,
     as_json: Json = False,

@@ -8,11 +8,11 @@ from collections.abc import Collection, Iterable, Mapping
 from datetime import date, time
 from decimal import Decimal
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pipeline.formats import printable
+from pipeline.formats import Style, printable
 from pipeline.questions import OWN_QUESTIONS, QUESTIONS
 
 if TYPE_CHECKING:
@@ -48,9 +48,6 @@ Strict = Annotated[bool, typer.Option("--strict", help="Exit with 3 if a file is
 Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="Print only what needs a person.")]
 Wait = Annotated[bool, typer.Option("--wait", help="Queue behind a run that is going.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON, unrounded.")]
-
-
-Style = Literal["markdown", "bbcode", "plain"]
 
 
 Reply = Annotated[bool, typer.Option("--reply", help="Print an answer to paste into a forum.")]

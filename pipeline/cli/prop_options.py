@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from pipeline.cli.common import Style
+from pipeline.formats import Style
 
 POSITION = typer.Argument(
     metavar="POSITION",

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from pipeline.cli import prop_options as shared
-from pipeline.cli.common import Config, Db, Json, Style, print_json, say, say_reply, show, warn
+from pipeline.cli.common import Config, Db, Json, print_json, say, say_reply, show, warn
 from pipeline.cli.progress_bar import progress_bar
+from pipeline.formats import Style
 
 if TYPE_CHECKING:
     from parsers.rules.position import Position
@@ -196,6 +197,8 @@ def settle(
             raise typer.BadParameter(str(error), param_hint="--chance") from error
     if rolls is None and not table:
         raise typer.BadParameter("give a position, --rolls, --chance or --table")
+    if table and style == "discord":
+        raise typer.BadParameter("a table does not fit a message on Discord: attach its --page")
     if met is None and (length or config):
         met = _settings(config, db).analysis.met
     if cube is None:
@@ -217,16 +220,20 @@ def settle(
 
     one = None if rolls is None else settled(rolls)
     rows = [settled(wins) for wins in range(1, settlement.ROLLS)] if table else []
-    text = as_text(settlement_answer(one, rows))
+    answer = settlement_answer(one, rows)
+    text = as_text(answer)
     if as_json:
         print_json({"settlement": one, "table": rows} if table else one)
     elif not style:
         say(text)
     if style or page:
         from pipeline.render.prop_sheets import text_post, write_sheet
+        from pipeline.render.replies import render_reply
 
         settings = _settings(config, db)
-        if style:
+        if style == "discord":
+            say_reply(render_reply("answer", settings, style, answer=answer))
+        elif style:
             say(text_post(text, settings, style).rstrip())
         if page:
             write_sheet(page, "text_sheet", settings, text=text)

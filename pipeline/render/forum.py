@@ -5,25 +5,27 @@ The filters `bold`, `code`, `link` and `block`, and the variable `bullet`, make 
 
 import re
 from pathlib import Path
-from typing import Literal
 
 from jinja2 import Environment
 
+from pipeline.formats import Style
 from pipeline.render.templates import environment
-
-Style = Literal["markdown", "bbcode", "plain"]
 
 _FORMS: dict[Style, dict[str, str]] = {
     "markdown": {"bold": "**{}**", "code": "`{}`", "link": "<{}>", "bullet": "-"},
     "bbcode": {"bold": "[b]{}[/b]", "code": "{}", "link": "[url]{}[/url]", "bullet": "•"},
+    # There <> around a link would hide its preview.
+    "discord": {"bold": "**{}**", "code": "`{}`", "link": "{}", "bullet": "-"},
     "plain": {"bold": "{}", "code": "{}", "link": "{}", "bullet": "-"},
 }
 _BLOCKS: dict[Style, str] = {
     "markdown": "```\n{}\n```",
     "bbcode": "[code]\n{}\n[/code]",
+    "discord": "```\n{}\n```",
     "plain": "{}",
 }
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+_DISCORD_ANGLES = str.maketrans({"<": "\\<", ">": "\\>"})  # It reads no entities.
 # BBCode has no escape that all forums know, so brackets become their full-width twins.
 _BRACKETS = str.maketrans("[]", "［］")
 # So do the signs by which a forum finds a mention or an address, where no code span can hold them.
@@ -56,14 +58,18 @@ def _escape(value: object, style: Style) -> str:
     text = "".join(c if c.isprintable() else " " for c in str(value))
     if style == "plain":
         return text
-    escape = _markdown_word if style == "markdown" else _bbcode_word
-    return " ".join(map(escape, text.split(" ")))
+    if style == "bbcode":
+        return " ".join(map(_bbcode_word, text.split(" ")))
+    if style == "discord":  # Whether a code span stops @everyone there is not documented.
+        text = text.replace("@", "＠")
+    signs = _ENTITIES if style == "markdown" else _DISCORD_ANGLES
+    return " ".join(_markdown_word(word, signs) for word in text.split(" "))
 
 
-def _markdown_word(word: str) -> str:
+def _markdown_word(word: str, signs: dict[int, str]) -> str:
     """Discourse looks for mentions and links after it has read the backslashes, but not in code."""
     if not _MENTION_OR_LINK.search(word):
-        return re.sub(r"[\\`*_\[\]|~$#]|:(?=\S)", r"\\\g<0>", word).translate(_ENTITIES)
+        return re.sub(r"[\\`*_\[\]|~$#]|:(?=\S)", r"\\\g<0>", word).translate(signs)
     inside = word.rstrip(".,;")
     fence = "`" * (1 + max(map(len, re.findall("`+", inside)), default=0))
     space = " " * ("`" in inside)

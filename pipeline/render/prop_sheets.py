@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from pipeline.errors import PipelineError
-from pipeline.render.forum import Style
+from pipeline.files import write_whole
+from pipeline.formats import Style
 from pipeline.render.replies import render_reply
 from pipeline.render.templates import blaming, page_environment
 from pipeline.settings import Settings
@@ -23,6 +24,6 @@ def write_sheet(path: Path, template: str, settings: Settings, **results: object
         sheet = page_environment(overrides).get_template(f"props/{template}.html")
         page = sheet.render(site=settings.site, **results)
     try:
-        path.write_text(page, encoding="utf-8", errors="replace")
+        write_whole({path: page.encode(errors="replace")}, path.parent)
     except OSError as error:
         raise PipelineError(f"cannot write the sheet to {path}: {error.strerror}") from error

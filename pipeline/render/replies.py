@@ -12,11 +12,16 @@ from urllib.parse import urljoin, urlsplit
 from jinja2 import Environment, TemplateAssertionError, TemplateNotFound, UndefinedError
 
 from pipeline.answer import BRIEFEST
-from pipeline.render.forum import Style, forum_environment
-from pipeline.render.templates import blaming, replaced
+from pipeline.errors import PipelineError
+from pipeline.formats import Style
+from pipeline.render.forum import forum_environment
+from pipeline.render.templates import blaming, place_of, replaced
 from pipeline.settings import Settings
 
 _MOST_WORDS = 150
+_DISCORD_CHARACTERS = 2000
+_POSTS = ("replies/prop.jinja", "replies/price.jinja", "replies/text.jinja")
+"""These may have more words than a reply."""
 _ours = cache(forum_environment)
 
 
@@ -31,7 +36,7 @@ def render_reply(
 ) -> Reply:
     """`place` is the page or anchor to link to. Raises SettingsError for a broken template.
 
-    A copy of an earlier release's template may use what is no longer there. Then ours serves.
+    One that uses a name which we do not give must not stop the night, so then ours serves.
     """
     name, overrides = f"replies/{template}.jinja", settings.report.templates
     context |= {
@@ -43,21 +48,29 @@ def render_reply(
     if overrides and name in replaced(overrides):
         with blaming(overrides, name):
             try:
-                return Reply(_fitted(forum_environment(style, overrides), name, context))
+                return Reply(_fitted(forum_environment(style, overrides), style, name, context))
             except (UndefinedError, TemplateAssertionError, TemplateNotFound) as error:
                 warning = (
-                    f"{overrides / name} uses what this release does not have "
-                    f"({str(error).rstrip('.')}), so ours was used. Copy ours again, and edit that."
+                    f"{place_of(error, overrides, name)}: {str(error).rstrip('.')}. "
+                    "Our own template was used. Mend yours, or copy ours again and edit that."
                 )
-    return Reply(_fitted(_ours(style), name, context), warning)
+    return Reply(_fitted(_ours(style), style, name, context), warning)
 
 
-def _fitted(jinja: Environment, name: str, context: dict[str, object]) -> str:
+def _fitted(jinja: Environment, style: Style, name: str, context: dict[str, object]) -> str:
+    """Raises PipelineError rather than give Discord a text that it would cut."""
     for brief in range(BRIEFEST + 1):
         text = jinja.get_template(name).render(context, brief=brief)
-        if len(text.split()) <= _MOST_WORDS:
+        text = re.sub(r"\n{3,}", "\n\n", re.sub(" +\n", "\n", text)).strip() + "\n"
+        fits = style != "discord" or len(text.encode("utf-16-le")) <= 2 * _DISCORD_CHARACTERS
+        if fits and (name in _POSTS or len(text.split()) <= _MOST_WORDS):
             break
-    return re.sub(r"\n{3,}", "\n\n", re.sub(" +\n", "\n", text)).strip() + "\n"
+    if not fits:
+        raise PipelineError(
+            f"this does not fit the {_DISCORD_CHARACTERS:,} characters of a message on Discord. "
+            "Use --format plain, and attach that as a file"
+        )
+    return text
 
 
 def report_link(settings: Settings, place: str = "") -> str | None:

@@ -139,6 +139,15 @@ def _prose(text: str) -> Markup:
     return Markup(re.sub(r" (=|&lt;) ", "\N{NO-BREAK SPACE}\\1\N{NO-BREAK SPACE}", html))
 
 
+def place_of(error: Exception, overrides: Path, name: str) -> str:
+    """The file and line among the admin's templates where it was raised."""
+    place = str(overrides / name)
+    for frame in traceback.extract_tb(error.__traceback__):
+        if Path(frame.filename).absolute().is_relative_to(overrides.absolute()):
+            place = f"{frame.filename}:{frame.lineno}"
+    return place
+
+
 @contextmanager
 def blaming(overrides: Path | None, name: str = "") -> Iterator[None]:
     """Turn whatever the admin's templates raise into a SettingsError that names the place."""
@@ -147,10 +156,6 @@ def blaming(overrides: Path | None, name: str = "") -> Iterator[None]:
     except Exception as error:
         if overrides is None or isinstance(error, PipelineError):
             raise
-        place = str(overrides / name)
-        for frame in traceback.extract_tb(error.__traceback__):
-            if Path(frame.filename).absolute().is_relative_to(overrides.absolute()):
-                place = f"{frame.filename}:{frame.lineno}"
         if isinstance(error, TemplateSyntaxError):
             cause = error.message
         elif isinstance(error, UnicodeDecodeError):
@@ -158,5 +163,6 @@ def blaming(overrides: Path | None, name: str = "") -> Iterator[None]:
         else:
             cause = f"{type(error).__name__}: {error}"
         raise SettingsError(
-            f"{place}: broken template: {str(cause).rstrip('.')}. No report was written."
+            f"{place_of(error, overrides, name)}: broken template: {str(cause).rstrip('.')}. "
+            "No report was written."
         ) from error

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from pipeline.formats import counted
+from pipeline.formats import Style, counted
 from pipeline.privacy import writes_pages
-from pipeline.render.forum import Style
 from pipeline.render.templates import blaming, page_environment, template_warnings
 from pipeline.replies import site_reply
 from pipeline.report.folder import INDEX, Earlier, Stamp, report_folder

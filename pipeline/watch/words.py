@@ -1,8 +1,10 @@
 """What the admin is told of the job's health."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
 from pipeline.formats import counted
+from pipeline.watch.health import Health
 from pipeline.watch.notify import Cause, Unsent
 from pipeline.watch.runs import Reminders
 
@@ -12,6 +14,11 @@ _CAUSES = {
     Cause.NO_APPRISE: "Apprise is not installed. In the clone, run: pip install '.[notify]'",
     Cause.NOT_AN_ADDRESS: "Apprise cannot read it as an address",
     Cause.NOT_DELIVERED: "its server could not be reached, or refused the message",
+}
+_OTHER_TROUBLES = {
+    "failed": "the last run failed",
+    "analysis": "the analysis is falling behind",
+    "messages": "messages could not be sent",
 }
 
 
@@ -42,3 +49,19 @@ def reminder_warnings(reminders: Reminders) -> Iterator[str]:
             f"{what} have grown from {behind.before:,} to {behind.now:,}. "
             f"Give it {remedy}. {_WEEKLY}"
         )
+
+
+def health_line(health: Health) -> str:
+    def when(moment: datetime | None) -> str | None:
+        return f"{moment:%Y-%m-%d %H:%M}" if moment else None
+
+    facts = (
+        ("run", "last good run", when(health.last_good_run)),
+        ("backup", "last backup", when(health.last_backup)),
+        ("matches", "newest match", health.newest_match),
+    )
+    parts = [words for trouble, words in _OTHER_TROUBLES.items() if trouble in health.troubles]
+    for trouble, what, time in facts:
+        mark = " (too long ago)" * (trouble in health.troubles)
+        parts.append(f"{what} {time}{mark}" if time else f"{what}: none")
+    return f"{'Well' if health.is_well else 'Needs a look'}: {'; '.join(parts)}"

@@ -71,10 +71,10 @@ def test_any_other_is_ignored_with_a_warning(cli, own):
         "{% include 'replies/verify.jinja' %}",
     ],
 )
-def test_an_earlier_releases_reply_gives_way_to_ours(cli, own, old):
+def test_a_reply_with_an_unknown_name_gives_way_to_ours(cli, own, old):
     own("replies/site.jinja", old)
     outcome = cli("audit", "--reply")
-    assert (outcome.code, "site.jinja" in outcome.err) == (0, True)
+    assert (outcome.code, "site.jinja:1: " in outcome.err) == (0, True)
     assert outcome.out.startswith("**Not enough data")
 
 

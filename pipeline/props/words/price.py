@@ -43,6 +43,11 @@ class Price(Situation):
     summary: tuple[str, ...]
     """Who pays whom, then the reasons."""
 
+    @property
+    def hint(self) -> str | None:
+        """For the terminal."""
+        return "For the price before the roll, add --dice none." if self.dice else None
+
 
 def make_price(
     worth: Valuation, names: tuple[str, str] | None = None, origin: Origin = NO_ORIGIN

@@ -6,7 +6,7 @@ from parsers.rules.board import pips
 from parsers.rules.position import Position, is_post_crawford
 from pipeline.props.disputes import Dispute, Kind, Origin, Side
 from pipeline.props.opinion import Opinion
-from pipeline.props.payouts import FURTHER_MONEY_DOUBLES
+from pipeline.props.payouts import FURTHER_MONEY_DOUBLES, Payout
 from pipeline.props.terms import fair_terms
 from pipeline.props.words.amounts import describe_stake, format_amount
 from pipeline.props.words.opinion import WordedOpinion, worded_opinion
@@ -55,8 +55,24 @@ class Prop(Situation):
         return show_payments(self.tables, self.seating, self.stake, has_fee=self.has_fee)
 
     @property
+    def result_headings(self) -> list[str]:
+        """Of the columns before the payments."""
+        return ["Blue's result", *(["Score", "MWC"] if self.length else ["How"])]
+
+    @property
     def has_fee(self) -> bool:
         return format_amount(self.fee, self.stake) != "0"
+
+    def in_a_line(self, table: PayoutTable) -> str:
+        """As in "Playing on, Blue's result and what Blue gets after the fee: wins 2 → +1; …"."""
+
+        def got(row: Payout) -> str:
+            amount = format_amount(abs(row.after_fee), self.stake, trim=row.mwc is None)
+            return amount if amount == "0" else f"{'+' if row.after_fee > 0 else '−'}{amount}"
+
+        fee = " after the fee" * self.has_fee
+        rows = "; ".join(f"{row.result.lower()} → {got(row)}" for row in table.rows)
+        return f"{table.title}, Blue's result and what Blue gets{fee}: {rows}."
 
     @property
     def how_to_score(self) -> str:
