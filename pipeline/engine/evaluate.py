@@ -2,13 +2,14 @@
 
 import re
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from parsers.errors import ParseError
-from parsers.rules.board import START, flip
+from parsers.rules.board import START, Steps, flip
 from parsers.rules.dice import ROLLS
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Game, Header, Match, Setup, Turn
+from parsers.sgf.game import LETTERS
 from parsers.sgf.reader import read_sgf
 from parsers.sgf.writer import write_sgf
 from pipeline.engine.process import Engine
@@ -17,6 +18,7 @@ from pipeline.store.rows import has_luck, needs_luck_range, rolls_after_takes
 
 _DEEP_CACHE = 2**19  # Evaluations kept; the engine's default.
 _QUICK_CACHE = 2**16  # Ample at 0-ply, and some 4% faster.
+_FIRST_CHOICE = re.compile(r"\]A\[\d+\]\[([a-z]+) ")
 _LUCK_OF_ROLL = re.compile(r"DI\[(\d)(\d)\][^;)]*LU\[([-+]?\d+\.\d+)\]")
 
 
@@ -50,6 +52,24 @@ def evaluate(
     if not all(map(has_luck, games)):
         raise EngineError("the engine's answer lacks the luck of some rolls")
     _add_luck_of_all_rolls(engine, match, timeout)
+
+
+def first_choices(
+    engine: Engine, rules: Header, turns: Sequence[tuple[Game, Turn]], plies: int, timeout: float
+) -> list[Steps]:
+    """The engine's play at each turn, where a legal one was made. Raises EngineError.
+
+    They go in as one analysis, since the engine idles for 10 ms over each `hint`.
+    """
+    trees = [_tree(game, [turn]) for game, turn in turns]
+    found = _FIRST_CHOICE.findall(_analyse(engine, rules, trees, plies, False, timeout))
+    if len(found) != len(turns):
+        raise EngineError("the engine's answer lacks the analysis of some plays")
+    return [
+        tuple(zip(points[::2], points[1::2], strict=True))
+        for (_, turn), letters in zip(turns, found, strict=True)
+        for points in [[LETTERS[turn.seat].index(letter) for letter in letters]]
+    ]
 
 
 def _stretches(game: Game) -> Iterator[list[Turn]]:

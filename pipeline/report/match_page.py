@@ -1,10 +1,14 @@
 """What a match's page says."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 from parsers.rules.board import find_play
 from parsers.rules.met import MatchEquityTable
-from parsers.rules.model import Match
+from parsers.rules.model import Header, Match, Turn
+from parsers.rules.position import Position, PositionError, position_before
+from pipeline.notation import write_play
 from pipeline.props.disputes import make_dispute
 from pipeline.props.opinion import TOO_CLOSE, judge_cube
 from pipeline.props.position import Overrides, PropError, adjust
@@ -19,17 +23,23 @@ from pipeline.stats.answers.match import (
     largest_errors,
 )
 from pipeline.stats.answers.match_runs import Run
-from pipeline.stats.answers.match_story import (
-    BetterPlay,
-    Step,
-    TurningPoint,
-    course,
-    steps_by_game,
-    turning_points,
-)
+from pipeline.stats.answers.match_story import GameStory, TurningPoint, course
 from pipeline.stats.answers.streaks import MatchShare, RunsByMatch
 
 _PROPS = 3
+_LEAST_PROP = 0.01  # Of the match, or in points.
+_DEEPEST = 2
+
+
+@dataclass
+class ShownPoint:
+    """A turning point with its board. A resignation has no turn."""
+
+    point: TurningPoint
+    turn: Turn | None
+    position: Position | None
+    better: tuple[str, int] | None = None
+    """The engine's play, and the depth that chose it."""
 
 
 @dataclass(frozen=True)
@@ -38,54 +48,85 @@ class MatchPage:
 
     review: MatchReview
     match: Match
-    games: list[list[Step]]
+    games: list[GameStory]
     course: list[list[float]]
-    turning_points: list[tuple[TurningPoint, BetterPlay | None]]
+    turning_points: list[ShownPoint]
     runs: list[tuple[Run, MatchShare]]
     props: list[tuple[CubeError, ShownProp | None]]
 
     @property
     def marked_turns(self) -> list[tuple[int, int]]:
-        """The game and turn of each turning point."""
-        return [(point.step.game, point.step.number) for point, _ in self.turning_points]
+        """The game and turn of each turning point. A resignation follows the last turn."""
+        return [
+            (point.game, point.turn or len(self.games[point.game - 1].steps) + 1)
+            for point in self.review.turning_points
+        ]
 
 
-def match_page(
-    reviewed: Reviewed, met: MatchEquityTable, runs: RunsByMatch, referee: Referee
-) -> MatchPage:
-    review, match, _ = reviewed
-    games = steps_by_game(reviewed)
-    return MatchPage(
-        review=review,
-        match=match,
-        games=games,
-        course=course(match, games, met) if review.balance else [],
-        turning_points=[
-            (point, _better_play(match, point, met, referee))
-            for point in turning_points(match, games)
-        ],
-        runs=[(run, runs.share(run.kind, run.length)) for run in review.runs],
-        props=[
-            (error, _prop(match, error, met))
-            for error in largest_errors(review.cube_errors, _PROPS)
+def match_pages(
+    matches: Sequence[Reviewed], met: MatchEquityTable, runs: RunsByMatch, referee: Referee
+) -> Iterator[MatchPage]:
+    """The engine is asked about all of them at once."""
+    points = [[_shown(match, point) for point in review.turning_points] for review, match, _ in matches]
+    misplays = [
+        (reviewed.match, shown)
+        for reviewed, own in zip(matches, points, strict=True)
+        for shown in own
+        if shown.point.kind == "play" and shown.turn and shown.turn.play == "legal"
+    ]
+    _add_better_plays(misplays, met, referee)
+    for (review, match, games), own in zip(matches, points, strict=True):
+        costly = [
+            error
+            for error in review.cube_errors
             if error.error >= TOO_CLOSE
-        ],
-    )
+            and (games[error.game - 1].steps[error.turn - 1].cube or 0) >= _LEAST_PROP
+        ]
+        yield MatchPage(
+            review=review,
+            match=match,
+            games=games,
+            course=course(games, review.match_length) if review.story else [],
+            turning_points=own,
+            runs=[(run, runs.share(run.kind, run.length)) for run in review.runs],
+            props=[(error, _prop(match, error, met)) for error in largest_errors(costly, _PROPS)],
+        )
 
 
-def _better_play(
-    match: Match, point: TurningPoint, met: MatchEquityTable, referee: Referee
-) -> BetterPlay | None:
+def _shown(match: Match, point: TurningPoint) -> ShownPoint:
+    game = match.games[point.game - 1]
+    if point.turn is not None:
+        position = known_position(match, point.game, point.turn)
+        return ShownPoint(point, game.turns[point.turn - 1], position)
+    end = game.next_turn if game.turns else None
+    return ShownPoint(point, None, end and position_before(match, game, end))
+
+
+def _add_better_plays(
+    misplays: Sequence[tuple[Match, ShownPoint]], met: MatchEquityTable, referee: Referee
+) -> None:
     """At 0-ply. If that likes the play made, then at the depth that found the error."""
-    if point.kind != "play":
-        return None
-    position, turn = point.position, point.step.turn
-    made = find_play(position.board, turn.high, turn.low, turn.steps or ())
-    for depth in sorted({0, min(match.games[point.step.game - 1].plies or 0, 2)}):
-        for best in referee.best_plays(position, met, 1, depth):
-            if made is None or best.after != made[0]:
-                return BetterPlay(best.notation, depth)
-    return None
+    for depth in range(_DEEPEST + 1):
+        by_rules = defaultdict(list)
+        for match, shown in misplays:
+            game = match.games[shown.point.game - 1]
+            if not shown.better and shown.turn and depth in (0, min(game.plies or 0, _DEEPEST)):
+                by_rules[_rules(match.header)].append((game, shown.turn, shown))
+        for rules, asked in by_rules.items():
+            choices = referee.first_choices(rules, [each[:2] for each in asked], met, depth)
+            for (_, turn, shown), steps in zip(asked, choices, strict=False):
+                assert turn.board is not None
+                made, best = (
+                    find_play(turn.board, turn.high, turn.low, each)
+                    for each in (turn.steps or (), steps)
+                )
+                if made and best and best[0] != made[0]:
+                    shown.better = write_play(turn.board, best[1]), depth
+
+
+def _rules(header: Header) -> Header:
+    kept = header.model_dump(include={"length", "crawford_rule", "jacoby", "has_cube"})
+    return Header(players=("", ""), **kept)
 
 
 def _prop(match: Match, error: CubeError, met: MatchEquityTable) -> ShownProp | None:

@@ -21,9 +21,12 @@ from pipeline.stats.answers.chosen import choose
 from pipeline.stats.answers.figure import Figure, tail_chance
 from pipeline.stats.answers.ledger import BOTS_SCALE, Scale, luck_scale
 from pipeline.stats.answers.match_runs import Run, long_runs
+from pipeline.stats.answers.match_story import GameStory, Step, Story, TurningPoint, has_gaps, turning_points
 from pipeline.stats.answers.sides import Dice, matches_dice
 from pipeline.store import queries
 from pipeline.store.matches import load_matches, match_key
+
+_Row = tuple[Any, ...]
 
 _SWINGS = 5
 _LEAST_ERROR = 0.0005
@@ -67,25 +70,6 @@ class CubeError(Moment):
     cube was dead."""
 
 
-class Balance(NamedTuple):
-    """Result = luck + skill + rest for the side that lost or is behind, as `luck_mwc` is."""
-
-    seat: int
-    luck: float
-    own_errors: float
-    other_errors: float
-    result: float | None
-    """None unless that side lost."""
-
-    @property
-    def skill(self) -> float:
-        return self.other_errors - self.own_errors
-
-    @property
-    def rest(self) -> float | None:
-        return None if self.result is None else self.result - self.luck - self.skill
-
-
 class MatchReview(Result):
     match_id: str
     site_match_id: str | None
@@ -103,6 +87,11 @@ class MatchReview(Result):
     """Seat 0's luck minus seat 1's."""
     chance: float | None = Field(exclude=True)
     """Of a match this one-sided, in either direction."""
+    story: Story | None
+    """None unless the whole match is analysed."""
+    turning_points: list[TurningPoint]
+    start_score: tuple[int, int]
+    """Where the log begins."""
     swings: list[Swing]
     cube_errors: list[CubeError]
     runs: list[Run]
@@ -112,29 +101,13 @@ class MatchReview(Result):
     page: str | None = None
     """Within the report's folder."""
 
-    @property
-    def balance(self) -> Balance | None:
-        """None unless the whole match is analysed."""
-        first, second = self.players
-        seat = int(first.score >= second.score if first.won is None else first.won)
-        own, other = self.players[seat], self.players[1 - seat]
-        if own.luck_mwc is None or other.luck_mwc is None:
-            return None
-        if own.error_mwc is None or other.error_mwc is None:
-            return None
-        result = None if own.won is None else -0.5
-        if not self.match_length and own.score < other.score:
-            result = own.score - other.score
-        return Balance(seat, own.luck_mwc - other.luck_mwc, own.error_mwc, other.error_mwc, result)
-
 
 class Reviewed(NamedTuple):
     """A review with what it was made from."""
 
     review: MatchReview
     match: Match
-    weights: dict[int, list[float]]
-    """By game: what one EMG is worth at each turn, as a fraction of the match or in points."""
+    games: list[GameStory]
 
 
 def review_match(
@@ -164,20 +137,38 @@ def review_matches(
     seats = defaultdict(list)
     for seat in queries.records(connection, "matches/seats", **span):
         seats[seat["match_key"]].append(seat)
-    weights: dict[int, dict[int, list[float]]] = defaultdict(dict)
-    for key, game, values in queries.rows(connection, "matches/weights", **span):
-        weights[key][game] = values
+    worths: dict[int, dict[tuple[int, int], _Row]] = defaultdict(dict)
+    for row in queries.rows(connection, "matches/turn_worths", **span):
+        worths[row[0]][row[1:3]] = row[3:]
+    standings = defaultdict(list)
+    for row in queries.rows(connection, "matches/game_worths", **span):
+        standings[row[0]].append(row[1:])
+    stories = {row.pop("match_key"): row for row in queries.records(connection, "matches/stories", **span)}
     dice = matches_dice(connection)
     for key, match in load_matches(connection, keys).items():
-        review = _review(match, seats[key], dice[key], weights[key], scale, checks)
-        yield Reviewed(review, match, weights[key])
+        games = list(_game_stories(match, standings[key], worths.pop(key, {})))
+        story = Story(**stories[key], has_gaps=has_gaps(match)) if key in stories else None
+        review = _review(match, seats[key], dice[key], games, story, scale, checks)
+        yield Reviewed(review, match, games)
+
+
+def _game_stories(
+    match: Match, standings: Sequence[_Row], worths: Mapping[tuple[int, int], _Row]
+) -> Iterator[GameStory]:
+    for number, (game, standing) in enumerate(zip(match.games, standings, strict=True), 1):
+        steps = [
+            Step(number, at, turn, *worths.get((number, at), ()))
+            for at, turn in enumerate(game.turns, 1)
+        ]
+        yield GameStory(game, steps, *standing)
 
 
 def _review(
     match: Match,
     seats: list[dict[str, Any]],
     sides: tuple[Dice, Dice],
-    weights: dict[int, list[float]],
+    games: list[GameStory],
+    story: Story | None,
     scale: Scale,
     checks: Mapping[str, Verification],
 ) -> MatchReview:
@@ -211,7 +202,10 @@ def _review(
         players=(first, second),
         net_luck=net_luck,
         chance=chance,
-        swings=list(_swings(match, weights)),
+        story=story,
+        turning_points=turning_points(match, games),
+        start_score=match.games[0].score,
+        swings=list(_swings(match, games)),
         cube_errors=list(_cube_errors(match)),
         runs=list(long_runs(match)),
         seed_check=checks.get(seats[0]["match_id"]),
@@ -219,15 +213,11 @@ def _review(
     )
 
 
-def _swings(match: Match, weights: dict[int, list[float]]) -> Iterator[Swing]:
+def _swings(match: Match, games: list[GameStory]) -> Iterator[Swing]:
     """The rolls that moved the chances most."""
-    rolls = [
-        (turn.luck * weights[game_number][number - 1], game_number, number, turn.luck, turn)
-        for game_number, game in enumerate(match.games, 1)
-        for number, turn in enumerate(game.turns, 1)
-        if turn.kind == "roll" and turn.luck
-    ]
-    for swing, game, number, luck, turn in sorted(rolls, key=lambda row: -abs(row[0]))[:_SWINGS]:
+    rolls = [step for game in games for step in game.steps if step.dice]
+    rolls.sort(key=lambda step: -abs(step.dice or 0))
+    for game, number, turn, swing, *_ in rolls[:_SWINGS]:
         position = known_position(match, game, number)
         yield Swing(
             game=game,
@@ -235,8 +225,8 @@ def _swings(match: Match, weights: dict[int, list[float]]) -> Iterator[Swing]:
             seat=turn.seat,
             position=gnubg_id(position) if position else None,
             roll=_roll(turn),
-            luck=luck,
-            luck_mwc=swing,
+            luck=turn.luck or 0,
+            luck_mwc=swing or 0,
         )
 
 

@@ -1,104 +1,162 @@
-"""Why a match went as it did: its course and its turning points."""
+"""Why a match went as it did: the parts of its result, its course and its turning points.
 
-from itertools import accumulate
+Every worth here is a fraction of the match, or points in money play. The formulas are those of the
+views `turn_worths`, `game_worths` and `match_stories`, which players' answers add up too.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
-from parsers.rules.met import MatchEquityTable
+from parsers.rules.cube import ACTIONS, Action
 from parsers.rules.model import Game, Match, Turn
-from parsers.rules.position import Position
-from pipeline.stats.answers.match import Reviewed, known_position
+from pipeline.result import Result
 
-_ROLLS = 3
+_ROLLS, _POINTS = 3, 5
 _LEAST_SWING = 0.01
+_LEAST_RESIGNATION = 0.03  # Less is the engine's doubt about a lost game.
+
+
+class Story(Result):
+    """For the seat that lost or is behind: start + dice - own + other + rest = result."""
+
+    seat: int
+    start: float
+    """At the score where the log begins."""
+    dice: float
+    own_checker: float
+    other_checker: float
+    own_cube: float
+    other_cube: float
+    own_resignations: float
+    other_resignations: float
+    result: float | None
+    """None, like `rest`, for an unfinished match."""
+    rest: float | None
+    has_gaps: bool
+    """Whether the log lacks something, or holds a change that no legal play made."""
+
+    @property
+    def errors(self) -> float:
+        return self.other_checker + self.other_cube - self.own_checker - self.own_cube
+
+    @property
+    def resignations(self) -> float:
+        return self.other_resignations - self.own_resignations
 
 
 class Step(NamedTuple):
-    """A turn, and what its roll, its play and its cube action were worth to its player.
-
-    Those are fractions of the match, or points in money play, and None without analysis.
-    """
+    """A turn, with what its roll gained and its play and cube action cost. None is not analysed."""
 
     game: int
     number: int
     turn: Turn
-    luck: float | None
-    move_error: float | None
-    cube_error: float | None
-
-    @property
-    def error(self) -> float:
-        return (self.move_error or 0) + (self.cube_error or 0)
+    dice: float | None = None
+    checker: float | None = None
+    cube: float | None = None
 
 
-class TurningPoint(NamedTuple):
-    kind: Literal["roll", "play"]
-    step: Step
-    position: Position
+class GameStory(NamedTuple):
+    """`before` and `after` are seat 0's standing. `resignation` is what the loser gave up."""
+
+    game: Game
+    steps: list[Step]
+    before: float
+    after: float | None
+    resignation: float
 
 
-class BetterPlay(NamedTuple):
-    notation: str
-    plies: int
+class TurningPoint(Result):
+    kind: Literal["roll", "play", "resignation"] | Action
+    game: int
+    turn: int | None
+    """None for a resignation."""
+    seat: int
+    worth: float
+    """To that seat."""
+    times: int = 1
+    """How many doubles the seat missed in the game. `worth` is their sum, and `turn` the worst."""
+    ends_match: bool = False
 
 
-def steps_by_game(reviewed: Reviewed) -> list[list[Step]]:
-    games = []
-    for game_number, game in enumerate(reviewed.match.games, 1):
-        steps, weights = [], reviewed.weights.get(game_number, [])
-        for number, (turn, weight) in enumerate(zip(game.turns, weights, strict=True), 1):
-            luck = None if turn.play == "unplayed" else turn.luck
-            values = (luck, turn.move_error, turn.cube_error)
-            weighed = (None if value is None else value * weight for value in values)
-            steps.append(Step(game_number, number, turn, *weighed))
-        games.append(steps)
-    return games
+def has_gaps(match: Match) -> bool:
+    for game, following in pairwise(match.games):
+        won = [game.points * (game.winner == seat) for seat in (0, 1)]
+        if following.score != (game.score[0] + won[0], game.score[1] + won[1]):
+            return True
+    return bool(match.gaps()) or any(
+        turn.setup or turn.play in ("illegal", "missing", "unchecked")
+        for game in match.games
+        for turn in game.turns
+    )
 
 
-def course(match: Match, games: list[list[Step]], met: MatchEquityTable) -> list[list[float]]:
-    """Seat 0's chance to win the match, or its lead in money play, through each game.
+def course(games: Sequence[GameStory], length: int) -> list[list[float]]:
+    """Seat 0's standing through each game: before it, after each turn, and at its end.
 
-    A game has a value before its first turn, one after each turn and, if it has a result, one after
-    that. The score fixes the ends, and luck and errors give the way between. Their sum misses the
-    end a little, as the engine is not quite consistent. Where the game was played out, that rest is
-    shared among the turns by their size; a resignation keeps it as a last step.
+    The score fixes the ends, and the turns' worths give the way between. They miss the end by the
+    game's share of the rest. So that the line joins up, that is shared among them by their size.
     """
-    length = match.header.length
     values = []
-    for game, steps in zip(match.games, games, strict=True):
-        start, end = _ends(game, length, met)
-        moves = [((step.luck or 0) - step.error) * (1 - 2 * step.turn.seat) for step in steps]
+    for game, steps, start, end, resignation in games:
+        moves = [
+            ((dice or 0) - (checker or 0) - (cube or 0)) * (1 - 2 * turn.seat)
+            for _, _, turn, dice, checker, cube in steps
+        ]
         size = sum(map(abs, moves))
-        if end is not None and size and game.ending in ("borne off", "passed"):
-            rest = end - start - sum(moves)
+        if end is not None and size and game.ending != "unknown":
+            rest = end + (resignation if game.winner else -resignation) - start - sum(moves)
             moves = [move + rest * abs(move) / size for move in moves]
-        way = [*accumulate(moves, initial=start), *([] if end is None else [end])]
+        way = list(accumulate(moves, initial=start))
+        way.append(way[-1] if end is None else end)
         values.append([min(max(value, 0), 1) for value in way] if length else way)
     return values
 
 
-def _ends(game: Game, length: int, met: MatchEquityTable) -> tuple[float, float | None]:
-    won = None if game.winner is None else game.points * (1 - 2 * game.winner)
-    if not length:
-        lead = game.score[0] - game.score[1]
-        return lead, None if won is None else lead + won
-    away = length - game.score[0], length - game.score[1]
-    start = met.mwc(*away, post_crawford=1 in away and not game.crawford)
-    return start, None if won is None else met.mwc_after(*away, won)
-
-
-def turning_points(match: Match, games: list[list[Step]]) -> list[TurningPoint]:
-    """The rolls that moved the chances most and each side's worst play, in the order of play."""
-    steps = [step for game in games for step in game if step.turn.board]
-    rolls = [step for step in steps if abs(step.luck or 0) >= _LEAST_SWING]
-    plays = [step for step in steps if (step.move_error or 0) >= _LEAST_SWING]
-    chosen: list[tuple[Literal["roll", "play"], Step]] = [
-        ("roll", step) for step in sorted(rolls, key=lambda step: -abs(step.luck or 0))[:_ROLLS]
-    ]
+def turning_points(match: Match, games: Sequence[GameStory]) -> list[TurningPoint]:
+    """The largest rolls, decisions and resignations, in the order of play."""
+    steps = [step for game in games for step in game.steps if step.turn.board]
+    rolls = sorted(steps, key=lambda step: -abs(step.dice or 0))[:_ROLLS]
+    found = [_point("roll", step, step.dice or 0) for step in rolls]
     for seat in (0, 1):
-        if own := [step for step in plays if step.turn.seat == seat]:
-            chosen.append(("play", max(own, key=lambda step: step.move_error or 0)))
-    return [
-        TurningPoint(kind, step, position)
-        for kind, step in sorted(chosen, key=lambda pair: pair[1][:2])
-        if (position := known_position(match, step.game, step.number))
-    ]
+        if own := [step for step in steps if step.turn.seat == seat]:
+            worst = max(own, key=lambda step: step.checker or 0)
+            found.append(_point("play", worst, -(worst.checker or 0)))
+            found += sorted(_cube_decisions(own), key=lambda point: point.worth)[:1]
+    found += _resignations(match, games)
+    found.sort(key=lambda point: -abs(point.worth))
+    chosen = [point for point in found[:_POINTS] if abs(point.worth) >= _LEAST_SWING]
+    return sorted(chosen, key=lambda point: (point.game, point.turn is None, point.turn))
+
+
+def _point(
+    kind: Literal["roll", "play"] | Action, step: Step, worth: float, times: int = 1
+) -> TurningPoint:
+    return TurningPoint(
+        kind=kind, game=step.game, turn=step.number, seat=step.turn.seat, worth=worth, times=times
+    )
+
+
+def _cube_decisions(own: Sequence[Step]) -> Iterator[TurningPoint]:
+    """One seat's. The doubles that it missed in a game are one decision."""
+    alike = defaultdict(list)
+    for step in own:
+        if step.turn.cube_error:
+            alike[step.game, ACTIONS[step.turn.kind]].append(step)
+    for (_, action), steps in alike.items():
+        worst = max(steps, key=lambda step: step.cube or 0)
+        yield _point(action, worst, -sum(step.cube or 0 for step in steps), len(steps))
+
+
+def _resignations(match: Match, games: Sequence[GameStory]) -> Iterator[TurningPoint]:
+    for number, (game, *_, resignation) in enumerate(games, 1):
+        if game.winner is not None and resignation >= _LEAST_RESIGNATION:
+            yield TurningPoint(
+                kind="resignation",
+                game=number,
+                turn=None,
+                seat=1 - game.winner,
+                worth=-resignation,
+                ends_match=match.ending == "finished" and number == len(games),
+            )

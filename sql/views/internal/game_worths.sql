@@ -14,7 +14,7 @@ with sums as (
     )
     group by match_key, game, seat
 )
-select match_key, game, seat, standing_before,
+select match_key, game, seat, standing_before, standing_after,
        coalesce(sums.dice, 0) as dice, coalesce(checker, 0) as checker, coalesce(cube, 0) as cube,
        if(seat <> winner and standing_resigned is not null,
           greatest((standing_resigned - standing_after) * (1 - 2 * seat)

@@ -2,19 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 
-from parsers.rules.model import Turn
+from parsers.rules.model import Game, Turn
 from parsers.rules.notation import format_steps
 from pipeline.answer import Answer, Sentence, Table, Weight
 from pipeline.formats import counted, number, one_in, signed
 from pipeline.notation import write_play
 from pipeline.stats.answers.match import CubeError, MatchReview, Swing, largest_errors
 from pipeline.stats.answers.match_runs import Run
-from pipeline.stats.answers.match_story import BetterPlay, TurningPoint
+from pipeline.stats.answers.match_story import GameStory, TurningPoint
 from pipeline.stats.answers.streaks import MatchShare
 
 _CUBE_ACTIONS = {"double": "doubles", "take": "takes", "drop": "passes"}
 _NO_PLAY = {"unplayed": "not played", "missing": "not in the log"}
-_BLUNDER = 0.08
+_DEEDS = {
+    "no double": ("does not double", "missed double"),
+    "double": ("doubles wrongly", "double"),
+    "take": ("takes, and should pass", "take"),
+    "pass": ("passes, and should take", "pass"),
+}
+"""By kind of turning point: what the player does, and its name."""
 _LISTED_ERRORS = 6
 
 
@@ -26,13 +32,10 @@ def amount(value: float, length: int) -> str:
 
 
 def chief_moments(review: MatchReview, names: Sequence[str]) -> Iterator[Sentence]:
-    """The longest runs, a blunder with the cube, and the largest swing."""
+    """The longest runs and the largest swing."""
     for kind in sorted({each.kind for each in review.runs}):
         longest = max((each for each in review.runs if each.kind == kind), key=lambda r: r.length)
         yield Sentence(f"A long run: {run(longest, names)}.", Weight.ESSENTIAL)
-    for error in largest_errors(review.cube_errors, 1):
-        if error.error >= _BLUNDER:
-            yield Sentence(f"The largest cube error: {cube_error(error, names)}.", Weight.EXTRA)
     for swing in review.swings[:1]:
         yield Sentence(
             f"The largest swing: {names[swing.seat]}'s {swing.roll} in game {swing.game}, turn "
@@ -79,24 +82,67 @@ def play_made(turn: Turn) -> str:
     return (format_steps(turn.steps) or "no move") + " (illegal)" * (turn.play == "illegal")
 
 
+def decision(point: TurningPoint, review: MatchReview, names: Sequence[str]) -> str:
+    """A cube decision or a resignation, as a clause that begins with the player."""
+    name, length = names[point.seat], review.match_length
+    cost = amount(point.worth, length) + " of the match" * bool(length)
+    if point.kind == "resignation":
+        has_rolls = any(side.dice[point.game - 1] for side in review.players)
+        when = f"game {point.game}" + ("" if has_rolls else " before any roll")
+        if point.ends_match:
+            chance = f"{-point.worth:.0%}"
+            return f"{name} resigned the match in {when}, with the chance to win it at about {chance}"
+        return f"{name} resigned {when}, giving up about {cost}"
+    if point.times > 1 and point.kind == "no double":
+        return f"{name} missed a double {point.times} times in game {point.game}, which cost {cost}"
+    deed = _DEEDS[point.kind][1]
+    return f"{name}’s {deed} in game {point.game}, turn {point.turn} cost {cost}"
+
+
 def turning_point(
-    point: TurningPoint, better: BetterPlay | None, names: Sequence[str], length: int
+    point: TurningPoint,
+    turn: Turn | None,
+    better: tuple[str, int] | None,
+    review: MatchReview,
+    names: Sequence[str],
 ) -> Answer:
-    step, turn = point.step, point.step.turn
-    of_what = " of the match" if length else ""
-    if point.kind == "play":
-        deed = "misplays"
-        text = f"Playing {play_made(turn)} cost {amount(step.move_error or 0, length)}{of_what}."
+    """`better` is the engine's play, with the depth that chose it."""
+    cost = amount(point.worth, review.match_length) + " of the match" * bool(review.match_length)
+    if turn is None:
+        deed = "resigns"
+        text = f"{decision(point, review, names)}. A timeout looks the same in a log."
+    elif point.kind == "play":
+        deed = f"misplays {turn.high}-{turn.low}"
+        text = f"Playing {play_made(turn)} cost {cost}."
         if better:
-            text += f" GNU Backgammon plays {better.notation} ({better.plies}-ply)."
-    else:
-        luck = step.luck or 0
-        deed = "rolls a lucky" if luck > 0 else "rolls an unlucky"
+            text += " GNU Backgammon plays {} ({}-ply).".format(*better)
+    elif point.kind == "roll":
+        deed = f"rolls {'a lucky' if point.worth > 0 else 'an unlucky'} {turn.high}-{turn.low}"
         text = (
-            f"Against an average roll it {'gained' if luck > 0 else 'cost'} "
-            f"{amount(luck, length)}{of_what}. The play: {play_made(turn)}."
+            f"Against an average roll it {'gained' if point.worth > 0 else 'cost'} {cost}. "
+            f"The play: {play_made(turn)}."
         )
-    return Answer(f"{names[turn.seat]} {deed} {turn.high}-{turn.low}", [Sentence(text)])
+    else:
+        deed, text = _DEEDS[point.kind][0], f"{decision(point, review, names)}."
+    return Answer(f"{names[point.seat]} {deed}", [Sentence(text)])
+
+
+def game_result(game: Game, names: Sequence[str]) -> str:
+    if game.winner is None:
+        return "no result"
+    how = {"passed": " by a pass", "resigned": " by resignation"}.get(game.ending, "")
+    return f"{names[game.winner]} won {counted(game.points, 'point')}{how}"
+
+
+def game_end(story: GameStory, names: Sequence[str], length: int) -> str:
+    game = story.game
+    if game.winner is None:
+        return "The log stops here, without a result."
+    text = f"{game_result(game, names)}{'' if game.turns else ', before any roll'}."
+    if story.resignation >= 0.005:
+        cost = amount(story.resignation, length) + " of the match" * bool(length)
+        text += f" Resigning gave up about {cost}."
+    return text
 
 
 def listings(review: MatchReview, names: Sequence[str]) -> Iterator[Answer]:
