@@ -8,7 +8,7 @@ from parsers.rules.board import Board, flip
 from parsers.rules.met import MatchEquityTable
 
 if TYPE_CHECKING:  # Building the pydantic models would slow the start of `settle`.
-    from parsers.rules.model import Match
+    from parsers.rules.model import Game, Match, Turn
 
 Owner = Literal["centre", "roller", "opponent"]
 
@@ -56,12 +56,19 @@ def turn_position(match: "Match", game_number: int, turn_number: int) -> Positio
     if game.turns[index].kind != "roll":
         while index and game.turns[index - 1].kind == "double":
             index -= 1
-    turn = game.turns[index]
-    if turn.board is None:
+    position = position_before(match, game, game.turns[index])
+    if position is None:
         raise PositionError(
             f"the position at game {game_number}, turn {turn_number} is unknown: "
             "an earlier play is missing or illegal"
         )
+    return position
+
+
+def position_before(match: "Match", game: "Game", turn: "Turn") -> Position | None:
+    """With the turn's player on roll. None where the board is lost."""
+    if turn.board is None:
+        return None
     seat, length = turn.seat, match.header.length
     return Position(
         turn.board,
@@ -71,7 +78,7 @@ def turn_position(match: "Match", game_number: int, turn_number: int) -> Positio
         owner_side(turn.owner, seat, centred=-1),
         crawford=bool(game.crawford),
         jacoby=match.header.jacoby and not length,
-        dice=(turn.high, turn.low) if turn.kind == "roll" else None,
+        dice=(turn.high, turn.low) if turn.high else None,
         seat=seat,
     )
 

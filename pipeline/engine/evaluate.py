@@ -55,13 +55,14 @@ def evaluate(
 
 
 def first_choices(
-    engine: Engine, rules: Header, turns: Sequence[tuple[Game, Turn]], plies: int, timeout: float
+    engine: Engine, rules: Header, turns: Sequence[tuple[Game, Turn]], plies: int
 ) -> list[Steps]:
     """The engine's play at each turn, where a legal one was made. Raises EngineError.
 
     They go in as one analysis, since the engine idles for 10 ms over each `hint`.
     """
     trees = [_tree(game, [turn]) for game, turn in turns]
+    timeout = 30 + len(turns) * (plies + 0.1)
     found = _FIRST_CHOICE.findall(_analyse(engine, rules, trees, plies, False, timeout))
     if len(found) != len(turns):
         raise EngineError("the engine's answer lacks the analysis of some plays")

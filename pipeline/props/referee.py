@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Self
 
-from parsers.rules.board import SIDE, Board
+from parsers.rules.board import SIDE, Board, Steps
 from parsers.rules.met import MatchEquityTable
+from parsers.rules.model import Game, Header, Turn
 from parsers.rules.position import Position
 from pipeline.engine import rollouts
 from pipeline.engine.equities import BestPlay, best_plays, cube_equities, play_equity
+from pipeline.engine.evaluate import first_choices
 from pipeline.engine.process import NOT_FOUND, Engine, find_engine, start_engine
 from pipeline.engine.rollouts import RolledEquity, Trials
 from pipeline.errors import EngineError
@@ -94,6 +96,15 @@ class Referee:
         if not self.problem:
             with self._giving_up():
                 return best_plays(self.engine(met), position, plies, count)
+        return []
+
+    def first_choices(
+        self, rules: Header, turns: Sequence[tuple[Game, Turn]], met: MatchEquityTable, plies: int
+    ) -> list[Steps]:
+        """The engine's play at each of many turns. None if there is a problem."""
+        if not self.problem:
+            with self._giving_up():
+                return first_choices(self.engine(met), rules, turns, plies)
         return []
 
     def engine(self, met: MatchEquityTable) -> Engine:

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from parsers.rules.board import find_play
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Header, Match, Turn
-from parsers.rules.position import Position, PositionError, position_before
+from parsers.rules.position import Position, position_before
 from pipeline.notation import write_play
 from pipeline.props.disputes import make_dispute
 from pipeline.props.opinion import TOO_CLOSE, judge_cube
@@ -67,7 +67,9 @@ def match_pages(
     matches: Sequence[Reviewed], met: MatchEquityTable, runs: RunsByMatch, referee: Referee
 ) -> Iterator[MatchPage]:
     """The engine is asked about all of them at once."""
-    points = [[_shown(match, point) for point in review.turning_points] for review, match, _ in matches]
+    points = [
+        [_shown(match, point) for point in review.turning_points] for review, match, _ in matches
+    ]
     misplays = [
         (reviewed.match, shown)
         for reviewed, own in zip(matches, points, strict=True)

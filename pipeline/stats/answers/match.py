@@ -21,7 +21,14 @@ from pipeline.stats.answers.chosen import choose
 from pipeline.stats.answers.figure import Figure, tail_chance
 from pipeline.stats.answers.ledger import BOTS_SCALE, Scale, luck_scale
 from pipeline.stats.answers.match_runs import Run, long_runs
-from pipeline.stats.answers.match_story import GameStory, Step, Story, TurningPoint, has_gaps, turning_points
+from pipeline.stats.answers.match_story import (
+    GameStory,
+    Step,
+    Story,
+    TurningPoint,
+    has_gaps,
+    turning_points,
+)
 from pipeline.stats.answers.sides import Dice, matches_dice
 from pipeline.store import queries
 from pipeline.store.matches import load_matches, match_key
@@ -143,7 +150,9 @@ def review_matches(
     standings = defaultdict(list)
     for row in queries.rows(connection, "matches/game_worths", **span):
         standings[row[0]].append(row[1:])
-    stories = {row.pop("match_key"): row for row in queries.records(connection, "matches/stories", **span)}
+    stories = {
+        row.pop("match_key"): row for row in queries.records(connection, "matches/stories", **span)
+    }
     dice = matches_dice(connection)
     for key, match in load_matches(connection, keys).items():
         games = list(_game_stories(match, standings[key], worths.pop(key, {})))

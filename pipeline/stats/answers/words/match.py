@@ -52,7 +52,9 @@ def match_answer(review: MatchReview, names: tuple[str, str], notice: str | None
     first, second = map(sides.lines, review.players)
     both = Comparison(names, (first, second))
     seeded = [seed_answer(review.seed_check)] if review.seed_check else []
-    sentences = [Sentence(_result(review, names) + _late_start(review), Weight.DETAIL, key="result")]
+    sentences = [
+        Sentence(_result(review, names) + _late_start(review), Weight.DETAIL, key="result")
+    ]
     sentences += story.sentences(review, names)
     if review.chance is not None:
         text = f"As for the dice, {_rarity(review.chance, length)}."

@@ -129,7 +129,9 @@ def _figures(story: Story, own: str, length: int) -> str:
     what = f"For {own}, the {'chance to win' if length else 'lead in points'}"
     if total.end is None:
         return f"{what} began at {total.standing(total.start)}. Since then: {listed}."
-    return f"{what} went from {total.standing(total.start)} to {total.standing(total.end)}: {listed}."
+    return (
+        f"{what} went from {total.standing(total.start)} to {total.standing(total.end)}: {listed}."
+    )
 
 
 def sum_part(review: MatchReview, names: Sequence[str]) -> Iterator[Answer]:

@@ -12,6 +12,8 @@ from pipeline.stats.answers.match_runs import Run
 from pipeline.stats.answers.match_story import GameStory, TurningPoint
 from pipeline.stats.answers.streaks import MatchShare
 
+GAP = "Here the log lacks a roll, or has one that cannot be read."
+
 _CUBE_ACTIONS = {"double": "doubles", "take": "takes", "drop": "passes"}
 _NO_PLAY = {"unplayed": "not played", "missing": "not in the log"}
 _DEEDS = {
@@ -91,7 +93,9 @@ def decision(point: TurningPoint, review: MatchReview, names: Sequence[str]) -> 
         when = f"game {point.game}" + ("" if has_rolls else " before any roll")
         if point.ends_match:
             chance = f"{-point.worth:.0%}"
-            return f"{name} resigned the match in {when}, with the chance to win it at about {chance}"
+            return (
+                f"{name} resigned the match in {when}, with the chance to win it at about {chance}"
+            )
         return f"{name} resigned {when}, giving up about {cost}"
     if point.times > 1 and point.kind == "no double":
         return f"{name} missed a double {point.times} times in game {point.game}, which cost {cost}"
