@@ -11,6 +11,8 @@ from pipeline.privacy import private_players, writes_pages
 from pipeline.settings import Settings
 
 PLAYERS, MATCHES = "players", "matches"
+MATCH_STYLE, MATCH_SCRIPT = "match.css", "match.js"
+"""All matches' pages share them."""
 ADDRESS = re.compile(rf"(?:{PLAYERS}|{MATCHES})/[0-9a-f]+(?:-\d+)?\.html")
 
 

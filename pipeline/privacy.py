@@ -20,6 +20,8 @@ PUBLIC_FILES = (
     "study.csv",
     "players/*.html",
     "matches/*.html",
+    "match.css",  # These two are the same for every archive.
+    "match.js",
     "check.html",
     "log/*.txt",  # No clean-up touches the dice log, which holds no name, id or seed.
     "verdict.png",

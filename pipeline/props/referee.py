@@ -88,14 +88,11 @@ class Referee:
                 return self._equities(position, met, plays)
         return None
 
-    def best_plays(
-        self, position: Position, met: MatchEquityTable, count: int, plies: int | None = None
-    ) -> list[BestPlay]:
-        """The engine's first choices, by default at its usual depth. None if there is a problem."""
-        plies = self.plies if plies is None else plies
+    def best_plays(self, position: Position, met: MatchEquityTable, count: int) -> list[BestPlay]:
+        """The engine's first choices. None if there is a problem."""
         if not self.problem:
             with self._giving_up():
-                return best_plays(self.engine(met), position, plies, count)
+                return best_plays(self.engine(met), position, self.plies, count)
         return []
 
     def first_choices(

@@ -16,6 +16,7 @@ from pipeline.stats.answers.words import turns
 from pipeline.stats.answers.words.match import kind
 from pipeline.stats.answers.words.viewer import VIEWER_WORDS
 
+_COLOUR = re.compile("<svg.*?</svg>|Blue|White")  # Its board is right as it is.
 _OTHER_COLOUR = {"Blue": "White", "White": "Blue"}
 
 
@@ -28,7 +29,7 @@ def _in_own_colours(prop: Markup, seat: int) -> Markup:
     """A prop's words call the player on roll Blue, and a match's page calls seat 0 that."""
     if not seat:
         return prop
-    return Markup(re.sub("Blue|White", lambda found: _OTHER_COLOUR[found[0]], prop))
+    return Markup(_COLOUR.sub(lambda found: _OTHER_COLOUR.get(found[0], found[0]), prop))
 
 
 MATCH_PARTS = {

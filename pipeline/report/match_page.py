@@ -101,7 +101,7 @@ def _shown(match: Match, point: TurningPoint) -> ShownPoint:
         position = known_position(match, point.game, point.turn)
         return ShownPoint(point, game.turns[point.turn - 1], position)
     end = game.next_turn if game.turns else None
-    return ShownPoint(point, None, end and position_before(match, game, end))
+    return ShownPoint(point, None, position_before(match, game, end) if end else None)
 
 
 def _add_better_plays(

@@ -3,11 +3,11 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from pipeline.addresses import ADDRESS, MATCHES, PLAYERS
+from pipeline.addresses import ADDRESS, MATCH_SCRIPT, MATCH_STYLE, MATCHES, PLAYERS
 from pipeline.files import give_to_owner_of, write_whole
 from pipeline.report.folder import encoded, tail
 
@@ -55,6 +55,17 @@ class PageFiles:
             path.parent.mkdir()
             give_to_owner_of(self._folder, path.parent)
         self._replace(path, f"{page}\n<!-- pipeline page {digest} -->\n")
+
+    def write_shared(self, files: Mapping[str, str]) -> None:
+        """Those that differ from what is there. Call it before a match's page is written."""
+        for address, text in files.items():
+            path = self._folder / address
+            if not path.is_file() or path.read_bytes() != encoded(address, text):
+                self._replace(path, text)
+
+    def remove_shared(self) -> None:
+        for address in (MATCH_STYLE, MATCH_SCRIPT):
+            (self._folder / address).unlink(missing_ok=True)
 
     def _replace(self, path: Path, text: str) -> None:
         write_whole({path: encoded(path.name, text)}, self._folder)

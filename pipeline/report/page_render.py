@@ -7,13 +7,14 @@ from pipeline.addresses import match_address, player_address
 from pipeline.code_digest import code_digest
 from pipeline.privacy import private_players
 from pipeline.render.charts import over_time
+from pipeline.render.match_parts import MATCH_PARTS, shared_files
 from pipeline.render.templates import blaming, page_environment, replaced
 from pipeline.report.match_page import MatchPage
 from pipeline.report.site_figures import SiteFigures
 from pipeline.settings import Settings
 from pipeline.stats.answers.player import PlayerReview
-from pipeline.stats.answers.words import history, turns
-from pipeline.stats.answers.words.match import kind, match_answer, player_names
+from pipeline.stats.answers.words import history
+from pipeline.stats.answers.words.match import match_answer, player_names
 from pipeline.stats.answers.words.player import player_answer
 
 
@@ -68,10 +69,14 @@ class PageRenderer:
     def match(self, page: MatchPage, linked: Container[str]) -> str:
         review, names = page.review, player_names(page.review)
         answer = match_answer(review, names)
-        given = {"page": page, "review": review, "names": names, "kind": kind, "turns": turns}
-        return self._render("match", linked, answer=answer, **given) + self._figures.match_note(
-            page
-        )
+        given = {"page": page, "review": review, "names": names, "version": self.digest()[:8]}
+        text = self._render("match", linked, answer=answer, **given, **MATCH_PARTS)
+        return text + self._figures.match_note(page)
+
+    def shared_files(self) -> dict[str, str]:
+        """What matches' pages load, by address."""
+        with blaming(self._overrides):
+            return shared_files(self._templates)
 
     def moved(self, address: str | None) -> str:
         """What stands at an address that was given out, once its subject has another or none."""

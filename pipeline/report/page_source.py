@@ -19,7 +19,7 @@ from parsers.rules.met import MatchEquityTable, load_met
 from pipeline.addresses import match_address, player_page
 from pipeline.privacy import private_players, writes_pages
 from pipeline.props.referee import Referee
-from pipeline.report.match_page import MatchPage, match_page
+from pipeline.report.match_page import MatchPage, match_pages
 from pipeline.report.site_figures import SiteFigures
 from pipeline.seeds.stored import seed_checks
 from pipeline.seeds.verification import Verification
@@ -128,8 +128,8 @@ class PageSource:
             return
         scale, runs = self.figures.site.scale, self.figures.runs
         for part in chunked(sorted(keys), _AT_ONCE):
-            for found in review_matches(self._connection, part, scale, self._seed_checks):
-                yield match_page(found, self._met, runs, self.referee)
+            found = list(review_matches(self._connection, part, scale, self._seed_checks))
+            yield from match_pages(found, self._met, runs, self.referee)
 
     def player_pages(
         self, names: Collection[str], audit: Audit, paged: Collection[int]

@@ -87,6 +87,8 @@ class PageUpdate:
         new = [name for name in names if player_address(name) not in self._existing]
         for player in source.player_pages(new, self._audit, paged):
             files.write(player_address(player.name), renderer.player(player, ()), NO_DIGEST)
+        if self._matches:
+            files.write_shared(renderer.shared_files())
         for match in source.match_pages(keys):
             address = match_address(match.review.match_id)
             digest = NO_DIGEST if source.engine_failure else wanted[address]
@@ -117,6 +119,8 @@ class PageUpdate:
         if has_new_erasure or gone & on_front or any(MATCHES not in each for each in gone):
             mend_front_pages(self._folder, gone, erase if has_new_erasure else None)
         self._files.remove(gone)
+        if gone and not any(each.startswith(MATCHES) for each in self._wanted):
+            self._files.remove_shared()
         self._files.remember("front", on_front - gone)
         self._files.remember("erased", done)
 

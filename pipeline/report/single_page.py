@@ -20,6 +20,7 @@ def keep_match_page(settings: Settings, review: MatchReview) -> str:
         files = PageFiles(folder.path)
         files.remember("reply", files.recall("reply") | {review.match_id})
         renderer = PageRenderer(settings, source.figures, has_front=(folder.path / INDEX).is_file())
+        files.write_shared(renderer.shared_files())
         for state in source.match_states(source.match_keys(0, [review.match_id])).values():
             linked = list(filter(files.digest, map(player_address, state.players)))
             digest = match_digest(renderer, state, linked)

@@ -1,5 +1,6 @@
 """The drawn board."""
 
+import re
 from collections import Counter
 from xml.etree import ElementTree
 
@@ -11,20 +12,31 @@ from tests.support.positions import random_positions
 SVG = "{http://www.w3.org/2000/svg}"
 
 
+def dots(path):
+    """Where each stroke of a path begins."""
+    x = y = 0
+    for command, across, down, width in re.findall(r"([Mm])(-?\d+) ?(-?\d+)h(\d+)", path.get("d")):
+        x, y = (0, 0) if command == "M" else (x, y)
+        x, y = x + int(across), y + int(down)
+        yield x, y, int(width)
+        x += int(width)
+
+
 def drawn_checkers(svg, colour):
     """Count a side's checkers by the point number printed above or below each stack."""
     numbers = {
-        (text.get("x"), float(text.get("y")) < 170): int(text.text)
-        for text in svg.findall(f"{SVG}text")
-        if text.text.isdigit()
+        (int(text.get("x")), row.get("transform") == "translate(0 31)"): int(text.text)
+        for row in svg.findall(f"{SVG}g[@transform]")
+        for text in row
     }
     group = svg.find(f"{SVG}g[@class='{colour}']")
-    counts = Counter((c.get("cx"), float(c.get("cy")) < 166) for c in group.iter(f"{SVG}circle"))
+    drawn = {dot for path in group.iter(f"{SVG}path") for dot in dots(path)}
+    counts = Counter((x, y < 166) for x, y, width in drawn if not width)
     for label in group.iter(f"{SVG}text"):
-        if (place := (label.get("x"), float(label.get("y")) < 170)) in counts:
+        if (place := (int(label.get("x")), int(label.get("y")) < 170)) in counts:
             counts[place] = int(label.text)
     points = {numbers.get(place, "bar"): count for place, count in counts.items()}
-    return points | {"off": len(group.findall(f"{SVG}rect"))}
+    return points | {"off": sum(width > 0 for *_, width in drawn)}
 
 
 def test_the_board_shows_the_position():
@@ -39,8 +51,8 @@ def test_the_board_shows_the_position():
                 if point and count
             }
             assert drawn_checkers(svg, colour) == expected | {"off": counts[0]}
-        dice = [len(die.findall(f"{SVG}circle")) for die in svg.findall(f"{SVG}g[@class='die']")]
-        assert tuple(dice) == (position.dice or ())
+        spots = [dot for path in svg.findall(f"{SVG}g[@class='dice']/*")[1:] for dot in dots(path)]
+        assert tuple(Counter(x > 278 for x, *_ in spots).values()) == (position.dice or ())
         words = " ".join(svg.itertext())
         assert "Blue, on roll: {} pips".format(*pips(position.board)) in words
         if position.length:

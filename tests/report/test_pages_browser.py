@@ -13,7 +13,7 @@ UNFOLD = "document.querySelectorAll('details').forEach((details) => { details.op
 
 @pytest.fixture
 def visit(browser):  # noqa: F811
-    """Open a file or an address in a browser of its own. It may request nothing but pages."""
+    """Open a file or an address in a browser of its own. It may request only our own files."""
     requests, contexts = [], []
 
     def open_page(place, **options):
@@ -24,7 +24,8 @@ def visit(browser):  # noqa: F811
         return page
 
     yield open_page
-    assert {request.resource_type for request in requests} == {"document"}
+    loaded = {each.url.partition("?")[0] for each in requests if each.resource_type != "document"}
+    assert {address.rpartition("/reports/")[2] for address in loaded} <= {"match.css", "match.js"}
     for context in contexts:
         context.close()
 
@@ -43,14 +44,15 @@ def follow(page, address):
 def test_a_player_reaches_their_last_match_and_shares_a_turn_of_it(out, visit):
     page = visit(out / "index.html")
     follow(page, player_address("Ann"))
-    assert page.locator("#answer").inner_text().startswith("Your dice have been normal, as far as")
+    assert page.locator("#answer").inner_text().startswith("You won 1 of 2 matches.")
     assert page.locator("#matches tbody th").all_inner_texts() == ["3 Mar 2026", "2 Mar 2026"]
     page.get_by_text("See your latest match").click()
     assert sorted(page.locator("h1 a").all_inner_texts()) == ["Ann", "ann"]
-    page.locator("#turning-points .note a").last.click()
+    page.locator("#turning-points p a").last.click()
     friend = visit(page.url, java_script_enabled=False)
-    assert friend.locator("tr:target").is_visible()
-    assert friend.locator("tr:target").inner_text() == page.locator("tr:target").inner_text()
+    marked = page.locator("td[aria-current]").text_content()
+    assert friend.locator("td:target").is_visible()
+    assert friend.locator("td:target").text_content() == marked
 
 
 def test_nothing_scrolls_sideways_at_twice_the_text_size(out, visit):

@@ -7,13 +7,12 @@ from pathlib import Path
 import pytest
 
 from parsers.rules.ids import turn_ids
-from parsers.rules.met import load_met
 from parsers.sgf.writer import write_sgf
 from pipeline.engine.analysis import analyse
 from pipeline.settings import Settings
 from pipeline.stats.answers.ledger import BOTS_SCALE
 from pipeline.stats.answers.match import review_matches
-from pipeline.stats.answers.match_story import course, steps_by_game
+from pipeline.stats.answers.match_story import course
 from pipeline.stats.answers.streaks import RunsByMatch
 from pipeline.store.connection import reading
 from tests.support import generator as g
@@ -117,17 +116,14 @@ def test_the_page_tells_the_match_as_the_engine_does(cli, analysed):
     review = cli("match", match_id, "--db", db, "--page", "--json").json
     page = Path("reports", review["page"]).read_text()
     rolls = sql(db, "select high_die || '-' || low_die from rolls order by game, turn")
-    assert re.findall(r"<td><b>(\d-\d)</b>", page) == [roll for (roll,) in rolls]
+    assert re.findall(r"-turn-[^>]*>(\d-\d):", page) == [roll for (roll,) in rolls]
     ((luck,),) = sql(db, "select sum(if(won, -luck_mwc, luck_mwc)) from match_players")
     assert f"both players’</th><td>{100 * luck:+.0f}%".replace("-", "−") in page
-    # The generator plays badly, so each side has a play to set against the engine's.
-    plays = re.findall(r"Playing (.*?) cost .*?Backgammon plays (.*?) \(\d-ply", page)
-    assert [made != best for made, best in plays] == [True, True]
     assert 'id="cube-error-1"' in page
 
     with reading(Settings(db=db)) as connection:
         (found,) = review_matches(connection, [0], BOTS_SCALE, {})
-    games = course(found.match, steps_by_game(found), load_met())
+    games = course(found.games, 5)
     assert (games[0][0], games[-1][-1]) == (0.5, review["players"][0]["won"])
     assert [game[0] for game in games[1:]] == [game[-1] for game in games[:-1]]
 
@@ -168,4 +164,4 @@ def test_the_page_shows_where_a_roll_is_unknown(cli, file):
     file.write_text(file.read_text().replace(";B[55", ";B[75", 1))
     cli("ingest", file)
     page = Path("reports", cli("match", file, "--page", "--json").json["page"]).read_text()
-    assert 'cannot be read.\n<tr id="game-1-turn-6">' in page
+    assert re.search(r"cannot be read.\n<tr><th>6\b", page)

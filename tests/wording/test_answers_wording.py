@@ -26,7 +26,7 @@ def test_a_match(story, query, said, golden, archive):
     texts = said(f"match {match_id} --page", f"match {match_id} --reply")
     page = page_text(Path("reports", match_address(match_id)))
     before, rolls, after = page.partition("Every roll\nThis")
-    golden(f"match/{archive}", texts | {"page": before + rolls + after.partition("\n| 3 |")[0]})
+    golden(f"match/{archive}", texts | {"page": before + rolls + "\n".join(after.split("\n")[:5])})
 
 
 def test_no_layout_says_what_the_answer_does_not(story, cli):

@@ -127,11 +127,10 @@ def _figures(story: Story, own: str, length: int) -> str:
         parts["unexplained"] = total.rest
     listed = ", ".join(f"{name} {total.change(value)}" for name, value in parts.items())
     what = f"For {own}, the {'chance to win' if length else 'lead in points'}"
+    start = total.standing(total.start)
     if total.end is None:
-        return f"{what} began at {total.standing(total.start)}. Since then: {listed}."
-    return (
-        f"{what} went from {total.standing(total.start)} to {total.standing(total.end)}: {listed}."
-    )
+        return f"{what} began at {start}. Since then: {listed}."
+    return f"{what} went from {start} to {total.standing(total.end)}: {listed}."
 
 
 def sum_part(review: MatchReview, names: Sequence[str]) -> Iterator[Answer]:

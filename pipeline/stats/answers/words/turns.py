@@ -92,10 +92,8 @@ def decision(point: TurningPoint, review: MatchReview, names: Sequence[str]) -> 
         has_rolls = any(side.dice[point.game - 1] for side in review.players)
         when = f"game {point.game}" + ("" if has_rolls else " before any roll")
         if point.ends_match:
-            chance = f"{-point.worth:.0%}"
-            return (
-                f"{name} resigned the match in {when}, with the chance to win it at about {chance}"
-            )
+            chance = f"about {-point.worth:.0%}"
+            return f"{name} resigned the match in {when}, when the chance to win it was {chance}"
         return f"{name} resigned {when}, giving up about {cost}"
     if point.times > 1 and point.kind == "no double":
         return f"{name} missed a double {point.times} times in game {point.game}, which cost {cost}"
