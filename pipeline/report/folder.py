@@ -31,6 +31,7 @@ class Stamp(BaseModel):
     period: str
     label: str
     verdict: Verdict
+    headline: str = ""
     rolls: int
     matches: int
     anonymised: bool

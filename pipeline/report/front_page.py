@@ -15,13 +15,13 @@ from pipeline.render.charts.gauge import gauge
 from pipeline.render.charts.incidents import incident_charts
 from pipeline.render.charts.plot import Chart, Plot
 from pipeline.render.study_figures.figures import study_figures
+from pipeline.report import front_notes
 from pipeline.report.folder import Earlier, Stamp
 from pipeline.report.gather import Content
 from pipeline.report.page_render import Links
 from pipeline.stats.answers.players import PlayerRow
 from pipeline.stats.audit.words.evidence_table import LABELS
 from pipeline.stats.audit.words.figures import title
-from pipeline.stats.audit.words.opening import HEADLINES
 from pipeline.stats.audit.words.verdict import audit_answer
 from pipeline.stats.study.analysis import study_table
 from pipeline.stats.study.results import main_study
@@ -55,8 +55,8 @@ def draw_charts(content: Content, candidates: pd.DataFrame) -> Charts:
             if (plot := gauge(each.figure))
         },
         funnels={
-            question: funnel([getattr(row, figure) for row in content.players], heading, axis)
-            for question, (figure, heading, axis) in FUNNELS.items()
+            question: funnel(content.funnels.by_question[question], heading, axis)
+            for question, (_, heading, axis) in FUNNELS.items()
         },
         incidents=incident_charts(audit),
         dice=rolls.dice_charts(audit),
@@ -94,7 +94,10 @@ def render_page(
         answer=audit_answer(content.audit),
         studies=[(study, study_answer(study, content.period)) for study in studies],
         depth_note=depth_note,
-        headlines=HEADLINES,
+        scope=list(front_notes.scope(content)),
+        changes=front_notes.changes(content, next(stamps, None)),
+        choices=front_notes.choices(content),
+        headline_of=front_notes.headline_of,
         labels=LABELS,
         charts=charts,
         listed_players=listed,
@@ -105,7 +108,6 @@ def render_page(
         made_at=stamp.made_at,
         stem=stem,
         earlier=earlier,
-        last_report=next(stamps, None),
     )
     return page + stamp.comment()
 

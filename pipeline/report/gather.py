@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from pipeline.period import Period, before
 from pipeline.privacy import public_name
 from pipeline.report.anonymise import Anonymiser
+from pipeline.report.funnel_figures import FunnelFigures, read_funnel_figures
 from pipeline.report.listed_disputes import read_listed
 from pipeline.report.props_section import PropsSection, build_props
 from pipeline.report.provenance import Provenance, read_provenance
@@ -42,6 +43,7 @@ class Content(BaseModel):
     players: list[WordedPlayerRow]
     aliases: dict[str, list[str]]
     """The players' other spellings, for the search."""
+    funnels: FunnelFigures
     ledger: WordedLedger
     studies: list[WordedStudy]
     props: PropsSection
@@ -74,6 +76,7 @@ def read_content(
         audit = audit_up_to(connection, settings, period, before(split) if split else None)
         ledger = build_ledger(connection, period)
         players = read_players(connection, period, audit, ledger)
+        funnels = read_funnel_figures(connection, period, settings.audit.start, players)
         if settings.report.anonymise:
             anonymiser = Anonymiser(connection, settings, audit, players)
             audit, ledger = anonymiser.audit(audit), anonymiser.ledger(ledger)
@@ -91,6 +94,7 @@ def read_content(
             long_runs=count_long_runs(connection, period),
             players=list(map(WordedPlayerRow.of, players)),
             aliases=_aliases(settings, erased),
+            funnels=funnels,
             ledger=WordedLedger.of(ledger),
             studies=list(map(worded_study, found.studies)),
             props=build_props(connection, settings, period, listed),

@@ -35,14 +35,14 @@ def loaded(tmp_path_factory):
 def assert_reads_well(report, headline):
     assert re.findall(r'<section id="(\w+)"', report.page) == SECTIONS
     assert headline in report.text[:200]
-    assert not re.findall(r"\b(?:nan|NaN|inf|None)\b|proved fair|\{[{%]", report.text)
+    assert not re.findall(r"\b(?:nan|NaN|inf|None(?! of))\b|proved fair|\{[{%]", report.text)
     assert not re.findall(r"[a-z]{2}\.[A-Z][a-z]+ ", report.text), "a sentence runs into the next"
 
 
 def test_a_problem_leads_with_the_favoured_player(loaded):
     assert_reads_well(loaded, "Dice problem found")
     verdict = loaded.text.partition("Find your name")[0]
-    assert re.search(rf"{re.escape(FAVOURED)}'s doubles: too often [^.]*March 2025", verdict)
+    assert re.search(rf"{re.escape(FAVOURED)}'s doubles came too often [^.]*March 2025", verdict)
 
 
 def test_names_stay_text(loaded):
@@ -116,7 +116,7 @@ def test_a_period_narrows_the_description_but_not_the_verdict(tmp_path):
     report = written(archive(tmp_path, matches).override("report", period="2025-02"))
     assert report.results["rolls"] == len(rolls(by_month[1] + by_month[2]))
     assert f"In February 2025, {len(rolls(by_month[2]))} rolls were added" in report.text
-    assert "cover the whole archive up to 28 February 2025" in report.text
+    assert "cover all matches up to 28 February 2025" in report.text
     seated = Counter(name for match in by_month[2] for name in match.header.players)
     assert {row["name"]: row["matches"] for row in report.results["players"]} == seated
     lost = [t for t, game in rolls(by_month[2]) if t.seat != game.winner and not t.is_opening]

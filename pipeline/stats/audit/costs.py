@@ -59,7 +59,8 @@ class Incidents(Result):
     incidents: Sequence[CostedIncident]
     others: list[Finding] = Field(exclude=True)
     """What needs review and is no test's alarm, such as repeated dice."""
-    one_players_share: float | None = Field(default=None, exclude=True)
+    lead: Finding | None = Field(exclude=True)
+    """That of the first incident, unless it is acknowledged."""
 
 
 def review_incidents(connection: DuckDBPyConnection, settings: Settings) -> Incidents:
@@ -67,12 +68,13 @@ def review_incidents(connection: DuckDBPyConnection, settings: Settings) -> Inci
     audit = audit_up_to(connection, settings)
     alarms = {name for each in audit.incidents for name in (each.test, *each.also)}
     others = (f for f in audit.findings if f.name not in alarms and f.status != "acknowledged")
+    first = [each.test for each in audit.incidents[:1] if each.status != "acknowledged"]
     return Incidents(
         verdict=audit.verdict,
         notice=audit.notice,
         incidents=[_with_costs(connection, incident) for incident in audit.incidents],
         others=list(others),
-        one_players_share=max((f.one_players_share or 0 for f in audit.findings), default=None),
+        lead=next((f for f in audit.findings if f.name in first), None),
     )
 
 

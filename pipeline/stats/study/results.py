@@ -6,7 +6,8 @@ from typing import Literal, TypeVar
 from pydantic import Field
 
 from pipeline.result import Result
-from pipeline.stats.audit.evidence import Status
+from pipeline.stats.audit.evidence import Status, Unit
+from pipeline.stats.audit.outcomes import Outcome
 from pipeline.stats.audit.results import Verdict
 from pipeline.stats.study.limits import LEVEL, PUBLISHED_LUCK
 from pipeline.stats.study.quantities import Quantities
@@ -90,6 +91,11 @@ class DiceTest(Result):
     status: Status
     e_value: float
     verdict: Verdict
+    outcome: Outcome
+    could_hide: float | None = None
+    """The largest bias that its range allows, in its `unit`."""
+    unit: Unit = "luck"
+    rolls: int = 0
     has_luck: bool = True
     """False while only the pips can convict."""
     is_unusual: bool = False

@@ -14,6 +14,7 @@ from pipeline.period import Period
 from pipeline.privacy import public_name
 from pipeline.settings import Settings
 from pipeline.stats.answers.player import resolve_player
+from pipeline.stats.audit import outcomes
 from pipeline.stats.audit.results import Audit
 from pipeline.stats.audit.run import audit_up_to
 from pipeline.stats.study.analysis import run_studies
@@ -75,23 +76,32 @@ def narrowed_studies(
 def _studies(
     candidates: pd.DataFrame, settings: Settings, audit: Audit, control: _Control
 ) -> Studies:
-    test = audit.test("worse-so-far")
-    quoted = DiceTest(
-        status=test.status,
-        e_value=test.e_value,
-        verdict=audit.verdict,
-        has_luck=not test.is_weak,
-        is_unusual=test.misses_fair_rate,
-        explained_by=next(
-            (each.explained_by for each in audit.findings if each.name == test.name), None
-        ),
-    )
-    added = {"dice_test": quoted, "control": control.study, "control_flaw": control.flaw}
+    added = {"dice_test": _dice_test(audit), "control": control.study, "control_flaw": control.flaw}
     studies = [
         _renamed(study, lambda name: public_name(settings, name)).model_copy(update=added)
         for study in run_studies(candidates)
     ]
     return Studies(studies, candidates, [control.warning] if control.warning else [])
+
+
+def _dice_test(audit: Audit) -> DiceTest:
+    test = audit.test("worse-so-far")
+    cause = next((each.explained_by for each in audit.findings if each.name == test.name), None)
+    outcome = outcomes.outcome_without_alarm(test)
+    if test.alarm:
+        outcome = "side effect" if cause else "fault"
+    return DiceTest(
+        status=test.status,
+        e_value=test.e_value,
+        verdict=audit.verdict,
+        outcome=outcome,
+        could_hide=None if test.alarm else outcomes.could_hide(test),
+        unit=test.unit,
+        rolls=test.chances,
+        has_luck=not test.is_weak,
+        is_unusual=test.misses_fair_rate,
+        explained_by=cause,
+    )
 
 
 def _control(settings: Settings, *, is_needed: bool) -> _Control:

@@ -21,6 +21,8 @@ from tests.support.generator import better_of_two, generate, only_when
 from tests.support.golden import page_text
 from tests.support.reports import written
 
+NO_SIGN = {"e_value": 1, "outcome": "no sign", "could_hide": 0.004}
+
 
 def with_luck(mean, n=317, sd=2.033):
     """The invented table, with exactly this mean and standard deviation of high-PR luck."""
@@ -66,7 +68,7 @@ def test_the_audit_has_the_last_word_and_nothing_explains_its_alarm_away(golden)
     study, texts = with_luck(0.463), {}
     for cause, status, verdict, more in (
         (None, "ok", "consistent", {}),
-        (None, "ok", "insufficient", {}),
+        (None, "ok", "insufficient", {"outcome": "too early", "rolls": 78}),
         (None, "ok", "problem", {}),
         (None, "review", "review", {}),
         (None, "problem", "problem", {}),
@@ -79,7 +81,7 @@ def test_the_audit_has_the_last_word_and_nothing_explains_its_alarm_away(golden)
     ):
         changes = {
             "headline": study.headline.model_copy(update={"cause": cause}),
-            "dice_test": DiceTest(status=status, e_value=1, verdict=verdict, **more),
+            "dice_test": DiceTest(status=status, verdict=verdict, **NO_SIGN | more),
         }
         title = f"cause {cause}, test {status}, verdict {verdict} {more or ''}".strip()
         texts[title] = conclusion(study.model_copy(update=changes))[-1]
@@ -116,7 +118,7 @@ def test_no_reply_is_over_150_words():
                 "headline": study.headline.model_copy(update={"recurs": recurs, "cause": cause}),
                 "lesser_findings": LesserFindings(luckier_wins=True, single_games_differ=False),
                 "dice_test": DiceTest(
-                    status=status, e_value=1, verdict=verdict, has_luck=verdict != "consistent"
+                    status=status, verdict=verdict, **NO_SIGN, has_luck=verdict != "consistent"
                 ),
             }
         )

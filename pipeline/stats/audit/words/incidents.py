@@ -11,6 +11,7 @@ from pipeline.result import Worded
 from pipeline.stats.audit.costs import CostedIncident, Incidents
 from pipeline.stats.audit.evidence import Fault
 from pipeline.stats.audit.words import faults
+from pipeline.stats.audit.words.opening import of_finding
 from pipeline.stats.audit.words.worded import WordedIncident
 
 _LISTED = 10
@@ -41,8 +42,8 @@ def incidents_answer(found: Incidents, site: str | None = None) -> Answer:
             "Needs review" if found.others else "Nothing to announce", sentences, figures=others
         )
     shown = [each for each in found.incidents if each.status != "acknowledged"] or found.incidents
-    is_sure = shown[0].status == "problem" or shown[0].faded
-    sentences = [*_announced(shown[0], Weight.ESSENTIAL)]
+    is_sure = shown[0].status == "problem" or faults.has_only_faded(shown[0].subject)
+    sentences = [*_announced(shown[0], Weight.ESSENTIAL, is_bare=found.lead is not None)]
     sentences += [each for later in shown[1:_ANNOUNCED] for each in _announced(later, Weight.EXTRA)]
     if found.incidents[1:]:
         count = f"The report lists {counted(len(found.incidents), 'fault')} in all."
@@ -50,7 +51,7 @@ def incidents_answer(found: Incidents, site: str | None = None) -> Answer:
     return Answer(
         ("We found a fault in the dice" if is_sure else "A test of the dice has alarmed") + where,
         [
-            *faults.export_warning(found.one_players_share),
+            *([Sentence(of_finding(found.lead), Weight.ESSENTIAL)] if found.lead else []),
             *(replace(each, is_in_a_part=True) for each in sentences),
         ],
         figures=others,
@@ -59,8 +60,10 @@ def incidents_answer(found: Incidents, site: str | None = None) -> Answer:
     )
 
 
-def _announced(incident: CostedIncident, weight: Weight) -> Iterator[Sentence]:
-    text = f"{faults.alarm(incident.subject, incident)} {_who_played(incident)}"
+def _announced(
+    incident: CostedIncident, weight: Weight, *, is_bare: bool = False
+) -> Iterator[Sentence]:
+    text = f"{faults.alarm(incident.subject, incident, is_bare=is_bare)} {_who_played(incident)}"
     if incident.began and not incident.ended:
         text += " The log does not yet show that it has ended."
     yield Sentence(text, weight)

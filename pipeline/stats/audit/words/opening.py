@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from pipeline.formats import capitalised, counted, dates, long_date
 from pipeline.seeds.verification import SeedFault
-from pipeline.stats.audit.evidence import Evidence, PlayerTest
+from pipeline.stats.audit.evidence import Evidence, PlayerTest, Why
 from pipeline.stats.audit.results import Audit, Days, Finding, Place, Replay, Verdict
 from pipeline.stats.audit.timeline import timeline
 from pipeline.stats.audit.words import faults
@@ -33,7 +33,7 @@ def tone(audit: Audit) -> str:
 
 def headline(audit: Audit) -> str:
     if is_acknowledged(audit):
-        return f"{_when_clean(audit)}; {_what_and_when(audit)}"
+        return _acknowledged_headline(audit)
     if audit.verdict == "review" and faults.has_only_faded(audit.findings[0].subject):
         is_over = all(each.ended for each in audit.incidents)
         return f"{HEADLINES['review']}: a likely {'past ' * is_over}fault in the dice"
@@ -47,7 +47,7 @@ def plain_sentence(audit: Audit) -> str:
     if is_acknowledged(audit):
         return _after_acknowledgement(audit)
     if audit.findings:
-        return _of_finding(audit.findings[0])
+        return of_finding(audit.findings[0])
     rolls, untested = counted(audit.rolls, "roll"), ""
     if audit.coverage.before_start:
         untested = (
@@ -66,7 +66,8 @@ def plain_sentence(audit: Audit) -> str:
     )
 
 
-def _of_finding(finding: Finding) -> str:
+def of_finding(finding: Finding) -> str:
+    """The plain sentence where that finding leads."""
     match found := finding.subject:
         case Replay():
             return (
@@ -99,34 +100,38 @@ def _of_finding(finding: Finding) -> str:
     return f"{capitalised(text)}."
 
 
-def _when_clean(audit: Audit) -> str:
-    faulty, clean = timeline(audit)
-    found = "No fault found" if audit.verdict == "consistent" else "Too early to tell"
+def _acknowledged_headline(audit: Audit) -> str:
+    (faulty, clean), what = timeline(audit), _what_and_when(audit)
+    if audit.verdict == "insufficient":
+        return f"{capitalised(what)}; otherwise too early to tell"
     if faulty and clean and clean[-1][0] > faulty[-1][1]:
-        return f"{found} since {long_date(clean[-1][0])}"
+        return f"No fault found since {long_date(clean[-1][0])}; {what}"
     if faulty and clean and clean[0][1] < faulty[0][0]:
-        return f"{found} before {long_date(faulty[0][0])}"
-    return (
-        "No other fault found" if audit.verdict == "consistent" else "Otherwise too early to tell"
-    )
+        return f"{capitalised(what)}; no fault found before"
+    return f"{capitalised(what)}; no other fault found"
 
 
 def _what_and_when(audit: Audit) -> str:
-    """What the site has acknowledged, by its gravest kind."""
-    subjects = [finding.subject for finding in audit.findings]
-    what = "irregular records"
-    if any(map(faults.has_only_faded, subjects)):
-        what = "faulty dice"
-    elif any(isinstance(each, Replay) for each in subjects):
-        what = "repeated dice"
-    elif any(isinstance(each, SeedFault) for each in subjects):
-        what = "a failed seed check"
-    elif any(isinstance(each, Evidence) for each in subjects):
-        what = "uneven rolls"
-    faulty = timeline(audit).faulty
+    """What the site has acknowledged."""
+    kinds = {_kind(each) for each in audit.findings if not each.explained_by}
+    what, faulty = kinds.pop() if len(kinds) == 1 else "faults", timeline(audit).faulty
+    when = [_runs(faulty, "and")] if faulty else []
     if len(faulty) > _MOST_RUNS:
-        return f"{what} at times between {dates(faulty[0][0], faulty[-1][1], 'and')}"
-    return f"{what} {_runs(faulty, 'and') or 'in matches without a date'}"
+        when = [f"at times between {dates(faulty[0][0], faulty[-1][1], 'and')}"]
+    if not faulty or any(each.began is None for each in audit.incidents):
+        when.append("in matches without a date")
+    return f"{what} {' and '.join(when)}"
+
+
+def _kind(finding: Finding) -> str:
+    found = finding.subject
+    if isinstance(found, Evidence):
+        if found.why == Why("copies"):
+            return "repeated dice"
+        return "faulty dice" if faults.has_only_faded(found) else "uneven rolls"
+    if isinstance(found, SeedFault):
+        return "a failed seed check"
+    return "repeated dice" if isinstance(found, Replay) else "irregular records"
 
 
 def _after_acknowledgement(audit: Audit) -> str:

@@ -4,6 +4,7 @@ It names no player, and stays short enough for a reply of 150 words.
 """
 
 from pipeline.formats import counted, percent, signed
+from pipeline.stats.audit.words.figures import bias
 from pipeline.stats.study.limits import PUBLISHED_LUCK
 from pipeline.stats.study.results import Cause, DiceTest, Headline, LesserFindings, Study
 
@@ -28,7 +29,6 @@ _ALARMS = {
     "acknowledged": "raised an alarm that the site has acknowledged",
 }
 _OUTCOMES = _ALARMS | {
-    "ok": "found no sign that they favour the worse player",
     "explained": "found an unevenness that missing rolls could explain",
     "not run": "lacks the analysed rolls that it needs",
 }
@@ -124,6 +124,8 @@ def _dice(cause: Cause | None, test: DiceTest | None) -> str:
         outcome = "looks unusual, short of an alarm"
     elif test.status == "ok" and cause == "beforehand":
         outcome = "has raised no alarm so far"
+    elif test.status == "ok":
+        outcome = _without_alarm(test)
     else:
         outcome = _OUTCOMES[test.status]
     sentence = f"The dice are judged by the audit’s worse-so-far test, which {outcome}"
@@ -132,10 +134,15 @@ def _dice(cause: Cause | None, test: DiceTest | None) -> str:
     return f"{sentence}{_doubt(test) if test.status in ('ok', 'explained') else ''}."
 
 
+def _without_alarm(test: DiceTest) -> str:
+    if test.outcome != "no sign" or test.could_hide is None:
+        return f"cannot tell yet from {counted(test.rolls, 'roll')}"
+    return f"found no sign of bias, to within {bias(test.could_hide, test.unit)}"
+
+
 def _doubt(test: DiceTest) -> str:
     """What a clean answer may not leave unsaid."""
     if test.verdict == "review":
         return ", though the audit needs review"
-    if not test.has_luck:
-        return ", but is weak without full analysis"
-    return ", though rolls are still few" if test.verdict == "insufficient" else ""
+    is_weak = test.outcome == "no sign" and not test.has_luck
+    return ", but is weak without full analysis" * is_weak
