@@ -4,13 +4,25 @@ import csv
 import json
 import sys
 from collections.abc import Iterable
+from datetime import datetime
 from enum import StrEnum
 from itertools import islice
 from typing import Annotated
 
 import typer
 
-from pipeline.cli.common import Config, Db, Json, Wait, plain, print_json, say, show, warn
+from pipeline.cli.common import (
+    EXIT_REJECTED,
+    Config,
+    Db,
+    Json,
+    Wait,
+    plain,
+    print_json,
+    say,
+    show,
+    warn,
+)
 from pipeline.formats import counted, csv_cell
 
 commands = typer.Typer()
@@ -30,25 +42,34 @@ def status(
     everything: Annotated[
         bool, typer.Option("--all", help="List every rejected file and failed match.")
     ] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit with 3 unless the first line says all is well.")
+    ] = False,
     db: Db = None,
     config: Config = None,
     as_json: Json = False,
 ) -> None:
-    """Show what is stored, analysed, waiting and rejected."""
+    """Show the job's health, and what is stored, waiting and rejected."""
     from pipeline.engine.process import NOT_FOUND, find_engine
     from pipeline.settings import load_settings
     from pipeline.store.connection import reading
     from pipeline.store.lock import describe_holder
     from pipeline.store.status import MAX_LISTED, read_status
+    from pipeline.watch.health import read_health
+    from pipeline.watch.words import health_line
 
     settings = load_settings(config, db)
     with reading(settings) as connection:
         now = read_status(connection, None if everything else MAX_LISTED if as_json else _LISTED)
+        health = read_health(connection, settings, datetime.now())
     engine, holder = find_engine(settings.analysis.gnubg), describe_holder(settings.db)
     if as_json:
-        print_json({**now.model_dump(), "engine_path": engine, "running": holder})
+        print_json({"health": health, **now.model_dump(), "engine_path": engine, "running": holder})
     else:
+        say(f"Health    {health_line(health)}")
         show("status", db=settings.db, now=now, engine=engine or NOT_FOUND, holder=holder)
+    if strict and not health.is_well:
+        raise typer.Exit(EXIT_REJECTED)
 
 
 @commands.command()
@@ -112,8 +133,11 @@ def forget(
     """Replace an erased account's name, and keep its rolls."""
     from pipeline.settings import load_settings
     from pipeline.store import forget as store
+    from pipeline.watch.notify import scrub_outbox
 
-    result = store.forget(load_settings(config, db), player, dry_run=dry_run, wait=wait)
+    settings = load_settings(config, db)
+    result = store.forget(settings, player, dry_run=dry_run, wait=wait)
+    scrub_outbox(settings)
     if result.in_settings and not dry_run:
         warn(f"The settings name this player too. Write {result.alias!r} there instead.")
     if as_json:

@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from pipeline.result import Result
 from pipeline.settings import Settings
-from pipeline.stats.pace import read_pace
+from pipeline.stats.answers.pace import read_pace
 from pipeline.store.notes import read_notes
 from pipeline.watch.notify import Outbox
 from pipeline.watch.runs import Runs, falling_behind

@@ -4,7 +4,7 @@ The addresses hold secrets, so each is known only by its number in the list.
 """
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from enum import Enum, auto
 from importlib.util import find_spec
@@ -14,6 +14,8 @@ from pydantic import Field
 
 from pipeline.formats import one_line
 from pipeline.settings import Settings
+from pipeline.store.connection import reading
+from pipeline.store.erased import ErasedNames
 from pipeline.watch.kept import Kept
 
 _MOST_CHARACTERS = 1700  # Discord refuses more than 2,000, with the title.
@@ -88,8 +90,12 @@ def send(url: str, sent: Message) -> Cause | None:
     return None if result else Cause.NOT_DELIVERED
 
 
-def scrub_outbox(settings: Settings, scrub: Callable[[str], str]) -> None:
+def scrub_outbox(settings: Settings) -> None:
+    """Take erased names out of the messages that still wait."""
     outbox = Outbox.load(settings)
-    for messages in outbox.messages.values():
-        messages[:] = [each._replace(body=scrub(each.body)) for each in messages]
-    outbox.save(settings)
+    if outbox.messages:
+        with reading(settings) as connection:
+            erased = ErasedNames.load(connection)
+        for messages in outbox.messages.values():
+            messages[:] = [each._replace(body=erased.scrub(each.body)) for each in messages]
+        outbox.save(settings)

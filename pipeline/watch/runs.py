@@ -11,7 +11,7 @@ from pydantic import Field
 
 from pipeline.engine.analysis import AnalysisResult
 from pipeline.settings import Settings
-from pipeline.stats.pace import Pace, read_pace
+from pipeline.stats.answers.pace import Pace, read_pace
 from pipeline.store.connection import reading
 from pipeline.watch.kept import Kept
 

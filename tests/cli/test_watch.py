@@ -13,8 +13,10 @@ from apprise.plugins.slack import NotifySlack
 from pipeline.engine.analysis import AnalysisResult
 from pipeline.ingest import ingest
 from pipeline.settings import Settings, load_settings
-from pipeline.stats.pace import pace_of
+from pipeline.stats.answers.pace import pace_of
+from pipeline.store.connection import reading
 from pipeline.watch import notify
+from pipeline.watch.health import read_health
 from pipeline.watch.runs import note_good_run
 from tests.support.generator import generate, write_matches
 
@@ -129,3 +131,32 @@ def test_reminders_come_weekly_and_while_they_hold(nights):
     assert [night for night, each in enumerate(said) if each.stopped] == [4, 11]
     assert [night for night, each in enumerate(said) if each.behind] == [5, 12]
     assert (said[5].behind.before, said[5].behind.now) == (500, 800)
+
+
+def test_status_gives_the_health_as_its_exit_code(cli, tmp_path):
+    def troubles(days_on=0):
+        with reading(Settings()) as connection:
+            later = datetime.now() + timedelta(days_on)
+            return read_health(connection, Settings(), later).troubles
+
+    (match,) = generate(1, seed=1, lengths=(1,))
+    match.header = match.header.model_copy(update={"started_at": datetime.now()})
+    write_matches(tmp_path / "exports", [match])
+    cli("run", "exports")
+    assert (troubles(), cli("status", "--strict").code, cli("status").code) == (["backup"], 3, 0)
+    cli("backup", "copy")
+    assert cli("status", "--strict", "--json").json["health"]["is_well"]
+    assert [troubles(days) for days in (1, 3, 31)] == [[], ["run"], ["run", "backup", "matches"]]
+    assert cli("run", "exports", "--out", "copy/reports").code == 1
+    assert troubles() == ["failed"]
+
+
+def test_a_waiting_message_loses_an_erased_name(cli, inbox, tmp_path):
+    matches = generate(1, seed=1, lengths=(1,), players=("Zebedee", "Quincy"))
+    cli("ingest", *write_matches(tmp_path / "exports", matches))
+    inbox.down = {"/a"}
+    notify.notify(load_settings(), ["Zebedee rolls too well."])
+    cli("forget", "Zebedee")
+    inbox.down = set()
+    notify.notify(load_settings(), [])
+    assert inbox.received[-1] == ("/a", "Erased player 1 rolls too well.")
