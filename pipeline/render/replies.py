@@ -12,6 +12,7 @@ from urllib.parse import urljoin, urlsplit
 from jinja2 import Environment, TemplateAssertionError, TemplateNotFound, UndefinedError
 
 from pipeline.answer import BRIEFEST
+from pipeline.dice_log.chain import published_code
 from pipeline.errors import PipelineError
 from pipeline.formats import Style
 from pipeline.render.forum import forum_environment
@@ -42,6 +43,7 @@ def render_reply(
     context |= {
         "site": settings.site,
         "notice": settings.audit.notice,
+        "log_code": published_code(settings.report.out) if settings.report.log else None,
         "page_url": report_link(settings, place),
     }
     warning = None

@@ -3,6 +3,7 @@
 from datetime import date
 
 from pipeline.period import resolve_period
+from pipeline.report.folder import report_folder
 from pipeline.report.gather import read_content, report_settings
 from pipeline.report.writer import ReportResult, write
 from pipeline.settings import Settings
@@ -26,9 +27,8 @@ def write_report(
     """
     period = resolve_period(settings.report.period, since, until)
     settings, erased = report_settings(settings)
-    return write(
-        settings,
-        *read_content(settings, period, erased, interim=interim),
-        keep_index=keep_index,
-        interim=interim,
-    )
+    # The lock comes first: a report that had read an older archive would withdraw from the log
+    # what a later one had added.
+    with report_folder(settings.report.out, settings.db) as folder:
+        read = read_content(settings, period, erased, interim=interim)
+        return write(settings, folder, *read, keep_index=keep_index, interim=interim)

@@ -4,11 +4,13 @@ from datetime import date
 
 from pydantic import BaseModel
 
+from pipeline.dice_log.recount import LogSummary
 from pipeline.period import Period, before
 from pipeline.privacy import public_name
 from pipeline.report.anonymise import Anonymiser
 from pipeline.report.funnel_figures import FunnelFigures, read_funnel_figures
 from pipeline.report.listed_disputes import read_listed
+from pipeline.report.log_update import AuditedDice, read_audited_dice
 from pipeline.report.props_section import PropsSection, build_props
 from pipeline.report.provenance import Provenance, read_provenance
 from pipeline.settings import Settings
@@ -48,6 +50,10 @@ class Content(BaseModel):
     studies: list[WordedStudy]
     props: PropsSection
     data: Provenance
+    dice: AuditedDice | None
+    """For the log, if there is to be one."""
+    log: LogSummary | None = None
+    """Once those are published."""
 
 
 def report_settings(settings: Settings) -> tuple[Settings, ErasedNames]:
@@ -74,6 +80,7 @@ def read_content(
         # A period with no start is split at its last month, to say what has changed.
         split = period.since or queries.value(connection, "matches/last_month", **period.days)
         audit = audit_up_to(connection, settings, period, before(split) if split else None)
+        dice = read_audited_dice(connection) if settings.report.log else None
         ledger = build_ledger(connection, period)
         players = read_players(connection, period, audit, ledger)
         funnels = read_funnel_figures(connection, period, settings.audit.start, players)
@@ -99,6 +106,7 @@ def read_content(
             studies=list(map(worded_study, found.studies)),
             props=build_props(connection, settings, period, listed),
             data=read_provenance(connection, settings, period),
+            dice=dice,
         )
     return content, found
 

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from parsers.rules.dice import ROLLS
 from pipeline.dice_log.append import append_to_log
-from pipeline.dice_log.chain import BrokenLogError, Log
+from pipeline.dice_log.chain import BrokenLogError
 from pipeline.dice_log.entries import entry_of
 from pipeline.dice_log.parts import FOLDER
 from pipeline.dice_log.recount import LogSummary, Scope
@@ -62,7 +62,7 @@ def read_audited_dice(connection: DuckDBPyConnection) -> AuditedDice:
     return AuditedDice(list(read_entries(connection).values()), scope)
 
 
-def publish_log(folder: Folder, dice: AuditedDice) -> tuple[Log, LogSummary]:
+def publish_log(folder: Folder, dice: AuditedDice) -> LogSummary:
     """Raises PipelineError if the folder's log has been changed."""
     place = folder.path / FOLDER
     try:
@@ -73,7 +73,7 @@ def publish_log(folder: Folder, dice: AuditedDice) -> tuple[Log, LogSummary]:
             f"server or a backup. Or move {place} away to begin a new log, which the page will "
             "say, and against which the log codes in earlier posts will fail."
         ) from None
-    summary = LogSummary(
+    return LogSummary(
         code=log.parts[-1].code,
         parts=len(log.parts),
         began=log.parts[0].written,
@@ -82,7 +82,6 @@ def publish_log(folder: Folder, dice: AuditedDice) -> tuple[Log, LogSummary]:
         withdrawn=log.withdrawals,
         scope=dice.scope,
     )
-    return log, summary
 
 
 def check_page(

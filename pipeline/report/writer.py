@@ -8,9 +8,10 @@ from pipeline.formats import Style, counted
 from pipeline.privacy import writes_pages
 from pipeline.render.templates import blaming, page_environment, template_warnings
 from pipeline.replies import site_reply
-from pipeline.report.folder import INDEX, Earlier, Stamp, report_folder
+from pipeline.report.folder import INDEX, Earlier, Folder, Stamp
 from pipeline.report.front_page import draw_charts, render_page, results_json
 from pipeline.report.gather import Content
+from pipeline.report.log_update import check_page, publish_log
 from pipeline.report.page_files import unlinked
 from pipeline.report.page_render import Links
 from pipeline.report.page_source import page_source
@@ -47,6 +48,7 @@ class ReportResult:
 
 def write(
     settings: Settings,
+    folder: Folder,
     content: Content,
     studies: Studies,
     *,
@@ -56,6 +58,8 @@ def write(
     out, overrides = settings.report.out, settings.report.templates
     templates, audit, period = page_environment(overrides), content.audit, content.period
     charts = draw_charts(content, studies.candidates)
+    if content.dice:  # Before the replies, which give the log's code.
+        content = content.model_copy(update={"log": publish_log(folder, content.dice)})
     replies = {name: site_reply(audit, settings, style) for name, style in _REPLIES.items()}
     files = {"study.csv": study_csv(content, studies.candidates)}
     files |= {name: reply.text for name, reply in replies.items()}
@@ -64,7 +68,7 @@ def write(
     if content.data.matches and not content.data.matches_in_period:
         warnings.append(f"No stored match is dated in {period.label}.")
 
-    with report_folder(out, settings.db) as folder, page_source(settings) as source:
+    with page_source(settings) as source:
         earlier, live = folder.earlier(), folder.live()
         if content.anonymised:
             earlier = _only_anonymous(earlier, out, warnings)
@@ -89,6 +93,7 @@ def write(
         results, dated = results_json(content, stamp), INDEX if interim else f"{stem}.html"
         copies = {f"{stem}.json": results, dated: page}
         files = copies if keep_index else files | {"results.json": results} | copies | {INDEX: page}
+        folder.publish(check_page(settings, folder, content.log, keep_index=keep_index))
         if pages.addresses and not keep_index and not (out / INDEX).exists():
             # The other pages link to the front page, so it comes first, without its links to them.
             first = unlinked(page, pages.addresses).replace(f'href="{dated}"', f'href="{INDEX}"')
