@@ -19,6 +19,7 @@ pytestmark = pytest.mark.slow
 
 OUT = Path("reports")
 LATEST = {"index.html", "results.json", "study.csv", "reply.md", "reply.bbcode", "reply.txt"}
+LOG = {"check.html", "index.txt", "000001.txt"}
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +35,7 @@ def first(cli, reported):
 
 
 def contents():
-    return {path.name: path.read_bytes() for path in OUT.iterdir()}
+    return {path.name: path.read_bytes() for path in OUT.rglob("*") if path.is_file()}
 
 
 def override(name, data):
@@ -46,7 +47,7 @@ def override(name, data):
 
 def test_each_run_keeps_a_dated_copy_and_links_the_earlier_ones(cli, first):
     before = contents()
-    assert before.keys() == LATEST | {first.name, f"{first.stem}.json"}
+    assert before.keys() == LATEST | LOG | {first.name, f"{first.stem}.json"}
     second = Path(cli("report", "--json").json["report"])
     after = contents()
     assert after["index.html"] == after[second.name]
