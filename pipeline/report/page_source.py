@@ -111,15 +111,14 @@ class PageSource:
         standings = self._standings(audit)
         common = self.figures.site.scale.is_rough, audit.verdict, self._settings.audit.notice
         return {
-            name: repr((common, state, dice_sentences(each.test, each.verdict, each.has_faults)))
+            name: repr((common, state, dice_sentences(standings[name])))
             for name, state in queries.rows(self._connection, "pages/player_states", **values)
             if player_page(self._settings, name)
-            for each in [standings[name]]
         }
 
     def _standings(self, audit: Audit) -> dict[str, Standing]:
-        site = Standing(verdict=audit.verdict, has_faults=bool(audit.findings), test=None)
-        tested = {test.name: site.model_copy(update={"test": test}) for test in audit.players}
+        site = Standing.of_site(audit)
+        tested = {test.name: site.with_test(test) for test in audit.players}
         return defaultdict(lambda: site, tested)
 
     def match_pages(self, keys: Collection[int]) -> Iterator[MatchPage]:

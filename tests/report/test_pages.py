@@ -7,11 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.addresses import player_address
+from pipeline.addresses import match_address, player_address
 from pipeline.report import write_report
 from pipeline.report.folder import encoded
 from pipeline.settings import load_settings
 from tests.support import generator as g
+from tests.support.dice_archive import give_luck, sql, store
+from tests.support.golden import page_text
 from tests.support.pages import NAMES, copy_club, dead_links, pages
 from tests.support.paths import SAMPLES
 
@@ -65,6 +67,28 @@ def test_only_pages_that_changed_are_written(cli, out):
     changed = {address for address, _ in pages(out).items() - before.items()}
     new_match = f"matches/{cli('matches', '--json').json[0]['match_id']}.html"
     assert changed == {new_match, *map(player_address, ["Ann", "newcomer", "CON"])}
+
+
+def test_a_page_follows_the_archives_figures_once_they_have_moved_noticeably(cli, monkeypatch):
+    """Only cyd and dee's luck changes, which moves what is typical for ann and bob."""
+    monkeypatch.setattr("pipeline.stats.answers.ledger._FEW_MATCHES", 4)
+    pair = g.generate(1, 1, players=("ann", "bob"), lengths=(1,))
+    db = store(Path(), pair + g.generate(3, 2, players=("cyd", "dee"), lengths=(1,)))
+    give_luck(db)
+    sql(db, "update stored_games set plies = 0")
+    match_id = cli("matches", "--player", "ann", "--json").json[0]["match_id"]
+    watched = [Path("reports", each) for each in (player_address("ann"), match_address(match_id))]
+
+    def after(factor):
+        others = "match_key in (select match_key from seats where name = 'cyd')"
+        sql(db, f"update turns set luck = luck * {factor} where {others}")
+        cli("report")
+        return [path.read_text() for path in watched]
+
+    before = after(1)
+    assert after(1.005) == before
+    for new, old in zip(after(1.5), before, strict=True):
+        assert page_text(new) != page_text(old)
 
 
 def test_pruning_spares_what_was_given_out_and_what_is_not_ours(cli, out):

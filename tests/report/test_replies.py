@@ -1,6 +1,7 @@
 """Answers to paste into a forum."""
 
 import re
+from datetime import date
 
 import pytest
 
@@ -17,6 +18,8 @@ from pipeline.stats.answers.words.own_dice import dice_sentences
 from pipeline.stats.answers.words.player import WordedPlayerReview, player_answer
 from pipeline.stats.answers.words.sides import unusual
 from pipeline.stats.audit import run_audit
+from pipeline.stats.audit.evidence import Why
+from pipeline.stats.audit.standing import Standing
 from pipeline.store.connection import reading
 from tests.support import generator as g
 from tests.support.dice_archive import give_luck, store
@@ -165,18 +168,24 @@ def test_a_reply_stays_short_and_drops_no_unusual_figure(results, about):
 def test_no_alarm_is_ever_called_normal(results, golden):
     audit, review, _ = results
     assert (review.test.opponents.alarm, review.test.log_e < 5) == (True, True)
-    faded = review.test.model_copy(update={"status": "review", "faded": True})
+    faded = review.test.model_copy(update={"status": "review", "faded": True, "why": Why("faded")})
     quiet = review.test.model_copy(update={"status": "ok", "alarm": False})
     enough = quiet.model_copy(update={"rolls": 2400})
+    days = date(2026, 9, 2), date(2026, 9, 13)
+    fair = Standing(verdict="consistent")
+    found = {"has_faults": True, "faulty_from": days[0], "faulty_until": days[1]}
     cases = {
-        "faded": (faded, "consistent", False),
-        "the site's problem": (quiet, audit.verdict, True),
-        "the site's review": (enough, "review", True),
-        "acknowledged": (enough, "consistent", True),
-        "too early": (quiet, "consistent", False),
-        "normal": (enough, "consistent", False),
+        "faded": Standing(verdict="review", **found, test=faded),
+        "the site's problem": Standing(verdict=audit.verdict, **found, test=quiet),
+        "the site's review": Standing(verdict="review", **found, test=enough),
+        "acknowledged": Standing(verdict="consistent", **found, test=enough),
+        "too early": fair.with_test(quiet),
+        "normal": fair.with_test(enough),
+        "since a start": Standing(verdict="consistent", since=days[1], test=enough),
     }
-    texts = {title: "\n".join(map(str, dice_sentences(*case))) for title, case in cases.items()}
+    texts = {title: "\n".join(map(str, dice_sentences(case))) for title, case in cases.items()}
+    beside = review.model_copy(update={"test": quiet, "standing": cases["the site's problem"]})
+    texts["a headline beside the site's problem"] = player_answer(beside).headline
     reply = replying.player_reply(review, Settings(), "plain").text
     texts["the opponents' rolls"] = reply.split("\n")[2]
     golden("player/alarms", texts)

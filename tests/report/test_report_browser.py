@@ -174,12 +174,17 @@ def test_an_anonymous_player_gets_a_link_to_their_row(visit, club):
     assert page.locator('a[href^="players/"], a[href^="matches/"]').count() == 0
     assert_is_short(page, "Not enough data")
     assert find(page, "ann") == []
+    page.click("#question-entry summary")
+    page.click("#funnel-entry a")
     assert find(page, "player3") == ["Player 3"]
+    assert page.inner_text("#player-found .asked").startswith("Entries from the bar: ")
     page.click(FOUND)
     page.locator("tr:target").wait_for()
     for scripts in (True, False):
         each = visit(page.url, scripts=scripts)
         assert each.locator("tr:target th").inner_text() == "Player 3"
+        heading = "(cell) => getComputedStyle(cell, '::before').content"
+        assert each.locator("tr:target .test").evaluate(heading) == '"Dice test"'
         assert 40 < each.locator("tr:target").bounding_box()["y"] < 700
 
 
@@ -200,6 +205,21 @@ def test_search_ignores_case_accents_spaces_and_at_signs(visit, index):
     assert find(page, "Régular17") == ["regular 17"]
     assert find(page, "nobody") == []
     assert "No such name" in page.inner_text("#player-count")
+
+
+def test_search_ignores_punctuation_finds_aliases_and_survives_back(visit, club):
+    players = {"aliases": {"Mary-Jane O’Brien": ["CON"], "Hidden": ["ann"]}, "private": ["Hidden"]}
+    index = write_report(Settings.model_validate({"players": players})).index
+    assert "<bdi>ann</bdi>" not in index.read_text()
+    page = visit(index)
+    for typed in ("o'brien", "obrien", "mary jane", "con"):
+        assert find(page, typed) == ["Mary-Jane O’Brien also CON"]
+    assert "Over 2 analysed matches" in page.inner_text("#player-found")
+    page.click(FOUND)
+    page.wait_for_url("**/players/*")
+    page.go_back()
+    assert page.get_by_label("Find a player").input_value() == "con"
+    assert page.locator(FOUND).count() == 1
 
 
 def test_the_table_sorts_by_number_both_ways_and_shows_all(visit, index, loaded):

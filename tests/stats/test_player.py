@@ -1,21 +1,29 @@
 """`pipeline player`, the luck ledger and the runs, against plain counts of the same matches."""
 
 import math
+import re
 import shutil
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, product
 from statistics import mean
 
 import pytest
 from scipy.stats import binom
 
 from parsers.rules.board import has_contact
+from pipeline.answer import Comparison
 from pipeline.formats import one_in
 from pipeline.period import resolve_period
 from pipeline.settings import Settings
+from pipeline.stats.answers.causes import Causes
 from pipeline.stats.answers.figure import Figure
 from pipeline.stats.answers.ledger import build_ledger
+from pipeline.stats.answers.losing import run_chance
+from pipeline.stats.answers.own_dice import own_dice
 from pipeline.stats.answers.streaks import count_long_runs
 from pipeline.stats.answers.words.ledger import WordedLedgerLine
+from pipeline.stats.answers.words.sides import count_line, unusual
+from pipeline.stats.audit.evidence import PlayerEvidence, PlayerTest
+from pipeline.stats.audit.verdict import player_threshold
 from pipeline.store.connection import reading
 from tests.support import generator as g
 from tests.support import oracle
@@ -272,3 +280,117 @@ def test_a_mix_of_engine_versions_shows(cli, db, tmp_path):
     copy = shutil.copy(db, tmp_path)
     sql(copy, "update stored_games set engine = 'GNU Backgammon 1.0' || (7 + match_key % 2)")
     assert "(GNU Backgammon 1.07, GNU Backgammon 1.08)" in cli("player", "bob", "--db", copy).out
+
+
+def test_the_causes_are_the_sum_of_the_matches_stories(cli, db):
+    review = cli("player", "bob", "--db", db, "--json").json
+    wins = review["wins"]
+    stories = sql(
+        db,
+        """select dice, checker from match_stories
+           join seats using (match_key, seat) join stored_matches using (match_key)
+           where name = 'bob' and match_length > 0""",
+    )
+    dice, checker = zip(*stories, strict=True)
+    assert (wins["dice"], wins["checker"]) == pytest.approx((sum(dice), sum(checker)))
+    assert (wins["start"], wins["result"]) == (len(stories) / 2, review["won"])
+    parts = ("start", "dice", "checker", "cube", "resignations", "rest")
+    for causes in (wins, review["points"]):
+        assert sum(causes[part] for part in parts) == pytest.approx(causes["result"])
+    line = re.search(
+        "In wins: (.*), making (.*)[.]", cli("player", "bob", "--db", db, "--reply").out
+    )
+    assert sum(map(float, re.findall(r"[-+]?[\d.]+", line[1]))) == pytest.approx(float(line[2]))
+
+
+@pytest.mark.parametrize(("losses", "exact"), [(1, 1 / 2), (3, 1 / 8), (5, 1 / 32)])
+def test_losing_even_matches_to_the_dice_is_about_as_rare_as_tossing_tails(losses, exact):
+    parts = dict.fromkeys(("checker", "cube", "resignations", "rest", "result"), 0)
+    typical = math.sqrt(losses) / 2
+    causes = Causes(
+        matches=losses, start=losses / 2, dice=-losses / 2, typical_dice=typical, **parts
+    )
+    assert causes.chance == pytest.approx(exact, rel=0.2)
+
+
+def test_losing_runs_against_every_order_of_results(cli, db, matches):
+    results = "".join(
+        "WL"[match.header.players[match.winner] != "bob"]
+        for match in of("bob", matches)
+        if match.header.length
+    )
+    runs = cli("player", "bob", "--db", db, "--json", "--about", "losing").json["losing"]
+    longest = max(len(list(run)) for result, run in groupby(results) if result == "L")
+    assert (runs["longest"], runs["played"]) == (longest, len(results))
+    assert runs["current"] == len(results) - len(results.rstrip("L"))
+    for length in (1, 3, 10):
+        orders = map("".join, product("WL", repeat=10))
+        exact = sum(0.7 ** o.count("L") * 0.3 ** o.count("W") for o in orders if "L" * length in o)
+        assert run_chance(length, 10, 0.7) == pytest.approx(exact)
+
+
+def test_a_lead_counts_once_from_its_first_moment_and_a_pass_is_due(cli, tmp_path):
+    """Seat 0 stands at 60%, 80%, 90% and 20% in turn, and stays there. Each side leads at 80%."""
+    db = store(tmp_path, g.generate(1, players=("ann", "bob"), lengths=(1,)))
+    sql(
+        db,
+        """update turns set win_chance = abs(seat - [0.6, 0.8, 0.9, 0.2][least(turn, 4)]);
+           update stored_games set winner = 1, ending = 'borne off'""",
+    )
+    ((name,),) = sql(db, "select name from seats where seat = 0")
+
+    def leads():
+        found = cli("player", name, "--json").json["leads"]
+        return [found[side][key] for side in found for key in ("chances", "observed", "expected")]
+
+    assert leads() == pytest.approx([1, 0, 0.8, 1, 1, 0.8])
+    sql(db, "update stored_games set ending = 'passed'")
+    assert leads() == pytest.approx([1, 0, 0.6, 1, 1, 1])
+
+
+def test_jokers_are_set_against_the_sites_rate(cli, db, matches):
+    jokers = cli("player", "bob", "--db", db, "--json").json["jokers"]
+    everyone = [pips_of(turn) >= 16 for *_, turn in ordinary_rolls(matches)]
+    both = [pips_of(turn) >= 16 for *_, turn in ordinary_rolls(of("bob", matches))]
+    own, theirs = jokers["own"]["jokers"], jokers["opponents"]["jokers"]
+    assert own["observed"] + theirs["observed"] == sum(both)
+    assert own["expected"] + theirs["expected"] == pytest.approx(len(both) * mean(everyone))
+    # These depend on the dice alone, so their spread is the binomial one.
+    usual = binom.interval(0.95, own["chances"], 1 / 12)
+    assert own["usual_high"] - own["usual_low"] == pytest.approx(usual[1] - usual[0], rel=0.2)
+
+
+def test_picked_matches_have_the_others_beside_them_and_leave_the_test_whole(cli, db, matches):
+    own = of("bob", matches)
+    since, until = (own[at].header.started_at.date() for at in (3, -3))
+    picked = [m for m in of("ann", own) if since <= m.header.started_at.date() <= until]
+    options = ("player", "bob", "--db", db, "--since", since, "--until", until, "--vs", "ann")
+    review = cli(*options, "--json").json
+    rolls, every = (len(ordinary_rolls(each, "bob")) for each in (picked, own))
+    assert (review["matches"], review["own"]["doubles"]["chances"]) == (len(picked), rolls)
+    assert review["other_matches"]["own"]["doubles"]["chances"] == every - rolls
+    assert review["test"]["rolls"] == every
+    assert not re.search(r"\bann\b|ordinary|1 player in", cli(*options, "--reply").out)
+    for empty in (("--vs", "bob"), ("--since", "2099-01-01")):
+        assert "has no match" in cli("player", "bob", "--db", db, *empty).err
+    assert "pipeline player" in cli("audit", "--db", db, "--about", "losing").err
+
+
+@pytest.mark.parametrize(
+    ("rolls", "hidden", "number", "said"),
+    [
+        (2399, 0, 1, "too early"),
+        (2400, 7, 200, "normal"),
+        (2400, 120, 200, "too early"),
+        (2400, 0, 100_000, "too early"),
+    ],
+)
+def test_dice_are_normal_only_where_too_many_doubles_would_have_shown(rolls, hidden, number, said):
+    evidence = {"rolls": rolls, "hidden": hidden, "threshold": player_threshold(number)}
+    test = PlayerTest(name="ann", number=number, opponents=PlayerEvidence(**evidence), **evidence)
+    assert own_dice(test) == said
+
+
+def test_the_two_sides_openings_are_one_figure():
+    own, theirs = ({"openings_won": count_line("", Figure.of_count(n, 20, 10))} for n in (0, 20))
+    assert [len(side) for side in unusual(Comparison(("", ""), (own, theirs)))] == [1, 0]

@@ -5,14 +5,13 @@ from typing import Literal
 
 from pipeline.stats.audit.evalues import event_bets, mix
 from pipeline.stats.audit.evidence import PlayerTest
+from pipeline.stats.audit.outcomes import ROLLS_TO_JUDGE_A_PLAYER
 
 OwnDice = Literal[
     "problem", "review", "acknowledged", "explained", "normal", "too early", "not tested"
 ]
 
-TELLING_DOUBLES = 0.22
-TELLING_ROLLS = 2400
-"""What that share of doubles needs to raise an alarm, as `benchmarks/power.py` measures it."""
+_DOUBLES = 0.22
 _PARTS = 4  # Doubles are one of that many in the test.
 
 
@@ -24,10 +23,10 @@ def own_dice(test: PlayerTest | None) -> OwnDice:
         return test.status
     if not test.rolls:
         return "not tested"
-    return "normal" if test.rolls >= TELLING_ROLLS and _would_alarm(test) else "too early"
+    return "normal" if test.rolls >= ROLLS_TO_JUDGE_A_PLAYER and _would_alarm(test) else "too early"
 
 
 def _would_alarm(test: PlayerTest) -> bool:
     """A late arrival's higher threshold, and many hidden rolls, ask for more than is usual."""
-    bets = event_bets(TELLING_DOUBLES * test.rolls, [test.rolls], [6], [test.hidden])
+    bets = event_bets(_DOUBLES * test.rolls, [test.rolls], [6], [test.hidden])
     return float(mix(bets)) >= math.log(_PARTS * test.threshold)

@@ -83,9 +83,7 @@ class Description(Summary):
 class PlayerReview(Description):
     """`test` and `site_verdict` cover the whole audit; the rest covers `matches`."""
 
-    site_verdict: Verdict
-    site_has_faults: bool
-    """Whether the audit lists a finding. An acknowledged one leaves the verdict as it is."""
+    standing: Standing = Field(exclude=True)
     site_players: int
     test: PlayerTest | None
     """None for a shared name, and for a player with no match since the audit's start."""
@@ -100,6 +98,17 @@ class PlayerReview(Description):
     """Other players, whose names differ from this one only in case."""
     page: str | None = None
     """Within the report's folder."""
+
+    @computed_field
+    @property
+    def site_verdict(self) -> Verdict:
+        return self.standing.verdict
+
+    @computed_field
+    @property
+    def site_has_faults(self) -> bool:
+        """Whether the audit lists a finding. An acknowledged one leaves the verdict as it is."""
+        return self.standing.has_faults
 
     @computed_field
     @property
@@ -174,8 +183,7 @@ def review_chosen(
         player = described.name
         yield PlayerReview(
             **dict(described),
-            site_verdict=standings[player].verdict,
-            site_has_faults=standings[player].has_faults,
+            standing=standings[player],
             site_players=site.players,
             test=standings[player].test,
             total_matches=described.matches,

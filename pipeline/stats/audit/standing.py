@@ -15,4 +15,4 @@ def player_standing(connection: DuckDBPyConnection, settings: Settings, player: 
         return kept
     audit = audit_up_to(connection, settings)
     test = next((test for test in audit.players if test.name == player), None)
-    return Standing(verdict=audit.verdict, has_faults=bool(audit.findings), test=test)
+    return Standing.of_site(audit).with_test(test)

@@ -8,6 +8,7 @@ import hashlib
 import json
 from contextlib import suppress
 from datetime import date
+from typing import Self
 
 from duckdb import DuckDBPyConnection
 from pydantic import BaseModel
@@ -18,6 +19,7 @@ from pipeline.result import Result
 from pipeline.settings import Settings
 from pipeline.stats.audit.evidence import PlayerTest
 from pipeline.stats.audit.results import Audit, Verdict
+from pipeline.stats.audit.timeline import timeline
 from pipeline.store import queries
 from pipeline.store.files import beside
 
@@ -26,10 +28,31 @@ _FEWEST_MATCHES = 2000  # A smaller archive is audited in less time than the pro
 
 
 class Standing(Result):
+    """The site's verdict, and one player's tests."""
+
     verdict: Verdict
-    has_faults: bool
+    has_faults: bool = False
     """Whether anything has been found, acknowledged or not."""
-    test: PlayerTest | None
+    faulty_from: date | None = None
+    faulty_until: date | None = None
+    """None if the findings reach the archive's last day, which moves every night."""
+    since: date | None = None
+    """The audit's start, if that leaves matches out."""
+    test: PlayerTest | None = None
+
+    @classmethod
+    def of_site(cls, audit: Audit) -> Self:
+        faulty, coverage = timeline(audit).faulty, audit.coverage
+        return cls(
+            verdict=audit.verdict,
+            has_faults=bool(audit.findings),
+            faulty_from=faulty[0][0] if faulty else None,
+            faulty_until=faulty[-1][1] if faulty and faulty[-1][1] != audit.last_date else None,
+            since=coverage.start if coverage.before_start else None,
+        )
+
+    def with_test(self, test: PlayerTest | None) -> Self:
+        return self.model_copy(update={"test": test})
 
 
 def keep_standing(
@@ -48,8 +71,7 @@ def keep_standing(
         draft.open("w", encoding="ascii") as out,
     ):
         draft.chmod(settings.db.stat().st_mode & 0o666)
-        head = {"verdict": audit.verdict, "has_faults": bool(audit.findings)}
-        out.write(f"{key} {json.dumps(head)}\n")
+        out.write(f"{key} {Standing.of_site(audit).model_dump_json()}\n")
         for test in audit.players:
             fields = json.dumps(vars(test) | {"name": ""}, default=_fields)
             out.write(f"{_hash(key, test.name)} {fields}\n")
@@ -69,9 +91,9 @@ def kept_standing(
         for line in file:
             if line.startswith(wanted):
                 test = PlayerTest(**json.loads(line.removeprefix(wanted)) | {"name": player})
-                return Standing(**json.loads(head), test=test)
+                return Standing.model_validate_json(head).with_test(test)
             if line == "end\n":
-                return Standing(**json.loads(head), test=None)
+                return Standing.model_validate_json(head)
     return None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pipeline.answer import Answer, Sentence, Table, Weight
-from pipeline.formats import capitalised, counted, number, one_in, remainder, signed
+from pipeline.formats import counted, number, one_in, remainder, signed
 from pipeline.stats.answers.causes import Causes
 from pipeline.stats.answers.player import Description
 from pipeline.stats.answers.words.crowd import among_players
@@ -24,7 +24,7 @@ def result(player: Description) -> str:
         return f"You {'won' if player.won else 'lost'} your one finished match."
     if games := player.money_games_won + player.money_games_lost:
         return f"You won {player.money_games_won:,} of {counted(games, 'money game')}."
-    return "No match of yours has a result yet."
+    return f"You have {counted(player.matches, 'match')} here, without a result yet."
 
 
 def _chief(player: Description) -> tuple[Causes | None, str]:
@@ -75,7 +75,8 @@ def _effects(causes: Causes, unit: str) -> str:
         effect = f"{verb} {_amount(value, '' if said else unit)}"
         said.append(subject + (effect if round(value, 1) else " came out even"))
         before = value
-    return " and ".join(filter(None, (", ".join(said[:-1]), said[-1])))
+    joint = ", but " if parts and parts[-1][1] * round(causes.dice, 1) < 0 else " and "
+    return joint.join(filter(None, (", ".join(said[:-1]), said[-1])))
 
 
 def _amount(value: float, unit: str) -> str:
@@ -105,11 +106,11 @@ def added_up(player: Description) -> Iterator[Sentence]:
     """The sum on one line, for a layout without tables."""
     causes, unit = _chief(player)
     if causes:
-        parts = {"errors": causes.errors, "dice": causes.dice, "resignations": causes.resignations}
+        parts = {"play": causes.errors, "dice": causes.dice, "resignations": causes.resignations}
         shown = [f"{name} {signed(part, 1)}" for name, part in parts.items() if round(part, 1)]
         rest = remainder(causes.result, (causes.start, *parts.values()), 1)
         text = (
-            f"{capitalised(unit)}s: {number(causes.start, 1)} at even odds, "
+            f"In {unit}s: {number(causes.start, 1)} with even dice and play, then "
             f"{', '.join([*shown, f'unexplained {rest}'])}, making {number(causes.result)}."
         )
         yield Sentence(text, Weight.USEFUL, is_in_a_part=True)
@@ -159,15 +160,15 @@ def luck_part(player: Description) -> Iterator[Answer]:
         sentences.append(Sentence(text))
     if line:
         text = (
-            f"Other programs count luck in points (EMG), which leave out the cube, the score and "
+            f"Analysis programs count luck in points (EMG), leaving out the cube, the score and "
             f"here the opening rolls. That way yours minus your opponents’ is "
             f"{signed(line.net_luck, 1)} over {counted(line.matches, 'match')}, where "
             f"±{line.typical_error:,.1f} is typical."
         )
         if wins and round(wins.dice, 1) * round(line.net_luck, 1) < 0:
             text += (
-                f" The two differ because the {'good' if wins.dice > 0 else 'bad'} rolls came "
-                "when more was at stake, and it is the wins that count."
+                " It points the other way because it weighs all rolls alike, whatever was at "
+                "stake. Your results follow the figure in wins."
             )
         notes.append(Sentence(text))
     if sentences or notes:

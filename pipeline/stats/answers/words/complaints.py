@@ -29,6 +29,12 @@ def _losing(player: Description, players: int | None) -> Iterator[Sentence]:
     played = counted(runs.played, "money game" if runs.unit == "game" else "match")
     if not runs.longest:
         yield Sentence(f"You have no losing run in {played}.", Weight.ESSENTIAL)
+    elif not runs.won:
+        text = (
+            f"Your losing run is {runs.longest:,}, and is all that you have played. Even of "
+            f"players who win half the time, {_share(0.5**runs.longest)} start that way."
+        )
+        yield Sentence(text, Weight.ESSENTIAL)
     else:
         now = f"your current one is {runs.current:,}" if runs.current else "you won your latest"
         if runs.current == runs.longest:
@@ -48,8 +54,6 @@ def _losing(player: Description, players: int | None) -> Iterator[Sentence]:
 
 
 def _how_common(runs: LosingRuns) -> str:
-    if not runs.won:
-        return "Without a win, there is no rate of winning to set that against."
     rate = f"{runs.won:,} in {runs.played:,}"
     return f"Of players who win {rate}, as you do, {_share(runs.chance)} meet a run that long."
 
@@ -59,7 +63,7 @@ def _share(chance: float) -> str:
     if chance > 0.99:
         return "nearly all"
     if chance < 0.1:
-        return one_in(chance, "").replace("  ", " ")
+        return one_in(chance, "player").replace(" player", "")
     return f"about {percent(chance, 0)}"
 
 
@@ -76,21 +80,22 @@ def long_losing_run(player: Description) -> Iterator[Sentence]:
 
 def _leads(player: Description, players: int | None) -> Iterator[Sentence]:
     own, theirs = player.leads.own, player.leads.opponents
-    if own is None:
-        text = "No analysed game with a result had you at 75% or better to win."
-        yield Sentence(text, Weight.ESSENTIAL)
+    if not player.decisions:
+        yield Sentence("Leads are counted once a match of yours is analysed.", Weight.ESSENTIAL)
+        return
+    if own:
+        yield Sentence(f"You were 75% or better to win in {_converted(own)}", Weight.ESSENTIAL)
     else:
-        text = f"You were 75% or better to win in {_converted(own)}"
-        yield Sentence(f"{text} {_against_usual(own)}", Weight.ESSENTIAL)
-        causes = player.wins or player.points
-        if own.observed < own.usual_low and causes and causes.errors < 0:
-            text = "Errors lose leads as dice do, and yours cost more than your opponents’."
-            yield Sentence(text, Weight.ESSENTIAL)
-        elif not own.is_usual:
-            yield Sentence("Leads are kept and lost by play as well as by dice.", Weight.ESSENTIAL)
-            yield from among_players(own.chance, players)
+        yield Sentence("You were 75% or better to win in no analysed game.", Weight.ESSENTIAL)
     if theirs:
         yield Sentence(f"Your opponents were 75% or better in {_converted(theirs)}")
+    if odd := [each for each in (own, theirs) if each and not each.is_usual]:
+        text = "Play keeps and loses leads, as dice do"
+        if (causes := player.wins or player.points) and round(causes.errors, 1):
+            text += f", and your errors cost {'more' if causes.errors < 0 else 'less'} than theirs"
+        yield Sentence(f"{text}.", Weight.ESSENTIAL)
+        if not causes or abs(causes.errors) < abs(causes.dice):
+            yield from among_players(min(each.chance for each in odd), players)
     if own or theirs:
         yield Sentence(
             "What is due adds up the chances at the moment of reaching 75%, between players who "
@@ -102,7 +107,7 @@ def _leads(player: Description, players: int | None) -> Iterator[Sentence]:
 def _converted(leads: Figure) -> str:
     return (
         f"{counted(leads.chances, 'game')}, and won {number(leads.observed)} of them where "
-        f"{number(leads.expected, 1)} were due."
+        f"{number(leads.expected, 1)} were due. {_against_usual(leads)}"
     )
 
 
@@ -116,7 +121,7 @@ def _against_usual(figure: Figure) -> str:
 
 def _jokers(player: Description, players: int | None) -> Iterator[Sentence]:
     if player.own.luck is None and player.opponents.luck is None:
-        yield Sentence("That is known once a match of yours is analysed.", Weight.ESSENTIAL)
+        yield Sentence("Jokers are counted once a match of yours is analysed.", Weight.ESSENTIAL)
         return
     own, theirs = player.jokers.own, player.jokers.opponents
     yield from _sides_jokers("Your opponents", player.opponents, theirs.jokers)

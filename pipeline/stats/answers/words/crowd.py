@@ -10,7 +10,7 @@ _FIGURES_EACH = 25
 
 
 def among_players(
-    chance: float, players: int | None, weight: Weight = Weight.ESSENTIAL, opening: str = "Among"
+    chance: float, players: int | None, weight: Weight = Weight.ESSENTIAL, what: str = "this"
 ) -> Iterator[Sentence]:
     """Nothing without `players`, as where the matches were picked, or an alarm speaks for itself.
 
@@ -20,12 +20,12 @@ def among_players(
     if players is None:
         return
     if chance * players >= 0.5:
-        outcome = "someone gets this by chance"
+        outcome = f"someone gets {what} by chance"
     elif chance * players * _FIGURES_EACH >= 0.05:
-        outcome = "with many figures each, chance can give this"
+        outcome = f"with many figures each, chance can give {what}"
     else:
-        outcome = "chance seldom gives this"
-    yield Sentence(f"{opening} {counted(players, 'player')}, {outcome}.", weight, key=_KEY)
+        outcome = f"chance seldom gives {what}"
+    yield Sentence(f"Among {counted(players, 'player')}, {outcome}.", weight, key=_KEY)
 
 
 def counts_players(answer: Answer) -> bool:

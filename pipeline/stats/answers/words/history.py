@@ -7,8 +7,6 @@ from pipeline.formats import UNKNOWN, counted, number, signed
 from pipeline.stats.answers.player import PlayerReview, RecentMatch
 from pipeline.stats.answers.words.sides import depth
 
-UNEXPLAINED = "Unexplained: resignations, the engine’s slips"
-
 
 def pr_part(review: PlayerReview) -> Iterator[Answer]:
     if review.pr is not None:

@@ -13,10 +13,10 @@ from pipeline.stats.answers.words import causes, history, selection, sides
 from pipeline.stats.answers.words.complaints import complaint, long_losing_run
 from pipeline.stats.answers.words.crowd import among_players
 from pipeline.stats.answers.words.ledger import WordedLedgerLine
-from pipeline.stats.answers.words.own_dice import dice_sentences, is_urgent
+from pipeline.stats.answers.words.own_dice import dice_sentences, with_sites_alarm
 from pipeline.stats.audit.results import Question
 from pipeline.stats.audit.words import faults
-from pipeline.stats.audit.words.questions import in_brief, site_answer
+from pipeline.stats.audit.words.questions import site_answer
 from pipeline.stats.audit.words.worded import WordedPlayerTest
 
 _WHOSE = ("you", "your opponents")
@@ -82,8 +82,13 @@ def worded_complaint(review: PlayerReview, name: str) -> dict[str, str]:
 
 def _players(review: PlayerReview) -> int | None:
     """How many to set an unusual figure against. None where it must not be put down to chance."""
-    is_judged = not (review.selection or (review.test and review.test.alarm))
-    return review.site_players if is_judged and review.site_players else None
+    if review.selection or _has_alarm(review) or review.site_verdict == "problem":
+        return None
+    return review.site_players or None
+
+
+def _has_alarm(review: PlayerReview) -> bool:
+    return bool(review.test and review.test.alarm)
 
 
 def _result(review: PlayerReview) -> str:
@@ -102,9 +107,9 @@ def _result_and_why(review: PlayerReview, weight: Weight) -> Iterator[Sentence]:
 
 
 def _with_the_dice(review: PlayerReview, sentences: list[Sentence]) -> list[Sentence]:
-    """An alarm goes before them, and any other word on the dice after."""
-    dice = dice_sentences(review.test, review.site_verdict, review.site_has_faults)
-    return dice + sentences if is_urgent(review.test, review.site_verdict) else sentences + dice
+    """An alarm in their own matches goes before them, and any other word on the dice after."""
+    dice = dice_sentences(review.standing)
+    return dice + sentences if _has_alarm(review) else sentences + dice
 
 
 def _in_general(review: PlayerReview, both: Comparison) -> Answer:
@@ -117,7 +122,8 @@ def _in_general(review: PlayerReview, both: Comparison) -> Answer:
         *sides.asked_figures(both, _WHOSE, ("doubles",), Weight.USEFUL),
         *sides.chief_figures(both, _WHOSE, ("entries", "shots"), Weight.EXTRA),
     ]
-    return Answer(str(first), sentences, figures)
+    headline = str(first) if _has_alarm(review) else with_sites_alarm(str(first), review.standing)
+    return Answer(headline, sentences, figures)
 
 
 def _about_own(review: PlayerReview, name: str) -> Answer:
@@ -137,7 +143,7 @@ def _about_own(review: PlayerReview, name: str) -> Answer:
 
 def _about_site(review: PlayerReview, both: Comparison, question: Question) -> Answer:
     asked = _FIGURES_BY_QUESTION.get(question.name, ())
-    dice = dice_sentences(review.test, review.site_verdict, review.site_has_faults)
+    dice = dice_sentences(review.standing)
     result, *why = _result_and_why(review, Weight.EXTRA if asked else Weight.ESSENTIAL)
     if review.selection:
         result = replace(result, weight=Weight.ESSENTIAL)
@@ -145,9 +151,10 @@ def _about_site(review: PlayerReview, both: Comparison, question: Question) -> A
     if review.other_matches:
         others = sides.asked_figures(_both_sides(review.other_matches), _WHOSE, asked, Weight.MAIN)
         figures += map(_in_the_others, others)
-    text = f"Across the site: {site_answer(question)}"
-    shorter = (text, f"Across the site: {in_brief(question).lower()}")
-    site = Sentence(text, Weight.ESSENTIAL, shorter)
+    said = site_answer(question)
+    ways = (said.text, *said.shorter)
+    text, *shorter = (f"Across the site: {uncapitalised(each)}" for each in ways)
+    site = Sentence(text, Weight.ESSENTIAL, tuple(shorter))
     return Answer(QUESTIONS[question.name], [site, *dice, result, *why], figures)
 
 
@@ -180,8 +187,8 @@ def _both_sides(player: Description) -> Comparison:
 
 def _rarest(both: Comparison, players: int | None) -> Iterator[Sentence]:
     if odd := [line for side in sides.unusual(both) for line in side]:
-        opening = "As for the rarest of them: among" if odd[1:] else "Among"
-        yield from among_players(min(line.chance for line in odd), players, opening=opening)
+        what = "the rarest of these" if odd[1:] else "such a figure"
+        yield from among_players(min(line.chance for line in odd), players, what=what)
 
 
 def _tone(review: PlayerReview) -> str:
@@ -198,7 +205,8 @@ def _tone(review: PlayerReview) -> str:
 def _all_played(player: Summary) -> Iterator[Sentence]:
     """The matches that the result leaves out."""
     finished, parts = player.won + player.lost, []
-    if unfinished := max(player.matches - player.sessions - finished, 0):
+    unfinished = player.matches - player.sessions - finished
+    if 0 < unfinished < player.matches:
         parts.append(counted(unfinished, "unfinished match"))
     if player.sessions and finished:
         parts.append(
@@ -206,7 +214,7 @@ def _all_played(player: Summary) -> Iterator[Sentence]:
             f"({counted(player.money_games_won, 'game')} won, {player.money_games_lost:,} lost)"
         )
     if parts:
-        yield Sentence(f"The figures on your dice also cover {' and '.join(parts)}.", Weight.USEFUL)
+        yield Sentence(f"You also played {' and '.join(parts)}.", Weight.USEFUL)
 
 
 def _similar_names(review: PlayerReview) -> Iterator[Sentence]:
