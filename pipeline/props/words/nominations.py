@@ -5,6 +5,7 @@ from parsers.rules.position import Position, away, turn_round
 from pipeline.formats import counted
 from pipeline.props.disputes import Dispute
 from pipeline.props.nominations import NominatedMistake
+from pipeline.props.words.amounts import fixed
 
 _DEEDS = {
     "play": "Blue played {played} where the engine plays {best}",
@@ -20,7 +21,7 @@ def deed(mistake: NominatedMistake) -> str:
     if mistake.rechecked:
         checked = f"when checked again at {mistake.plies}-ply"
     did = _DEEDS[mistake.action].format(played=mistake.played, best=mistake.best)
-    return f"{did}, an error of {mistake.error:.3f} EMG {checked}."
+    return f"{did}, an error of {fixed(mistake.error, 3)} EMG {checked}."
 
 
 def title(dispute: Dispute) -> str:

@@ -4,7 +4,7 @@ from pipeline.formats import counted
 from pipeline.props.disputes import Dispute
 from pipeline.props.opinion import DEAD_HEAT, TOO_CLOSE, Opinion
 from pipeline.props.rollouts import Rollout
-from pipeline.props.words.amounts import format_amount
+from pipeline.props.words.amounts import fixed, format_amount
 from pipeline.props.words.sides import called, subject
 
 _HOPELESS_GAMES = 10**6
@@ -58,9 +58,9 @@ def describe_method(engine: str, plies: int, rollout: Rollout | None) -> str:
 
 
 def _who_is_right(opinion: Opinion, dispute: Dispute, places: int) -> str:
-    stated = f"{opinion.margin:.{places}f}"
+    stated = fixed(opinion.margin, places)
     if opinion.rollout:
-        stated += f" (standard error {opinion.rollout.standard_error:.{places}f})"
+        stated += f" (standard error {fixed(opinion.rollout.standard_error, places)})"
     side, worth = (
         dispute.sides[opinion.favours],
         format_amount(opinion.worth_per_game, dispute.stake),
@@ -86,8 +86,8 @@ def _figures(opinion: Opinion, dispute: Dispute, places: int) -> str:
     return (
         f"{describe_method(opinion.engine, opinion.plies, opinion.rollout)}"
         f"{', under the same table' if dispute.position.length else ''}: "
-        f"{first.name} is worth {first.equity:+.{places}f} to Blue and {second.name} "
-        f"{second.equity:+.{places}f}, where +1 is a single win at the present cube."
+        f"{first.name} is worth {fixed(first.equity, places, '+')} to Blue and {second.name} "
+        f"{fixed(second.equity, places, '+')}, where +1 is a single win at the present cube."
     )
 
 
