@@ -44,7 +44,7 @@ def rate(value: float | None, unit: str = "share") -> str:
     """A share, pips a roll or luck a roll."""
     if unit == "share":
         return percent(value, 2)
-    return number(value, 3) if unit == "pips" else signed(value, 4)
+    return number(value, 4) if unit == "pips" else signed(value, 4)
 
 
 def interval(low: float | None, high: float | None, unit: str = "share") -> str:

@@ -26,19 +26,26 @@ def limit_cube(match: Match, limit: int | None) -> None:
     else:
         message = f"the cube is at its limit of {limit}, so no missed redouble is charged"
         for number, game in enumerate(match.games, 1):
-            barred = [turn for turn in cube_decisions(game, match.header) if turn.cube >= limit]
-            if barred:
-                at = next(at for at, turn in enumerate(game.turns, 1) if turn is barred[0])
+            if any(turn.cube >= limit for turn in cube_decisions(game, match.header)):
+                at = next(at for at, turn in enumerate(game.turns, 1) if turn.cube >= limit)
                 match.notes.append(Note(AT_LIMIT, message, number, at))
 
 
 def drop_barred_doubles(match: Match) -> None:
-    """Take out the analysis of redoubles that the limit forbade. The engine knows of no limit."""
-    for note in match.notes:
-        if note.code == AT_LIMIT and note.game and note.turn:
-            for turn in match.games[note.game - 1].turns[note.turn - 1 :]:
-                if turn.kind == "roll":
-                    turn.no_double = turn.double_take = turn.cube_error = None
+    """Take out the analysis of doubles that were not allowed.
+
+    The engine knows of no limit, and an analysis may come from a copy that did not state it.
+    """
+    barred = [
+        match.games[note.game - 1].turns[note.turn - 1 :]
+        for note in match.notes
+        if note.code == AT_LIMIT and note.game and note.turn
+    ]
+    if not match.header.has_cube:
+        barred = [game.turns for game in match.games]
+        match.notes = [note for note in match.notes if note.code != MAYBE_CUBELESS]
+    for turn in (turn for turns in barred for turn in turns if turn.kind == "roll"):
+        turn.no_double = turn.double_take = turn.cube_error = None
 
 
 def cubeless_warning(match: Match) -> Note | None:

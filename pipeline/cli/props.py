@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 _XGIDS = {"ignore_unknown_options": True}  # An XGID without its label starts with a dash.
-_NEED_A_POSITION = ("dice", "game", "turn", "owner", "jacoby", "plies", "rollout", "seed", "sides")
+_NEED_A_POSITION = ("dice", "game", "turn", "owner", "jacoby", "plies", "rollout", "seed")
 _REPLACE_A_POSITION = ("rolls", "chance", "gammon_rate", "can_double", "table")
 
 
@@ -163,6 +163,7 @@ def settle(
     from pipeline.render.terminal import as_text
 
     shared.check(position, style, page, as_json)
+    names = read_names(sides) if sides else None
     if position is not None:
         from pipeline.props.price import depth_for, value_position
         from pipeline.props.referee import Referee
@@ -176,7 +177,6 @@ def settle(
         given = Overrides(length, score, cube, owner, crawford, jacoby, dice)
         adjusted = adjust(found.position, given)
         equities = load_met(settings.analysis.met if met is None else met)
-        names = read_names(sides) if sides else None
         depth = depth_for(adjusted) if plies is None else plies
         with (
             progress_bar(False) as progress,
@@ -207,16 +207,10 @@ def settle(
     equities = load_met(DEFAULT_MET if met is None else met)
 
     def settled(wins: float) -> WordedSettlement:
-        return WordedSettlement.of(
-            settlement.settle(
-                wins,
-                situation,
-                equities,
-                gammon_rate=gammon_rate,
-                can_double=can_double,
-                stake=stake,
-            )
+        found = settlement.settle(
+            wins, situation, equities, gammon_rate=gammon_rate, can_double=can_double, stake=stake
         )
+        return WordedSettlement.of(found).model_copy(update={"names": names})
 
     one = None if rolls is None else settled(rolls)
     rows = [settled(wins) for wins in range(1, settlement.ROLLS)] if table else []

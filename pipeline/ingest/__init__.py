@@ -52,7 +52,7 @@ def ingest(
             result.repeated_decisions = repeat_decisions(settings)
         archive = _consult_archive(settings, found, again, result)
         if archive.changes.sources:
-            options = ReadOptions(settings.analysis.met, archive.erased)
+            options = ReadOptions(settings.analysis.met, archive.erased, settings.ingest.encoding)
             store_sources(settings, archive.changes, options, result, progress)
             result.repeated_decisions |= repeat_decisions(settings)
         if archive.has_seeds or result.seeds_added:
@@ -74,7 +74,7 @@ def _consult_archive(
     """It also drops the records that no longer hold, and finishes a `forget` that was stopped."""
     with reading_to_write(settings) as connection:
         note_decisions(connection, settings.db)
-        changes = find_changes(connection, found.sources, again)
+        changes = find_changes(connection, found.sources, again, settings.ingest.encoding)
         erased = ErasedNames.load(connection)
         lapsed = lapsed_rejections(connection, found)
         result.emptied_folders = emptied_folders(connection, found, erased)

@@ -1,4 +1,4 @@
-"""Which files need reading: the new, the changed, and those refused by other parsers than these."""
+"""Which files need reading: the new, the changed, and those that might now be read otherwise."""
 
 import os
 from collections import defaultdict
@@ -22,6 +22,7 @@ class _Scan(NamedTuple):
     size: int
     mtime_ns: int
     parser_version: int
+    encoding: str
     rejections: int
     is_refused: bool
     is_part: bool
@@ -41,8 +42,10 @@ class Changes:
     """By a path's key, the digests of the matches that it has held."""
 
 
-def find_changes(connection: DuckDBPyConnection, sources: Sequence[Source], again: bool) -> Changes:
-    """With `again`, every file is to be read."""
+def find_changes(
+    connection: DuckDBPyConnection, sources: Sequence[Source], again: bool, encoding: str
+) -> Changes:
+    """With `again`, every file is to be read. So is one that was read under another `encoding`."""
     scans = queries.rows(connection, "ingest/scans", in_parts=list(IN_PARTS))
     known = {key: _Scan(*scan) for key, *scan in scans}
 
@@ -53,7 +56,8 @@ def find_changes(connection: DuckDBPyConnection, sources: Sequence[Source], agai
         if again or source.size < 0 or not is_unedited(source):
             return False
         scan = known[source.key]
-        return scan.parser_version == PARSER_VERSION or not scan.is_refused
+        may_be_accepted = scan.is_refused and scan.parser_version != PARSER_VERSION
+        return scan.encoding == encoding and not may_be_accepted
 
     wanted = {source.key: source for source in sources if not is_settled(source)}
     if parts := {key for key, scan in known.items() if scan.is_part}:

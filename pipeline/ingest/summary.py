@@ -43,6 +43,10 @@ class IngestResult:
     seeds_checked: SeedsChecked = field(default_factory=SeedsChecked)
     warnings: int = 0
     rejections: list[FileMessage] = field(default_factory=list)
+    passed_over: list[FileMessage] = field(default_factory=list)
+    """The skipped files, but for copies of removed matches."""
+    garbled: list[FileMessage] = field(default_factory=list)
+    """Files with a name that looks as if it were in another encoding."""
     other_table: list[FileMessage] = field(default_factory=list)
     """Files that were analysed under another match equity table than the configured one."""
     left_out: list[FileMessage] = field(default_factory=list)

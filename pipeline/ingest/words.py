@@ -31,7 +31,8 @@ def ingest_warnings(result: IngestResult) -> Iterator[str]:
         for item in result.left_out
     ]
     yield from first_few(left_out, "`pipeline status --all` lists them.")
-    notes = [f"warning: {item}" for item in (*result.disagreements, *result.other_table)]
+    noted = *result.disagreements, *result.garbled, *result.other_table
+    notes = [f"warning: {item}" for item in noted]
     yield from first_few(notes, "see the view `warnings`.")
     seeded = [f"warning: {one_line(line)}" for line in result.seeds_checked.warnings]
     yield from first_few(seeded, "each match's page says so.")
@@ -44,6 +45,8 @@ def ingest_warnings(result: IngestResult) -> Iterator[str]:
 
 
 def ingest_summary(result: IngestResult) -> Iterator[str]:
+    skipped = [f"Skipped {item}." for item in result.passed_over]
+    yield from first_few(skipped, "`pipeline status --all` lists them.")
     kinds = ("ingested", "duplicate", "rejected", "skipped", "unchanged")
     files = [f"{getattr(result, kind):,} {kind}" for kind in kinds if getattr(result, kind)]
     still = f" ({result.still_rejected:,} still rejected)" if result.still_rejected else ""

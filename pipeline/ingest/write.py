@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from duckdb import DuckDBPyConnection
 
 from parsers.formats import IN_PARTS
+from parsers.names import GARBLED_NAME
 from parsers.rules.met import load_met
 from pipeline.ingest.changes import Changes
 from pipeline.ingest.duplicates.reconcile import Effect
@@ -83,7 +84,7 @@ def write_batch(
         _count_matches(connection, files, outcomes, result)
         _store_tables(connection, files, options, result)
         _record_files(connection, files, options, result)
-        _record_sources(connection, finished, retry, result)
+        _record_sources(connection, finished, retry, options.encoding, result)
 
 
 def _count_matches(
@@ -120,8 +121,9 @@ def _count(
     result.kept_out += outcome.effect == "removed"
     for note in outcome.warnings if outcome.effect not in ("same", "removed") else ():
         result.warnings += 1
-        if note["code"] == "met":
-            result.other_table.append(FileMessage(file.path, None, str(note["message"])))
+        told = {"met": result.other_table, GARBLED_NAME: result.garbled}.get(str(note["code"]))
+        if told is not None:
+            told.append(FileMessage(file.path, None, str(note["message"])))
     if outcome.differences and outcome.effect != "removed":
         result.warnings += len(outcome.differences)
         match_id = queries.value(connection, "ingest/match_of_digest", digest=digest)
@@ -171,6 +173,8 @@ def _record_files(
             status, message = _STATUSES.get(file.effect, "duplicate"), _MESSAGES[file.effect]
         if status == "rejected":
             result.rejections.append(FileMessage(file.path, parsed.line, message or ""))
+        elif status == "skipped" and file.effect != "removed":
+            result.passed_over.append(FileMessage(file.path, None, message or ""))
         if status == "rejected" and was.get(file.key) == (status, message) and parsed.retry:
             result.still_rejected += 1
         else:
@@ -199,12 +203,14 @@ def _record_sources(
     connection: DuckDBPyConnection,
     sources: Sequence[Source],
     retry: set[str],
+    encoding: str,
     result: IngestResult,
 ) -> None:
     if not sources:
         return
     scans = [
         {"source_key": s.key, "size": -1 if s.key in retry else s.size, "mtime_ns": s.mtime_ns}
+        | {"encoding": encoding}
         for s in sources
     ]
     with incoming(connection, scans):

@@ -166,9 +166,10 @@ def _add(
     erased: ErasedNames,
 ) -> None:
     """Give the files their match: for the rows, as a revision, or as one that they held already."""
+    encoding = files[0][0].assumed_encoding
     if erased.aliases:
-        erased.scrub_match(match)
-    if encoding := files[0][0].assumed_encoding:
+        erased.scrub_match(match, encoding)
+    if encoding:
         note_garbled_names(match, encoding)
     digest = record_digest(match)
     index = None

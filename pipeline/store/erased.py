@@ -5,10 +5,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
 from parsers.rules.model import Match
+from parsers.text import decode
 from pipeline.scrubber import Scrubber
 
 if TYPE_CHECKING:  # Ingest's readers do without DuckDB.
     from duckdb import DuckDBPyConnection
+
+_C1_CONTROLS = re.compile("[\x80-\x9f]")
 
 
 def _lost(before: str, after: str) -> str:
@@ -41,12 +44,22 @@ class ErasedNames(Scrubber):
         is_file = re.search(r"\.[A-Za-z]+$", label)
         return scrubbed if is_file or re.search(r"[^\W\d_]", _lost(label, scrubbed)) else label
 
-    def scrub_match(self, match: Match) -> None:
-        """Take the names out of a match, in place."""
+    def _player_however_read(self, name: str, encoding: str | None) -> str:
+        """The name may have been erased while it was garbled, before its encoding was set."""
+        if encoding and not name.isascii():
+            misread = " ".join(
+                _C1_CONTROLS.sub(" ", decode(name.encode(encoding, "replace"))).split()
+            )
+            if misread != name and self.covers(misread):
+                return self.player(misread)
+        return self.player(name)
+
+    def scrub_match(self, match: Match, encoding: str | None = None) -> None:
+        """Take the names out of a match, in place. `encoding` is its file's, if not Unicode."""
         header = match.header
         match.header = header.model_copy(
             update={
-                "players": tuple(map(self.player, header.players)),
+                "players": tuple(self._player_however_read(n, encoding) for n in header.players),
                 "site_match_id": header.site_match_id and self.scrub_label(header.site_match_id),
             }
         )

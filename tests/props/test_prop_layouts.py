@@ -56,6 +56,21 @@ def test_no_column_or_table_repeats_another(cli):
     assert "After fee" not in plain + named + even
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("prop", ARTICLE, "--dispute", "take", "--length", 5, "--score", "2-1", "--stake", 10),
+        ("prop", ARTICLE, "--dispute", "double", "--stake", 1.125),
+        ("settle", "--rolls", 3.456, "--table", "--stake", 0.125),
+        ("settle", "--rolls", 5, "--table", "--length", 5, "--score", "4-4", "--stake", 20),
+    ],
+)
+def test_no_amount_reads_as_thousands(cli, command):
+    told = cli(*command).out
+    assert " pays " in told
+    assert re.findall(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?!\d)", told) == []
+
+
 def test_equities_show_their_margin():
     dispute = make_dispute("double", read_id(ARTICLE), load_met())
     verdict, figures = worded_opinion(

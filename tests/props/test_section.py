@@ -21,6 +21,13 @@ from tests.support.props_section import render, section
 
 SAMPLE = SAMPLES / "disputes.toml"
 GOOD = f'[[dispute]]\nposition = "{ARTICLE}"\nkind = "take"\n'
+BROKEN_WORDS = """() => [...document.querySelectorAll('td.prop-paid')].flatMap(cell =>
+    [...cell.textContent.matchAll(/\\S+/g)].filter(word => {
+        const range = new Range();
+        range.setStart(cell.firstChild, word.index);
+        range.setEnd(cell.firstChild, word.index + word[0].length);
+        return range.getClientRects().length > 1;
+    }).map(word => word[0]))"""
 
 
 @pytest.fixture
@@ -80,7 +87,8 @@ def test_one_bad_dispute_does_not_stop_the_rest(listed, bad, cause):
     (warning,) = props.warnings
     assert "Dispute 2" in warning
     assert cause in warning
-    assert "Dispute 2 in zelda-disputes.toml is left out" in render(props)
+    assert "Dispute 2 in zelda-disputes.toml is left out" in warning
+    assert "zelda" not in render(props)
 
 
 @pytest.mark.parametrize(
@@ -189,3 +197,5 @@ def test_the_section_fits_a_phone(listed):
         assert len(page.inner_text(".props").split()) < 30
         page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
         assert page.evaluate("document.documentElement.scrollWidth") == 375
+        page.evaluate("document.documentElement.style.fontSize = '200%'")
+        assert page.evaluate(BROKEN_WORDS) == []

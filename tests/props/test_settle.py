@@ -146,3 +146,12 @@ def test_a_large_stake_is_written_out(cli):
     said = cli("settle", "--rolls", 5, "--cube", 64, "--stake", 1250000).out
     assert "the stake is 1250000." in said
     assert "(17 − 5) × 80000000/16" in said
+
+
+def test_counted_rolls_take_the_sides_names(cli):
+    options = "settle", "--rolls", 5, "--cube", 64, "--sides", "ann", "McBob"
+    told = cli(*options, "--table").out
+    assert "ann pays McBob 46.22" in told
+    assert "player" not in told
+    assert "opponent" not in told
+    assert cli(*options, "--json").json["names"] == ["ann", "McBob"]

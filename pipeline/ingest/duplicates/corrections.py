@@ -1,5 +1,7 @@
 """Whether what a file holds now corrects what it held before, and the match that results."""
 
+from parsers.names import GARBLED_NAME, looks_garbled
+from parsers.rules.cube_limit import MAYBE_CUBELESS
 from parsers.rules.model import Game, Header, Match, Turn
 from pipeline.ingest.duplicates.merge import (
     COPIES_DIFFER,
@@ -15,6 +17,7 @@ from pipeline.names import Players, is_erased, name_key
 from pipeline.store.outline import TELLING_ROLLS, Outline, swap_seats, trail
 
 _FEWEST_TURNS = 3
+_OF_THE_ANALYSIS = ("met", MAYBE_CUBELESS)
 
 
 def find_correction(stored: Match, read: Match, players: Players, is_edit: bool) -> Overlap | None:
@@ -31,12 +34,20 @@ def find_correction(stored: Match, read: Match, players: Players, is_edit: bool)
     if not overlap.pairs:
         return None
     names = read.header.players[::-1] if overlap.swapped else read.header.players
-    renamed = list(map(players.likeness, stored.header.players, names)).count(0)
+    renamed = sum(
+        not players.likeness(old, new) and (is_edit or not _may_be_misread(old, new))
+        for old, new in zip(stored.header.players, names, strict=True)
+    )
     is_apart = not is_one_occasion(*outlines)
     if not is_edit and not renamed and not is_apart:
         return overlap if comparison.equal >= comparison.different else None
     changes = (renamed > 0) + is_apart + (stored.header.length != read.header.length)
     return overlap if _is_correction(comparison, changes, renamed) else None
+
+
+def _may_be_misread(old: str, new: str) -> bool:
+    """Whether the two names could be the same bytes, in different encodings."""
+    return not (new if is_erased(old) else old).isascii()
 
 
 def _is_correction(comparison: TurnCounts, changes: int, renamed: int) -> bool:
@@ -66,11 +77,7 @@ def correct(
     if overlap.swapped:
         swap_seats(stored)
     overlap = overlap._replace(swapped=False)
-    names = tuple(
-        old if is_erased(old) and players.likeness(old, new) and not is_erased(new) else new
-        for old, new in zip(stored.header.players, read.header.players, strict=True)
-    )
-    read.header = read.header.model_copy(update={"players": names})
+    _settle_names(stored, read, players, is_edit)
     pairs = [(stored.games[i], read.games[j], j + 1) for i, j in overlap.pairs]
     if _rules(stored.header) == _rules(read.header):
         for (i, _), (old, new, number) in zip(overlap.pairs, pairs, strict=True):
@@ -82,7 +89,9 @@ def correct(
                     if (note.code, note.game) != ("partial_analysis", number)
                     or _is_partial(stored, i + 1)
                 ]
-                read.notes += [n for n in stored.notes if n.code == "met" and n not in read.notes]
+                read.notes += [
+                    n for n in stored.notes if n.code in _OF_THE_ANALYSIS and n not in read.notes
+                ]
     elif not copies:
         for game in stored.games:
             _drop_analysis(game)
@@ -108,6 +117,21 @@ def correct(
     else:
         merged.header = _header(merged.header, read.header if is_edit else before, players)
     return merged
+
+
+def _settle_names(stored: Match, read: Match, players: Players, is_edit: bool) -> None:
+    """An erased name stays erased, and a garbled one gives way, whatever other copies had."""
+    olds, news = list(stored.header.players), list(read.header.players)
+    for seat, (old, new) in enumerate(zip(olds, news, strict=True)):
+        is_reread = not is_edit and _may_be_misread(old, new)
+        if is_erased(old) and not is_erased(new) and (is_reread or players.likeness(old, new)):
+            news[seat] = old
+        elif is_reread and looks_garbled(old) and not looks_garbled(new):
+            olds[seat] = new
+    if tuple(olds) != stored.header.players:
+        stored.notes = [note for note in stored.notes if note.code != GARBLED_NAME]
+    stored.header = stored.header.model_copy(update={"players": tuple(olds)})
+    read.header = read.header.model_copy(update={"players": tuple(news)})
 
 
 def _header(merged: Header, trusted: Header, players: Players) -> Header:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
+from parsers.rules.cube_limit import drop_barred_doubles
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Match
 from pipeline.seeds.stored import follow_ids
@@ -44,6 +45,8 @@ def replace(
     """Store the replacements, and return the key that each replaced key has become."""
     if not replacements:
         return {}
+    for each in replacements:
+        drop_barred_doubles(each.match)
     members = [key for each in replacements for key in each.keys]
     found = connection.sql(
         f"select match_key, match_id, fingerprint from stored_matches where {key_list(members)}"

@@ -8,7 +8,7 @@ from pipeline.props.disputes import NO_ORIGIN, Origin
 from pipeline.props.price import NEGLIGIBLE, NoArticle, Valuation
 from pipeline.props.rollouts import Rollout
 from pipeline.props.settlement import ROLLS, Payer, payer_of
-from pipeline.props.words.amounts import describe_stake, who_pays
+from pipeline.props.words.amounts import describe_stake, fixed, significant, who_pays
 from pipeline.props.words.opinion import describe_method
 from pipeline.props.words.position import Situation
 from pipeline.props.words.prop import origin_notes
@@ -85,7 +85,7 @@ def _places(worth: Valuation) -> int:
 
 
 def _paid(equity: float, places: int, names: Sequence[str] | None) -> str:
-    sentence = who_pays(equity, f"{abs(equity):.{places}f}", names or PARTIES)
+    sentence = who_pays(equity, fixed(abs(equity), places), names or PARTIES)
     return sentence if names else sentence.lower()
 
 
@@ -102,11 +102,11 @@ def _by_the_article(worth: Valuation, names: Sequence[str] | None) -> str:
     article, places = WordedSettlement.of(worth.article), _places(worth)
     gammons = " when every loss is a gammon" if article.gammon_rate else ""
     text = (
-        f"By the article's formula, with {article.rolls:.4g} winning rolls of 36{gammons}, "
-        f"{_paid(article.equity, places, names)}."
+        f"By the article's formula, with {significant(article.rolls)} winning rolls of 36"
+        f"{gammons}, {_paid(article.equity, places, names)}."
     )
     if (thumb := article.rule_of_thumb) and not gammons:
-        text += f" Its rule of thumb gives {thumb.rule} = {thumb.amount:.{places}f}."
+        text += f" Its rule of thumb gives {thumb.rule} = {fixed(thumb.amount, places)}."
     return text
 
 

@@ -10,6 +10,6 @@ outcomes as (
     from stored_files left join left_out using (path_key)
     group by source_key
 )
-select source_key, size, mtime_ns, parser_version,
+select source_key, size, mtime_ns, parser_version, encoding,
        coalesce(rejections, 0), coalesce(is_refused, false), coalesce(is_part, false)
 from scanned_files left join outcomes using (source_key);
