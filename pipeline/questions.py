@@ -17,6 +17,7 @@ QUESTIONS = {
     "repeats": "Do rolls repeat?",
     "numbers": "Do some numbers come up too often?",
     "luck": "Do the dice know the position?",
+    "other": "Are the dice rigged in some other way?",
 }
 
 OWN_QUESTIONS = {

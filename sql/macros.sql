@@ -37,3 +37,20 @@ create or replace macro shows(high_die, low_die, faces) as
 create or replace macro is_covered(day) as
     day = 0 or (day >= day_number(getvariable('audit_start'))
                 and day <= coalesce(nullif(day_number(getvariable('audit_until')), 0), day));
+
+-- The ways out of 36 of the rolls whose bits are set: bit i is the i-th of 11, 21, 22 ... 66. The
+-- constant has the bits of the six doubles, which come up one way and not two.
+create or replace macro ways_of_rolls(rolls) as 2 * bit_count(rolls) - bit_count(rolls & 1065509);
+create or replace macro is_among(roll, rolls) as
+    (rolls >> (roll // 10 * (roll // 10 - 1) // 2 + roll % 10 - 1)) & 1 = 1;
+
+-- The ways of a roll, from its letter in stored_games.dice.
+create or replace macro ways_of_letter(letter) as 2 - contains('acfjou', letter)::integer;
+
+-- What one roll adds to the search's sums of an event. One that is certain either way adds nothing.
+create or replace macro event_sums(ways, success) as
+    case when ways between 1 and 35 then {
+        'chances': 1, 'successes': success::integer, 'ways': ways, 'variance': ways * (36 - ways)
+    } end;
+create or replace macro rolls_event(rolls, roll) as
+    event_sums(ways_of_rolls(rolls)::integer, is_among(roll, rolls));

@@ -14,6 +14,8 @@ from hypothesis import HealthCheck, settings
 from pipeline.cli import main
 from pipeline.engine.process import find_engine
 from pipeline.settings import Settings
+from pipeline.stats.audit import short_games
+from pipeline.stats.audit.short_games import SHORT_PIPS
 from pipeline.store.connection import ensure_database
 from tests.support import golden as golden_files
 from tests.support.drawing import study_figures
@@ -140,6 +142,22 @@ def with_study_figures():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _short_generated_games():
+    """The generator's players seldom hit, so their games take 412 pips where real ones take 460.
+
+    The line under which games count as short is lowered in proportion.
+    """
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(short_games, "SHORT_PIPS", SHORT_PIPS * 412 / 460)
+        yield
+
+
+@pytest.fixture
+def real_game_lengths(monkeypatch):
+    monkeypatch.setattr(short_games, "SHORT_PIPS", SHORT_PIPS)
+
+
 @pytest.fixture(scope="session")
 def real_matches():
     """A folder of real exports with an expected.tsv, which the project does not ship."""
@@ -156,6 +174,12 @@ def binary_matches():
 def seeded_matches():
     """Matches with the seeds of their dice."""
     return _outside_folder("PIPELINE_TEST_SEEDED")
+
+
+@pytest.fixture(scope="session")
+def rigs():
+    """Archives of matches whose dice are rigged in known ways."""
+    return _outside_folder("PIPELINE_TEST_RIGS")
 
 
 def _outside_folder(variable):

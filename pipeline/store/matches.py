@@ -148,14 +148,15 @@ def _game(*row: Any) -> Game:
 
 
 @lru_cache(maxsize=1 << 16)
-def _steps(text: str) -> Steps:
+def stored_steps(text: str) -> Steps:
+    """From the column `turns.steps`."""
     pairs = (step.split("/") for step in text.split())
     return tuple((int(source), int(target)) for source, target in pairs)
 
 
 def _turn(row: tuple[Any, ...]) -> Turn:
     kind, seat, high, low, steps, play, setup = row[:7]
-    turn = Turn(kind, seat, high or 0, low or 0, None if steps is None else _steps(steps))
+    turn = Turn(kind, seat, high or 0, low or 0, None if steps is None else stored_steps(steps))
     if play in ("illegal", "unplayed"):
         turn.play = play
     if setup is not None:

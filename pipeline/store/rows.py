@@ -14,6 +14,7 @@ from parsers.rules.model import Game, Match, Setup, Turn
 from parsers.rules.notation import format_steps
 from pipeline.store.context import Column, board_context, dice_context
 from pipeline.store.outline import Outline, dice_of, seat_first_actor_first
+from pipeline.store.prospects import allows_large_luck, board_prospects, dice_prospects
 from pipeline.store.standings import GameResult, standings
 
 Row = dict[str, object]
@@ -202,7 +203,7 @@ def _floats(values: Sequence[float | None]) -> Column:
 
 
 def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, Column]:
-    """The columns of `turns` for one match or more, with the seats as they are."""
+    """The columns of `turns` and `prospects` for one match or more, with the seats as they are."""
     turns: list[Turn] = []
     games = []
     hidden = {}
@@ -248,7 +249,9 @@ def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, C
 
     # A missing roll parts its neighbours as a new game does.
     stretch = of_game + np.bincount(np.array(after_gaps, np.intp), minlength=len(turns)).cumsum()
-    return {
+    is_roll, boards = kind <= _KIND_CODES["hidden"], [turn.board for turn in turns]
+    is_ordinary = is_roll & ~is_opening
+    columns = {
         "match_key": keys[of_game],
         "game": numbers[of_game],
         "turn": np.arange(len(turns), dtype=np.int32) - starts[of_game] + 1,
@@ -264,8 +267,8 @@ def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, C
         "cube_side": np.where(owner < 0, 0, np.where(owner == seat, 1, -1)).astype(np.int8),
         "lead": own - other,
         "mwc_per_emg": np.array(halves, float)[of_stage],
-        **dice_context(stretch, seat, high * 10 + low, kind <= _KIND_CODES["hidden"], is_opening),
-        **board_context([turn.board for turn in turns]),
+        **dice_context(stretch, seat, high * 10 + low, is_roll, is_opening),
+        **board_context(boards),
         "luck": _floats([turn.luck for turn in turns]),
         "move_error": _floats([turn.move_error for turn in turns]),
         "cube_error": _floats([turn.cube_error for turn in turns]),
@@ -276,4 +279,7 @@ def turn_columns(matches: Sequence[Match], met: MatchEquityTable) -> dict[str, C
         "luck_min": luck_range[0],
         "luck_max": luck_range[1],
         "lucky_rolls": lucky_rolls,
+        "is_ordinary": is_ordinary,
+        "allows_large_luck": np.array([allows_large_luck(*each) for each in stages])[of_stage],
     }
+    return columns | board_prospects(boards) | dice_prospects(columns, is_ordinary)

@@ -5,7 +5,7 @@ from pathlib import Path
 from duckdb import BinderException, CatalogException, DuckDBPyConnection
 
 from pipeline.errors import StoreError
-from pipeline.store import queries, sums
+from pipeline.store import past_prospects, queries, sums
 from pipeline.store.definitions import definitions, digests
 from pipeline.store.queries import script, scripts_in
 from pipeline.store.tables import fill_standings
@@ -59,6 +59,7 @@ def upgrade(connection: DuckDBPyConnection, path: Path) -> None:
             [schema_version(), *digests()],
         )
         connection.commit()
+    past_prospects.catch_up(connection)
     sums.catch_up(connection)
 
 

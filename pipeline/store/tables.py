@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 from parsers.rules.met import DEFAULT_MET, MatchEquityTable, built_in_tables, load_met
 from parsers.rules.model import Match
 from pipeline.store.context import Column
+from pipeline.store.prospects import PROSPECT_COLUMNS
 from pipeline.store.rows import ANALYSIS_COLUMNS, KINDS, PLAYS, Rows, analysis_row, turn_columns
 from pipeline.store.standings import GameResult, standings
 from pipeline.store.sums import mark_stale
@@ -20,6 +21,7 @@ _MATCH_TABLES = (
     "seats",
     "stored_games",
     "turns",
+    "prospects",
     "stored_warnings",
 )
 
@@ -82,15 +84,34 @@ def insert_matches(
                     f"""insert into {table} by name
                         select * replace ({shifted}) from incoming where {wanted}"""
                 )
-    with _incoming_columns(connection, rows.turns):
+    of_prospects = (*PROSPECT_COLUMNS, "is_ordinary")
+    turns = {name: values for name, values in rows.turns.items() if name not in of_prospects}
+    with _incoming_columns(connection, turns):
         connection.execute(
             f"""insert into turns by name
                 select * replace ({shifted}, $kinds[kind + 1] as kind, $plays[play + 1] as play)
                 from incoming where {wanted}""",
             {"kinds": KINDS, "plays": PLAYS},
         )
+    insert_prospects(connection, rows.turns, shifted, wanted)
     mark_stale(connection, (offset + key for key in range(rows.count) if key not in unwanted))
     return int(offset)
+
+
+def insert_prospects(
+    connection: DuckDBPyConnection,
+    turns: Mapping[str, Column],
+    key: str = "match_key",
+    wanted: str = "true",
+) -> None:
+    """Add those of the rolls after an opening. `key` and `wanted` are SQL."""
+    names = ("game", "turn", *PROSPECT_COLUMNS)
+    columns = {name: turns[name] for name in ("match_key", "is_ordinary", *names)}
+    with _incoming_columns(connection, columns):
+        connection.execute(
+            f"""insert into prospects by name
+                select {key}, {", ".join(names)} from incoming where is_ordinary and {wanted}"""
+        )
 
 
 def delete_matches(connection: DuckDBPyConnection, keys: Collection[int]) -> None:

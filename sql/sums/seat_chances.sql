@@ -6,7 +6,7 @@ with counted as (
     where is_opening or lucky_ways is not null
 ),
 results as (
-    select match_key, game + 1 as game, winner as last_winner
+    select match_key, game + 1 as game, winner as last_winner, starter as last_opener
     from stored_games join chosen_matches using (match_key)
 ),
 openings as (
@@ -15,7 +15,8 @@ openings as (
                'opening',
                case when if(side = counted.seat, score_side, -score_side) < 0
                     then 'opening-trailing' end,
-               case when side <> last_winner then 'opening-after-loss' end
+               case when side <> last_winner then 'opening-after-loss' end,
+               case when side = last_opener then 'opener-repeats' end
            ]) as event,
            18 as ways
     from counted left join results using (match_key, game), (values (0), (1)) as sides (side)

@@ -138,14 +138,17 @@ class Battery:
         yield from self._by_context()
         yield from self._means_of_events()
         yield from self._sided_tests()
+        again = "The last game's opener opens again"
+        opener = plain_measure("opener-repeats", again, "openings", family="who opens")
+        yield _single(self._event(opener), "events")
 
     def _luck(self, about: Measure, rows: SumRows, rank: int, skipped: Why | None = None) -> Entry:
         part = self._gaps.luck(about, rows.luck())
         return _single(part, "luck", rank, skipped or self._gaps.no_luck)
 
-    def _event(self, about: Measure, doubt: Why | None = None) -> TestPart:
+    def _event(self, about: Measure, reservation: Why | None = None) -> TestPart:
         """The event that has the measure's name in the sums."""
-        return TestPart(about, self.chances[about.name].outcomes(), doubt)
+        return TestPart(about, self.chances[about.name].outcomes(), reservation)
 
     def _of_all_rolls(self) -> Iterator[Entry]:
         every = self.rolls["all"]
@@ -236,7 +239,7 @@ class Battery:
             Declaration("opening-won", "Who wins the opening roll", "openings", "events", 0),
             [self._event(plain_measure(*each, family="who opens")) for each in _OPENING_WINNERS],
         )
-        doubt, title = (
+        reservation, title = (
             self._gaps.partial_lucky_rolls,
             "A good roll for the doubler, just after a take",
         )
@@ -244,10 +247,12 @@ class Battery:
         yield Entry(
             Declaration("after-double", title, "foresight", "events", 0),
             [
-                self._event(plain_measure("after-double", title, "cube"), doubt),
-                self._event(plain_measure("after-group-double", of_group, "cube", "group"), doubt),
+                self._event(plain_measure("after-double", title, "cube"), reservation),
+                self._event(
+                    plain_measure("after-group-double", of_group, "cube", "group"), reservation
+                ),
             ],
-            None if "after-double" in self.chances else doubt,
+            None if "after-double" in self.chances else reservation,
         )
         yield Entry(
             Declaration("doubles-open-race", "Doubles in an open race", "races", "events"),
@@ -279,7 +284,7 @@ class Battery:
             ],
             Why("no dates") if self._sums.dates[0] is None else None,
         )
-        worse, doubt = "whoever has played worse so far", self._gaps.partial_errors
+        worse, reservation = "whoever has played worse so far", self._gaps.partial_errors
         luck, pips = (
             self._luck_for(worse, "worse", "better"),
             self._pips_for(worse, "worse", "better"),
@@ -287,7 +292,7 @@ class Battery:
         yield Entry(
             Declaration("worse-so-far", f"Help for {worse}", "ratings", "sided", 0),
             # Both parts take their sides from the errors, so both wait for them.
-            [part._replace(doubt=part.doubt or doubt) for part in (luck, pips)],
+            [part._replace(reservation=part.reservation or reservation) for part in (luck, pips)],
             None if "worse" in self.rolls or "better" in self.rolls else Why("no errors"),
         )
 

@@ -15,13 +15,13 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import gammaln
 
 from parsers.rules.dice import ROLLS
+from pipeline.store.prospects import LUCK_BOUND
 
 Floats = NDArray[np.float64]
 
 ROLL_CHANCES: Floats = np.array([roll.ways for roll in ROLLS]) / 36
 ROLL_PIPS: Floats = np.array([roll.pips for roll in ROLLS], dtype=float)
 MEAN_PIPS = 49 / 6
-LUCK_BOUND = 6.25
 RESTARTS = 240
 
 _THETA = np.array([sign * 1.6 / 2**j for sign in (1, -1) for j in range(10)])
@@ -29,6 +29,8 @@ _GAIN = np.expm1(_THETA)
 LUCK_STAKES = np.array(
     [sign * 0.16 / 2**j for sign in (1, -1) for j in range(6)]
 )  # As in audit_rolls.
+_SCORE_STAKES = np.array([sign * 1.6 / 2**j for sign in (1, -1) for j in range(8)])
+_SCORE_COST = np.expm1(abs(_SCORE_STAKES)) - abs(_SCORE_STAKES)
 _KAPPA = 10.0 ** np.arange(2, 6)
 _FEWEST_PIPS, _MOST_PIPS = 3, 24
 _LOG_PIP_MOMENT = np.log(np.exp(np.outer(_THETA, ROLL_PIPS) / 10) @ ROLL_CHANCES)
@@ -67,6 +69,18 @@ def pip_bets(pips: ArrayLike, rolls: ArrayLike, hidden: ArrayLike = 0) -> Floats
     return np.asarray(np.stack(np.broadcast_arrays(pips, rolls, hidden), axis=-1) @ each)
 
 
+def score_bets(low: ArrayLike, high: ArrayLike, variance: ArrayLike) -> Floats:
+    """Bets on the sum of a centred score within ±1, by Bennett's inequality.
+
+    The sum is `low` with each hidden roll at its lowest, and `high` with each at its highest.
+
+    >>> round(float(mix(score_bets(60, 60, 120))), 6)
+    10.237325
+    """
+    total = np.where(_SCORE_STAKES > 0, _per_bet(low), _per_bet(high))
+    return np.asarray(total * _SCORE_STAKES - _per_bet(variance) * _SCORE_COST)
+
+
 def table_bets(counts: ArrayLike, chances: Floats) -> Floats:
     """Dirichlet bets on a table whose last two axes are rows and cells; rows share `chances`."""
     cells = _per_bet(counts)
@@ -81,6 +95,7 @@ def most_lost(form: str, rolls: ArrayLike) -> Floats:
     each = {
         "events": 2 * abs(_THETA),  # A face has two chances in a roll.
         "pips": abs(_THETA) * (_MOST_PIPS - _FEWEST_PIPS) / 10,
+        "score": abs(_SCORE_STAKES) + _SCORE_COST / 4,  # From 0 to 1, it varies by at most 1/4.
         "luck": -np.log(np.maximum(1 - abs(LUCK_STAKES) * LUCK_BOUND, 1e-300)),
     }
     return np.asarray(_per_bet(rolls) * each[form])

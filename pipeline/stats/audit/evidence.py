@@ -130,7 +130,7 @@ class SiteTest(Evidence, Estimate):
     about: Measure = Field(exclude=True)
     """The test, or the part of it, that the estimate is of."""
     is_weak: bool = False
-    """Whether a sided test has only its pips to convict with."""
+    """Whether a sided test, or the search, has no luck to convict with."""
     cell: str | None = None
 
     @classmethod

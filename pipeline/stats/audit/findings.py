@@ -10,7 +10,7 @@ from pipeline.stats.audit.results import Finding
 from pipeline.stats.audit.verdict import GRAVEST_FIRST
 from pipeline.store import queries
 
-_HABITS_OF_A_LOG = ("stock rolls", "unknown rolls")
+_HABITS_OF_A_LOG = ("stock rolls", "unknown rolls", "short games")
 """Reasons that are known to be in the log, and without which an alarm does not stand."""
 
 

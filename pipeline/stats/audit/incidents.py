@@ -5,13 +5,17 @@ from collections.abc import Iterable
 from datetime import date
 
 from pipeline.stats.audit.evidence import Evidence, Fault, PlayerTest, SiteTest
+from pipeline.stats.audit.measures import SEARCH
 from pipeline.stats.audit.results import Incident
 from pipeline.stats.audit.verdict import GRAVEST_FIRST
 
 Alarm = SiteTest | PlayerTest
 
+_HABITS = ("stock rolls", "copies", "short games")
 _BY_CHANCE = 2.5
 """How far chance may raise the square root of a gain: 3.5 standard deviations."""
+_SIMILAR = 0.7
+"""A test with this share of another's log evidence could as well have led."""
 
 
 def alarm_name(test: Alarm) -> str:
@@ -22,18 +26,20 @@ def alarm_name(test: Alarm) -> str:
 def severity(test: Alarm) -> tuple[int, bool, float]:
     """Lower is graver: by status, then by how far the evidence went past its threshold.
 
-    An alarm that the log's own habits raise is led by a site test rather than a player's.
+    An alarm that the log's own habits raise is led by a site test rather than a player's. The
+    search comes after any named test that is similarly strong, and so folds under it.
     """
-    is_of_the_log = test.why is not None and test.why.code in ("stock rolls", "copies")
+    is_of_the_log = test.why is not None and test.why.code in _HABITS
     tests: list[Evidence] = [test, test.opponents] if isinstance(test, PlayerTest) else [test]
-    strength = max(each.peak_log_e - math.log(each.threshold) for each in tests)
+    share = _SIMILAR if alarm_name(test) == SEARCH else 1
+    strength = max(share * each.peak_log_e - math.log(each.threshold) for each in tests)
     return GRAVEST_FIRST.index(test.status), is_of_the_log and len(tests) > 1, -round(strength, 6)
 
 
 def is_similarly_strong(test: Alarm, cause: Alarm) -> bool:
     """Whether either of two site tests could have led, so that either names the fault."""
     both_site = isinstance(test, SiteTest) and isinstance(cause, SiteTest)
-    return both_site and test.peak_log_e >= 0.7 * cause.peak_log_e
+    return both_site and test.peak_log_e >= _SIMILAR * cause.peak_log_e
 
 
 def is_followed(incident: Incident) -> bool:

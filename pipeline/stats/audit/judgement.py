@@ -22,9 +22,11 @@ from pipeline.stats.audit.incidents import (
     move_fault_last,
     severity,
 )
+from pipeline.stats.audit.openings import doubled_openings, openings_finding
 from pipeline.stats.audit.players import judge_players
 from pipeline.stats.audit.replays import ReplayCount, acknowledgement
 from pipeline.stats.audit.results import Finding, Incident, Snapshot, Verdict
+from pipeline.stats.audit.short_games import short_length
 from pipeline.stats.audit.site import Site
 from pipeline.stats.audit.sums import Sums
 from pipeline.stats.audit.verdict import GRAVEST_FIRST, decide, widest_bias
@@ -56,6 +58,8 @@ class Judgement:
         self.replays = ReplayCount()
         self.has_luck_fault = bool(sums.rolls["luck_faults"].any())
         self.has_seed_fault = False
+        self.doubled_openings = doubled_openings(sums)
+        self._openings = openings_finding(self.doubled_openings, settings)
         self.incidents: list[Incident] = []
         self._explained_by: dict[str, str] = {}
         self._reasons: dict[str, str] = {}
@@ -84,6 +88,7 @@ class Judgement:
     @property
     def verdict(self) -> Verdict:
         statuses: list[Status] = [test.status for test in self.alarms.values()]
+        statuses += [self._openings.status] if self._openings else []
         is_open = self.replays.open or self.has_luck_fault or self.has_seed_fault
         return decide([*statuses, "review"] if is_open else statuses, self.margin)
 
@@ -108,6 +113,16 @@ class Judgement:
                 changes[name] = "review", why._replace(code=f"{why.code} in part")
         self._change(changes)
 
+    def _allow_for_short_games(self) -> None:
+        """An alarm cannot convict while the games of all its faults are short."""
+        changes: dict[str, tuple[Status, Why | None]] = {}
+        for name, test in self.alarms.items():
+            lengths = [short_length(fault, self.sums.games) for fault in test.faults]
+            is_explained = test.why is not None and test.why.code in ("copies", "stock rolls")
+            if all(lengths) and not is_explained:
+                changes[name] = "review", Why("short games", lengths[0] or 0)
+        self._change(changes)
+
     def settle(self, accounts: Callable[[str], list[str]]) -> None:
         """Gather the incidents and apply the acknowledgements. `accounts` gives a player's names.
 
@@ -115,6 +130,7 @@ class Judgement:
         the alarms that only their copies raise. An acknowledged fault stays so when a later one
         sets its test off again.
         """
+        self._allow_for_short_games()
         alarms = self.alarms
         incidents, self._explained_by = gather(alarms.values())
         entries, given, names = self._settings.acknowledged, {}, {}
@@ -149,7 +165,7 @@ class Judgement:
         return max(ends) if test.faded and ends else self.sums.dates[1]
 
     def findings(self) -> Iterator[Finding]:
-        """The alarms, gravest first."""
+        """The alarms, gravest first, and the games that open with a double."""
         for test in sorted(self.alarms.values(), key=severity):
             assert test.status in ("problem", "review", "acknowledged")
             name = alarm_name(test)
@@ -161,6 +177,8 @@ class Judgement:
                 reason=self._reasons.get(name),
                 explained_by=self._explained_by.get(name),
             )
+        if self._openings:
+            yield self._openings
 
     def snapshot(self) -> Snapshot:
         return Snapshot(

@@ -5,7 +5,9 @@ from typing import Literal, NamedTuple
 from pipeline.result import Result
 
 LAST = 9
-Form = Literal["events", "pips", "table", "luck", "sided"]
+SEARCH = "search"
+"""The name of the test that no one rig is the aim of."""
+Form = Literal["events", "pips", "table", "luck", "sided", "search"]
 Family = Literal["doubles", "few rolls", "who opens", "opening rolls", "other"]
 """Which rolls a measure rests on, as far as that tells whether one fault can raise two alarms.
 `few rolls`: an event that doubles hardly move. All but the two on openings leave those out."""
@@ -34,6 +36,8 @@ class Measure(Result):
     """Whether it is of one player's own rolls and nothing else."""
     is_entry: bool = False
     """Whether it counts only if a player entered, which no stock roll for a dance can change."""
+    is_of_search: bool = False
+    """Whether it is one of the search's many cells, and so only a likely description."""
 
     @property
     def is_of_group(self) -> bool:

@@ -134,9 +134,9 @@ class _Batch:
         convicting = combine(
             [
                 each[lasts] * (self._totals(tally.lacking) == 0)
-                if tally and not doubt
+                if tally and not reservation
                 else one[lasts]
-                for (_, tally, doubt), each in zip(parts, paths, strict=True)
+                for (_, tally, reservation), each in zip(parts, paths, strict=True)
             ]
         )
         doubles = parts[0].tally
@@ -146,15 +146,17 @@ class _Batch:
             rows = slice(self._firsts[at], lasts[at] + 1)
             days = self._days[rows]
             weighed = weigh(threshold(number), raw[at], path[rows], days, convicting[at])
-            doubt, faults = None, []
+            reservation, faults = None, []
             if weighed.is_alarm:
                 own = [part._replace(tally=part.tally and part.tally[rows]) for part in parts]
                 peaks = [each[rows].max() for each in paths]
                 part = strongest(own, peaks, weighed.status == "problem")
                 assert part.tally is not None
-                doubt = next(filter(None, (each.cannot_convict for each in (part, *own))), None)
+                reservation = next(
+                    filter(None, (each.cannot_convict for each in (part, *own))), None
+                )
                 faults = find_faults(part.measure, part.tally, days)
-            evidence = weighed.evidence(int(hidden[at]), doubt, faults)
+            evidence = weighed.evidence(int(hidden[at]), reservation, faults)
             yield PlayerEvidence(**vars(evidence), rolls=int(rolls[at]))
 
 

@@ -9,7 +9,7 @@ from pipeline.stats.audit.incidents import is_similarly_strong
 from pipeline.stats.audit.measures import LAST
 from pipeline.stats.audit.outcomes import ROLLS_TO_JUDGE_A_PLAYER, Outcome
 from pipeline.stats.audit.replays import ReplayCount
-from pipeline.stats.audit.results import Finding, PlayersQuestion, Question, Replay
+from pipeline.stats.audit.results import DoubledOpenings, Finding, PlayersQuestion, Question, Replay
 from pipeline.stats.audit.verdict import GRAVEST_FIRST
 
 _BESIDE_THE_POINT = {
@@ -107,6 +107,8 @@ def _bears_on(finding: Finding, question: str) -> bool:
         return True
     if isinstance(found, Evidence):
         return question in found.faults[0].about.questions
+    if isinstance(found, DoubledOpenings):
+        return question == "openings"
     return isinstance(found, Replay) and question == "repeats"
 
 

@@ -42,19 +42,30 @@ class Replay(Result):
     acknowledged: bool
 
 
+class DoubledOpenings(Result):
+    """Of the games with an opening roll, those whose roll is a double, and the days of those."""
+
+    doubled: int
+    games: int
+    days: Days | None
+
+
 Open = Literal["problem", "review", "acknowledged"]
 
 
 class Finding(Result):
     """One thing found. `player` is the number of the player whose test it is.
 
-    Its subject is an alarm, a replay, a seeded match, or the place of an impossible luck value.
+    Its subject is an alarm, a replay, a seeded match, the place of an impossible luck value, or the
+    games that open with a double.
     """
 
     name: str
     """What `audit.acknowledged` calls it."""
     status: Open
-    subject: SiteTest | PlayerTest | Replay | SeedFault | Place = Field(exclude=True)
+    subject: SiteTest | PlayerTest | Replay | SeedFault | Place | DoubledOpenings = Field(
+        exclude=True
+    )
     player: int | None = None
     reason: str | None = None
     """The admin's, if it is acknowledged."""

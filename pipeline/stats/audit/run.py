@@ -172,20 +172,19 @@ def _coverage(
     period: Period,
     replays: Replays,
 ) -> Coverage:
-    sums, counts = now.sums, now.sums.counts
-    is_doubled = counts["is_opening"] & (counts["roll"] % 11 == 0) & (counts["roll"] > 0)
+    sums = now.sums
     faults = queries.records(connection, "audit/luck_fault") if now.has_luck_fault else []
     return Coverage(
         start=settings.start,
         before_start=queries.value(connection, "audit/before_start", start=settings.start),
         period=period,
         last_replay=replays.last_day,
-        has_luck=bool(sums.rolls["luck_rolls"].any()),
+        has_luck=sums.has_luck,
         luck_fault=Place(**faults[0]) if faults else None,
         unknown_members=queries.value(connection, "audit/unknown_members") if settings.group else 0,
         acknowledged=frozenset(entry.review for entry in settings.acknowledged),
         outlasts_restarts=len(set(sums.months)) > RESTARTS + 1,
-        doubled_openings=int(counts["rolls"][is_doubled].sum()),
+        doubled_openings=now.doubled_openings.doubled,
         stock_roll_matches=sums.count("with_stock_rolls"),
         without_lucky_rolls=sums.count("without_lucky_rolls"),
         settle_days=settings.settle_days,

@@ -9,6 +9,7 @@ from pipeline.stats.audit.evalues import ROLL_CHANCES, Floats
 from pipeline.stats.audit.evidence import Estimate, Evidence, LabelledEstimate, SiteTest, Unit, Why
 from pipeline.stats.audit.measures import Form, Measure
 from pipeline.stats.audit.results import Month
+from pipeline.stats.audit.search import Search
 from pipeline.stats.audit.spans import find_faults
 from pipeline.stats.audit.sums import Sums, month_name
 from pipeline.stats.audit.tally import event_tally, share_estimate
@@ -27,6 +28,7 @@ class Site:
         self._unknown = None
         if unknown := sums.unknown:
             self._unknown = sums.by_day(unknown).total(unknown["rolls"] * (unknown["seat"] == 0))
+        self._search = Search(sums, self._unknown)
         self._doubles = self._battery.rolls["all"].doubles()
         rolls, is_written = sums.counts["rolls"], sums.counts["roll"] > 0
         self.hidden = int(rolls[~is_written].sum())
@@ -34,8 +36,8 @@ class Site:
         self.openings = int(rolls[is_written & sums.counts["is_opening"]].sum())
 
     def tests(self) -> list[SiteTest]:
-        """All of them, in the battery's order."""
-        return [self._test(entry) for entry in self._battery]
+        """All of them, in the battery's order, and then the search."""
+        return [*map(self._test, self._battery), self._search.test()]
 
     def _test(self, entry: Entry) -> SiteTest:
         declared = entry.declared
@@ -57,8 +59,13 @@ class Site:
         tallies = [part.tally for part in parts]
         paths = [path(tally.worst_case(self._unknown)) if tally else one for tally in tallies]
         raw = combine([path(tally.raw) if tally else one for tally in tallies])[-1]
-        doubts = [part.cannot_convict for part in parts]
-        sure = combine([one if doubt else each for doubt, each in zip(doubts, paths, strict=True)])
+        reservations = [part.cannot_convict for part in parts]
+        sure = combine(
+            [
+                one if reservation else each
+                for reservation, each in zip(reservations, paths, strict=True)
+            ]
+        )
         weighed = weigh(SITE_THRESHOLD, raw, combine(paths), self._days, sure[-1])
         if weighed.is_alarm:
             shown = strongest(parts, [each.max() for each in paths], weighed.status == "problem")
@@ -69,9 +76,11 @@ class Site:
         assert tally is not None
         faults = find_faults(about, tally, self._days) if weighed.is_alarm else []
         evidence = weighed.evidence(
-            int(tally.hidden.sum()), next(filter(None, doubts), None), faults
+            int(tally.hidden.sum()), next(filter(None, reservations), None), faults
         )
-        is_weak = entry.declared.form == "sided" and bool(not parts[0].tally or parts[0].doubt)
+        is_weak = entry.declared.form == "sided" and bool(
+            not parts[0].tally or parts[0].reservation
+        )
         return SiteTest.assembled(
             entry.declared, about, evidence, tally.estimate(), is_weak=is_weak
         )
@@ -79,13 +88,13 @@ class Site:
     def _table_test(self, entry: Entry, table: RollTable) -> SiteTest:
         about, so_far = entry.parts[0].measure, table.counts.cumsum(axis=0)
         path = evalues.mix(evalues.table_bets(so_far, table.chances))
-        doubt = Why("hidden", self.hidden) if self.hidden else None
-        convicting = 0 if doubt or self._unknown is not None else path[-1]
+        reservation = Why("hidden", self.hidden) if self.hidden else None
+        convicting = 0 if reservation or self._unknown is not None else path[-1]
         weighed = weigh(SITE_THRESHOLD, path[-1], path, self._days, convicting)
         counts = so_far[path.argmax() if weighed.has_faded else -1]
         if not counts.any():
             return SiteTest.assembled(
-                entry.declared, about, weighed.evidence(self.hidden, doubt), Estimate()
+                entry.declared, about, weighed.evidence(self.hidden, reservation), Estimate()
             )
         expected = counts.sum(axis=1, keepdims=True) * table.chances
         spread = np.sqrt(np.maximum(expected * (1 - table.chances), 1e-9))
@@ -102,7 +111,7 @@ class Site:
             ways = 36 * table.chances[[cell]]
             tally = event_tally(table.counts[:, row, cell], daily, 0 * daily, ways)
             faults = find_faults(about, tally, self._days, label)
-        evidence = weighed.evidence(self.hidden, doubt, faults)
+        evidence = weighed.evidence(self.hidden, reservation, faults)
         return SiteTest.assembled(entry.declared, about, evidence, estimate, cell=label)
 
     def roll_counts(self) -> list[LabelledEstimate]:

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from pipeline.period import Period
 from pipeline.settings import AuditSettings, Settings
+from pipeline.stats.audit.search_cells import CONTEXTS, ROLLERS
 from pipeline.stats.audit.tally import Ints, SumRows
 from pipeline.store import queries
 from pipeline.store.erased import ErasedNames
@@ -25,7 +26,7 @@ from pipeline.store.variables import set_variables
 UNDATED = 0
 """The day of matches without a date. Other days are Python's ordinals."""
 
-SUM_TABLES = ("day_rolls", "day_chances", "day_counts", "seat_rolls", "seat_chances")
+SUM_TABLES = ("day_rolls", "day_chances", "day_counts", "day_search", "seat_rolls", "seat_chances")
 _SEATS_AT_ONCE = 40_000
 _MOST_READINGS = 12
 
@@ -40,11 +41,15 @@ class Sums:
     rolls: Columns
     chances: Columns
     counts: Columns
+    search: Columns
+    games: Columns
     names: dict[int, str]
     batches: list[range]
     """The players' numbers, in as many parts as keep their rows small."""
     read_players: Callable[[range], tuple[Columns, Columns]]
     """A batch's rows of `player_rolls` and `player_chances`, whatever their day, among others."""
+    read_search_days: Callable[[str, str], Columns]
+    """The rows of `search_days` for a context and a selection, whatever their day."""
     last_day: int = date.max.toordinal()
     unknown: Columns | None = None
     """The rows of `unknown_rolls`, if the bets are to be charged for them."""
@@ -53,7 +58,7 @@ class Sums:
         last = (day or date.max).toordinal()
         kept: dict[str, Any] = {
             name: select(getattr(self, name), getattr(self, name)["day"] <= last)
-            for name in ("matches", "rolls", "chances", "counts")
+            for name in ("matches", "rolls", "chances", "counts", "search", "games")
         }
         return replace(self, last_day=last, **kept)
 
@@ -79,6 +84,12 @@ class Sums:
         if len(self.days) == 1:
             return None, None
         return date.fromordinal(self.days[1]), date.fromordinal(self.days[-1])
+
+    @property
+    def has_luck(self) -> bool:
+        """Whether there are luck values, if only of rolls that the bets on luck leave out."""
+        is_complete = not (self.count("waiting") or self.count("failed"))
+        return bool(self.rolls["luck_rolls"].any() or (is_complete and len(self.rolls["day"])))
 
     def by_day(self, columns: Columns) -> SumRows:
         return SumRows(columns, np.searchsorted(self.days, columns["day"]), len(self.days))
@@ -153,9 +164,12 @@ def read_sums(connection: DuckDBPyConnection) -> Sums:
         rolls=read("rolls"),
         chances=read("chances"),
         counts=read("counts"),
+        search=read("search", contexts=list(CONTEXTS), selections=list(ROLLERS)),
+        games=read("games"),
         names=dict(queries.rows(connection, "audit/player_numbers")),
         batches=[range(first, end) for first, end in pairwise(firsts)],
         read_players=read_players,
+        read_search_days=lambda where, who: read("search_days", context=where, selection=who),
     )
 
 

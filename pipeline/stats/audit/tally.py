@@ -41,14 +41,22 @@ class Tally:
         return replace(self, **sliced)
 
     def against(self, other: "Tally") -> "Tally":
-        """The sided bets, with side +1 on these rolls and −1 on the other's."""
+        """The sided bets, with side +1 on these rolls and −1 on the other's.
+
+        Of an event, the other's failures count as successes.
+        """
+        observed = self.observed - self.expected - (other.observed - other.expected)
+        expected = np.zeros_like(self.expected)
+        if self.form == "events":
+            observed = self.observed + other.chances - other.observed
+            expected = self.expected + other.chances - other.expected
         return Tally(
             self.form,
             raw=self.raw + evalues.opposite(other.raw),
             padded=self.padded + evalues.opposite(other.padded),
             chances=self.chances + other.chances,
-            observed=self.observed - self.expected - (other.observed - other.expected),
-            expected=np.zeros_like(self.expected),
+            observed=observed,
+            expected=expected,
             hidden=self.hidden + other.hidden,
             squares=self.squares + other.squares,
             lacking=self.lacking + other.lacking,
@@ -170,6 +178,22 @@ class SumRows:
         ways = self["ways"]
         each = ((int(n), self["chances"] * (ways == n)) for n in np.unique(ways))
         return self.events(self["successes"], each)
+
+    def shares(self, chances: Floats, successes: Floats, expected: Floats) -> Tally:
+        """An event's figures alone, without bets."""
+        written, hidden = self._split(chances)
+        nothing, no_bets = np.zeros(self.size), np.zeros((self.size, 0))
+        return Tally(
+            "events",
+            raw=no_bets,
+            padded=no_bets,
+            chances=written,
+            observed=self.total(successes),
+            expected=self._split(expected)[0],
+            hidden=hidden,
+            squares=nothing,
+            lacking=nothing,
+        )
 
     def doubles(self) -> Tally:
         return self.events(self["doubles"], [(6, self["rolls"])])

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from pipeline.seeds.verification import SeedFault
-from pipeline.stats.audit.results import Audit, Days
+from pipeline.stats.audit.results import Audit, Days, DoubledOpenings
 
 _DAY = timedelta(days=1)
 
@@ -38,6 +38,8 @@ def _days_of_findings(audit: Audit) -> Iterator[Days]:
     for finding in audit.findings:
         if isinstance(finding.subject, SeedFault):
             yield from _spanning(finding.subject.day)
+        elif isinstance(finding.subject, DoubledOpenings) and finding.subject.days:
+            yield finding.subject.days
     for replay in audit.replays:
         if replay.copies == 2:
             yield from (*_spanning(replay.first.day), *_spanning(replay.last.day))

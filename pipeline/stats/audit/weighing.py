@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.stats.audit.evalues import LUCK_BOUND, Floats, mix
+from pipeline.stats.audit.evalues import Floats, mix
 from pipeline.stats.audit.evidence import Evidence, Fault, Status, Why
 from pipeline.stats.audit.measures import Measure
 from pipeline.stats.audit.sums import UNDATED, Sums
 from pipeline.stats.audit.tally import Ints, Tally
 from pipeline.stats.audit.verdict import judge
+from pipeline.store.prospects import LUCK_BOUND
 
 
 class TestPart(NamedTuple):
@@ -21,13 +22,13 @@ class TestPart(NamedTuple):
 
     measure: Measure
     tally: Tally | None
-    doubt: Why | None = None
+    reservation: Why | None = None
     """Why it cannot convict, besides any luck values that its tally lacks."""
 
     @property
     def cannot_convict(self) -> Why | None:
         lacking = self.tally.lacking.sum() if self.tally else 0
-        return self.doubt or (Why("lacking", lacking) if lacking else None)
+        return self.reservation or (Why("lacking", lacking) if lacking else None)
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Gaps:
         no_luck = None
         if sums.rolls["luck_faults"].any():
             no_luck = Why("luck fault", LUCK_BOUND)
-        elif not sums.rolls["luck_rolls"].any():
+        elif not sums.has_luck:
             no_luck = Why("no luck")
         return cls(
             no_luck,
@@ -58,8 +59,8 @@ class Gaps:
             waiting("without lucky rolls", "without_lucky_rolls"),
         )
 
-    def luck(self, measure: Measure, tally: Tally, doubt: Why | None = None) -> TestPart:
-        return TestPart(measure, None if self.no_luck else tally, self.partial_luck or doubt)
+    def luck(self, measure: Measure, tally: Tally, reservation: Why | None = None) -> TestPart:
+        return TestPart(measure, None if self.no_luck else tally, self.partial_luck or reservation)
 
 
 def combine(log_e: Sequence[Floats]) -> Floats:
@@ -85,8 +86,10 @@ class Weighing(NamedTuple):
     def has_faded(self) -> bool:
         return self.is_alarm and self.padded < math.log(self.threshold)
 
-    def evidence(self, hidden: int, doubt: Why | None, faults: Sequence[Fault] = ()) -> Evidence:
-        """`doubt` is why an alarm could not convict."""
+    def evidence(
+        self, hidden: int, reservation: Why | None, faults: Sequence[Fault] = ()
+    ) -> Evidence:
+        """`reservation` is why an alarm could not convict."""
         return Evidence(
             e_value=min(math.exp(min(self.padded, 700)), 1e300),
             log_e=self.padded,
@@ -97,7 +100,9 @@ class Weighing(NamedTuple):
             alarmed_on=self.alarmed_on,
             faded=self.has_faded,
             status=self.status,
-            why=(Why("faded") if self.has_faded else doubt) if self.status == "review" else None,
+            why=(Why("faded") if self.has_faded else reservation)
+            if self.status == "review"
+            else None,
             hidden=hidden,
             faults=list(faults),
         )

@@ -1,5 +1,7 @@
 -- One row per seat whose rating is known from before the match. A file's own rating may
 -- already hold the result, so by default it serves only for matches that start a day or more later.
+-- And only if it has moved since the player's match before: a backlog may carry in every file the
+-- rating of the day of its export, which holds all of the results.
 create or replace view audit_ratings as
 with dated as (
     select match_key, seat, player, rating, started_at
@@ -9,13 +11,16 @@ with dated as (
       and exists (from seats where rating is not null)
 ),
 history as (
-    select player, started_at + interval 1 day as known_at, max(rating) as rating
+    select player, started_at + interval 1 day as known_at,
+           case when max(rating) <> lag(max(rating)) over (partition by player order by started_at)
+                then max(rating) end as rating
     from dated
     where rating is not null
     group by player, started_at
 )
 select match_key, seat, history.rating
 from dated asof join history on dated.player = history.player and started_at >= known_at
+where history.rating is not null
 union all
 select match_key, seat, rating
 from seats

@@ -8,14 +8,13 @@ chances as (
     select *,
            ways_to_enter(on_bar, closed_points) as entry_ways,
            ways_to_hit(on_bar, shot_dice) as shot_ways,
-           -- The mask has the bits of the six doubles, which come up one way and not two.
-           2 * bit_count(lucky_rolls) - bit_count(lucky_rolls & 1065509) as ways_to_be_lucky
+           ways_of_rolls(lucky_rolls) as ways_to_be_lucky
     from turns
     where kind = 'roll' or kind = 'hidden'
 )
 select match_key, game, turn, seat, is_opening, phase, on_bar, cube_side, previous_roll,
        opening_roll, after_opponent_double, after_own_double, luck, luck_min, luck_max, mwc_per_emg,
-       pips, opponent_pips,
+       pips, opponent_pips, cube, closed_points, shot_dice,
        is_repeat is not null as is_repeat,
        high_die is null as is_hidden,
        10 * high_die + low_die as roll,
@@ -29,7 +28,5 @@ select match_key, game, turn, seat, is_opening, phase, on_bar, cube_side, previo
        shot_ways,
        if(shot_ways is null, null, shows(high_die, low_die, shot_dice)) as hit,
        case when ways_to_be_lucky between 1 and 35 then ways_to_be_lucky end as lucky_ways,
-       case when ways_to_be_lucky between 1 and 35
-            then (lucky_rolls >> (high_die * (high_die - 1) // 2 + low_die - 1)) & 1 = 1 end
-           as is_lucky
+       case when ways_to_be_lucky between 1 and 35 then is_among(roll, lucky_rolls) end as is_lucky
 from chances left join repeats using (match_key, game);

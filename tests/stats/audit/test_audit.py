@@ -37,7 +37,7 @@ def test_an_empty_archive_is_not_enough(cli, tmp_path):
     store(tmp_path, [])
     audit = cli("audit", "--json").json
     assert (audit["verdict"], audit["rolls"], audit["margin"]) == ("insufficient", 0, None)
-    assert [test["e_value"] for test in audit["tests"]] == pytest.approx([1] * 57)
+    assert [test["e_value"] for test in audit["tests"]] == pytest.approx([1] * 59)
 
 
 def test_extra_doubles(cli, doubles_db):

@@ -27,7 +27,7 @@ def test_fair_dice_are_consistent(cli, fair_db):
     audit = cli("audit", "--db", fair_db, "--json", "--fail-on-alarm").json
     assert audit["verdict"] == "consistent"
     assert [(audit["rolls"],)] == sql(fair_db, "select count(*) from rolls")
-    assert len({test["name"] for test in audit["tests"]}) == 57
+    assert len({test["name"] for test in audit["tests"]}) == 59
     assert sorted(player["name"] for player in audit["players"]) == list(g.PLAYERS)
     assert not any(test["alarm"] for test in audit["tests"] + audit["players"])
     with_group = audit_of(fair_db, audit={"group": ["ann", "bob"]})

@@ -7,7 +7,8 @@ from pipeline.formats import capitalised, dates, long_date, percent, uncapitalis
 from pipeline.seeds import words as seeds
 from pipeline.seeds.verification import SeedFault
 from pipeline.stats.audit.evidence import Evidence, Fault, PlayerTest, SiteTest, Why
-from pipeline.stats.audit.results import Finding, Place, Replay
+from pipeline.stats.audit.results import DoubledOpenings, Finding, Place, Replay
+from pipeline.stats.audit.words import openings, search
 from pipeline.stats.audit.words.figures import size, title
 from pipeline.stats.audit.words.reasons import reason, who_may_be_at_fault
 
@@ -32,10 +33,11 @@ def when(fault: Fault) -> str:
 
 
 def what(fault: Fault) -> str:
-    """The fault in one sentence, with its size."""
+    """The fault with its size."""
     figure = fault.figure
     is_high = (figure.rate or 0) > (figure.expected_rate or 0)
-    return f"{title(fault)} {_WAYS[figure.unit][is_high]} {when(fault)}: {size(fault, figure)}."
+    text = f"{title(fault)} {_WAYS[figure.unit][is_high]} {when(fault)}: {size(fault, figure)}."
+    return text + search.AFTER_A_FAULT * fault.about.is_of_search
 
 
 def ranges(fault: Fault) -> str:
@@ -108,6 +110,9 @@ def finding(found: Finding, *, is_named: bool = False, is_bare: bool = False) ->
             text = seeds.fault(found.subject)
         case Place():
             text = impossible_luck(found.subject)
+        case DoubledOpenings():
+            text = openings.doubled(found.subject)
+            text += "" if is_bare else f" {openings.WHO_IS_AT_FAULT}"
         case _:
             return alarm(found.subject, found.subject.faults[0], is_named=is_named, is_bare=is_bare)
     return Sentence(text, Weight.ESSENTIAL)

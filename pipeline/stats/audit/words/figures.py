@@ -19,6 +19,7 @@ _SUBJECTS = {
     "opening-lower-rated": "First moves for the lower rated",
     "opening-newcomer": "First moves for a newcomer",
     "opening-after-loss": "First moves for the last game's loser",
+    "opener-repeats": "First moves for whoever started the game before",
     "openings-won": "First moves",
     "after-double": "A good roll for the doubler just after a take",
     "after-group-double": "A good roll for a listed account just after its double was taken",

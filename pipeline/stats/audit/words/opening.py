@@ -8,9 +8,17 @@ from collections.abc import Sequence
 from pipeline.formats import capitalised, counted, dates, long_date
 from pipeline.seeds.verification import SeedFault
 from pipeline.stats.audit.evidence import Evidence, PlayerTest, Why
-from pipeline.stats.audit.results import Audit, Days, Finding, Place, Replay, Verdict
+from pipeline.stats.audit.results import (
+    Audit,
+    Days,
+    DoubledOpenings,
+    Finding,
+    Place,
+    Replay,
+    Verdict,
+)
 from pipeline.stats.audit.timeline import timeline
-from pipeline.stats.audit.words import faults
+from pipeline.stats.audit.words import faults, openings
 
 HEADLINES: dict[Verdict, str] = {
     "problem": "Dice problem found",
@@ -81,6 +89,8 @@ def of_finding(finding: Finding) -> str:
             )
         case Place():
             return "The records are at fault, not the dice: one has an impossible luck value."
+        case DoubledOpenings():
+            return openings.WHO_IS_AT_FAULT
     if found.why and not faults.has_only_faded(found):
         return faults.doubt(found.why, finding.one_players_share)
     fault = found.faults[0]

@@ -11,7 +11,7 @@ from pipeline.stats.audit import outcomes
 from pipeline.stats.audit.evidence import Evidence, SiteTest
 from pipeline.stats.audit.outcomes import ROLLS_TO_JUDGE_A_PLAYER, Outcome
 from pipeline.stats.audit.results import Audit, Finding, Open, PlayersQuestion, Question
-from pipeline.stats.audit.words import faults, figures
+from pipeline.stats.audit.words import faults, figures, search
 from pipeline.stats.audit.words.evidence_table import tests_table
 from pipeline.stats.audit.words.reasons import brief_reason, reason, remedy
 
@@ -45,6 +45,7 @@ _TOPICS = {
     "cube": "the cube",
     "foresight": "foreseeing rolls",
     "group": "bots",
+    "other": "other rigs",
     "players": "single players",
 }
 """Where a question's name does not say what it is about."""
@@ -155,8 +156,11 @@ def _said(question: Question, named_by: Audit | None) -> Iterator[Sentence]:
     elif alarm and is_fault:
         yield from faults.export_warning(alarm.one_players_share)
         yield _finding(alarm, named_by)
+    is_example = test.form == "search" and not test.alarm
+    if is_example:
+        yield Sentence(search.BEFORE_AN_EXAMPLE, Weight.ESSENTIAL)
     if not test.chances:
-        if not alarm:
+        if not (alarm or is_example):
             yield Sentence("No roll of this kind has been seen yet.", Weight.ESSENTIAL)
     elif not is_fault:
         yield Sentence(figures.figure(test), Weight.ESSENTIAL)
@@ -164,6 +168,8 @@ def _said(question: Question, named_by: Audit | None) -> Iterator[Sentence]:
         yield Sentence(figures.figure(test, ", in all matches together"), Weight.MAIN)
     if question.could_hide is not None:
         yield from _what_could_hide(question, question.could_hide)
+        if is_example:
+            yield Sentence(search.ITS_LIMITS, Weight.ESSENTIAL)
     if alarm and not is_fault:
         yield from _elsewhere(question, alarm, named_by)
 

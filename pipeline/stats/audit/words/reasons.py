@@ -12,6 +12,10 @@ _IN_THE_RECORDS: _Reasons = {
     "stock rolls": lambda _: (
         "some write a stock roll, such as 6-6, whenever a player could not enter"
     ),
+    "short games": lambda pips: (
+        f"these games are unusually short, at {pips:.0f} pips each, as when a log holds only the "
+        "matches that have finished so far, and quick games are rich in good rolls"
+    ),
     "unknown rolls": lambda n: f"they lack {counted(n, 'roll')}, which could explain the alarm",
     "hidden": lambda n: f"they may omit {counted(n, 'roll')} that a player saw before resigning",
 }
@@ -52,8 +56,15 @@ _ANALYSE = "`pipeline analyse` adds what is missing"
 _REMEDIES = {
     **dict.fromkeys(("no luck", "no errors", *_UNFINISHED.keys() - {"lacking"}), _ANALYSE),
     "stock rolls": "the view `warnings` lists those matches under stock_roll",
+    "short games": (
+        "set audit.settle_days to the days in which nearly all matches end, or export unfinished "
+        "matches too"
+    ),
     "ratings ignore": 'audit.ratings is "ignore"',
-    "ratings earlier": 'with audit.ratings = "earlier", a rating must come from an earlier day',
+    "ratings earlier": (
+        'with audit.ratings = "earlier", a rating must come from an earlier day, and differ from '
+        "that of the player's match before"
+    ),
     "no group": "audit.group lists the bots or other accounts that players suspect",
 }
 
