@@ -8,7 +8,6 @@ from pipeline.stats.audit.evidence import Why
 from pipeline.stats.audit.results import Audit, Finding, Incident
 from pipeline.stats.audit.words import faults
 from pipeline.stats.audit.words.evidence_table import LABELS
-from pipeline.stats.audit.words.opening import is_acknowledged
 from pipeline.stats.audit.words.reasons import remedy
 
 _MOST = 150
@@ -38,7 +37,8 @@ def findings_answer(audit: Audit) -> Answer:
 
 def _of_finding(audit: Audit, finding: Finding) -> Iterator[Answer]:
     own = [(at, each) for at, each in enumerate(audit.incidents, 1) if each.test == finding.name]
-    is_bare = finding is audit.findings[0] and not is_acknowledged(audit)  # The verdict says why.
+    # The verdict's own sentence says how sure the first is, and the site's reason for the others.
+    is_bare = finding is audit.findings[0] or finding.status == "acknowledged"
     if not own:
         yield _alone(finding, is_bare)
     for place, incident in own:
