@@ -17,8 +17,13 @@ ADDRESS = re.compile(rf"(?:{PLAYERS}|{MATCHES})/[0-9a-f]+(?:-\d+)?\.html")
 
 
 def player_address(name: str) -> str:
-    """A hash is safe on any file system, tells `Ann` from `ann`, and shows no name."""
+    """A hash is safe on any file system, tells `Ann` from `ann`, and does not spell the name."""
     return f"{PLAYERS}/{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:16]}.html"
+
+
+def player_anchor(name: str) -> str:
+    """Of their row on the front page. It is the same in every report."""
+    return f"player-{player_address(name).removeprefix(f'{PLAYERS}/')[:12]}"
 
 
 def match_address(match_id: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime
+from functools import partial
 from pathlib import Path
 
 from pipeline.engine.analysis import AnalysisResult, analyse
@@ -17,6 +18,7 @@ from pipeline.period import ALL_TIME, resolve_period
 from pipeline.progress import Progress, no_progress, parse_budget
 from pipeline.report import ReportResult, write_report
 from pipeline.report.folder import INDEX
+from pipeline.report.owner import check_owner
 from pipeline.settings import Settings
 from pipeline.store import queries
 from pipeline.store.connection import reading
@@ -47,6 +49,7 @@ def run(
     since: date | None = None,
     until: date | None = None,
     wait: bool = False,
+    start_afresh: bool = False,
     progress: Progress = no_progress,
     after_stage: Callable[[IngestResult | AnalysisResult], None] = lambda result: None,
     after_first_report: Callable[[ReportResult], None] = lambda result: None,
@@ -66,9 +69,16 @@ def run(
 
     with run_lock(settings.db, "run", wait=wait), noting_failure(settings):
         is_missing = not settings.db.exists() and os.path.exists(settings.report.out / INDEX)
+        if not (start_afresh or settings.db.exists()):
+            check_owner(settings)  # Rather than start a new archive.
         ingested = ingest(settings, paths, progress=progress)
-        ingested.missing_database = str(settings.db) if is_missing else None
+        ingested.missing_database = str(settings.db) if is_missing and not start_afresh else None
         after_stage(ingested)
+        if not start_afresh:
+            check_owner(settings)  # Before hours of analysis.
+        report_now = partial(
+            write_report, settings, since=since, until=until, start_afresh=start_afresh
+        )
         if found:
             remember_disputes(settings, found)
         with reading(settings) as connection:
@@ -77,7 +87,7 @@ def run(
         first = None
         if min(seconds_ahead(settings), budget) > _LONG_SECONDS:
             with suppress(PipelineError):  # The last write will say why, if it fails too.
-                first = write_report(settings, since=since, until=until, interim=True)
+                first = report_now(interim=True)
         if first:
             after_first_report(first)
         analysis = AnalysisResult(settings.analysis.plies)
@@ -87,7 +97,7 @@ def run(
         except EngineError as error:
             analysis.problem = str(error)
         after_stage(analysis)
-        report = write_report(settings, since=since, until=until)
+        report = report_now()
         reminders = note_good_run(settings, analysis, datetime.now())
     if first:
         report = replace(report, previous_verdict=first.previous_verdict)

@@ -128,8 +128,10 @@ def scheme_name(written: str) -> str:
     name = " ".join(unwrapped(written).lower().rstrip(".").split())
     name = _OTHER_NAMES.get(name, name)
     if name not in SCHEMES:
+        is_word = len(name) < 16 and name[:3].isalpha()  # Or it may be a seed, in the wrong column.
+        shown = quote(written) if is_word else "that"
         raise ParseError(
-            f"{quote(written)} is no scheme; write one of {', '.join(SCHEMES)}. "
+            f"{shown} is no scheme; write one of {', '.join(SCHEMES)}. "
             "For a site whose scheme is not published, use list"
         )
     return name

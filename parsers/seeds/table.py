@@ -153,7 +153,7 @@ def _read_row(header: _Header, record: _Record) -> list[SeedRow]:
     scheme = SCHEMES[scheme_name(values["scheme"])]
     if scheme.is_listing and _FILE_NAME.fullmatch(values["seed"]):
         raise ParseError(
-            f"the seed {quote(values['seed'])} names a file, which a table cannot do; "
+            "the seed names a file, which a table cannot do; "
             "put the dice themselves in the cell, as in 36 56 11"
         )
     readings = _apart(record, header.delimiter, places) or [_together(values)]

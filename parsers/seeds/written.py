@@ -1,9 +1,12 @@
-"""Seeds, hashes and lists of dice, as people type them and as spreadsheets save them."""
+"""Seeds, hashes and lists of dice, as people type them and as spreadsheets save them.
+
+No message quotes what was written: it may be the seed of a match in play, in any column.
+"""
 
 import re
 import unicodedata
 
-from parsers.errors import LimitError, ParseError, quote
+from parsers.errors import LimitError, ParseError
 from parsers.limits import MAX_FILE_TURNS
 from parsers.text import numbered_lines
 
@@ -27,7 +30,7 @@ def refuse_rounded(text: str, what: str) -> None:
     """Raise ParseError for a number such as 1.2E+29."""
     if _ROUNDED.fullmatch(text):
         raise ParseError(
-            f"the {what} is {quote(text)}: a spreadsheet has turned it into a rounded number, and "
+            f"the {what} is in a form such as 1.2E+29: a spreadsheet has rounded it, and "
             "its digits are lost. Format the column as text, then fill it in again from the site"
         )
 
@@ -47,7 +50,7 @@ def read_whole_number(written: str, what: str = "seed") -> int:
     refuse_rounded(text, what)
     digits = digits_of(text)
     if digits is None:
-        raise ParseError(f"the {what} {quote(text)} is not a whole number from 0 up")
+        raise ParseError(f"the {what} is not a whole number from 0 up")
     if len(digits) > MAX_SEED_DIGITS:
         raise LimitError(f"the {what} is over the limit of {MAX_SEED_DIGITS:,} digits")
     return int(digits)
@@ -69,7 +72,7 @@ def read_hex(written: str, what: str) -> str:
         return digits
     refuse_rounded(text, what)
     if not is_hex:
-        raise ParseError(f"the {what} {quote(text)} is not hexadecimal")
+        raise ParseError(f"the {what} is not hexadecimal")
     hint = "; a spreadsheet drops zeros from the front of a number" if digits.isdigit() else ""
     raise ParseError(f"the {what} has {len(digits)} hexadecimal digits, not {_HEX_DIGITS}{hint}")
 
@@ -88,7 +91,7 @@ def read_dice(written: str) -> str:
         if has_words and (not dice or re.fullmatch(r"(?i)\W*(?:game\W*\d+\W*|\D*)", listed)):
             continue
         if has_words or re.search("[07-9]", listed):
-            raise ParseError(f"{quote(text.strip())} is not dice from 1 to 6", line)
+            raise ParseError("the list has something other than dice from 1 to 6", line)
         dice += re.findall("[1-6]", listed)
         if len(dice) > 2 * MAX_FILE_TURNS:
             raise LimitError(f"the list is over the limit of {MAX_FILE_TURNS:,} rolls", line)

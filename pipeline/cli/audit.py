@@ -15,7 +15,6 @@ from pipeline.cli.common import (
     Reply,
     print_json,
     reply_style,
-    say,
     say_reply,
     show_answer,
     warn,
@@ -92,7 +91,7 @@ def incident(
     elif form == "csv":
         from pipeline.report.refunds_csv import refunds_csv
 
-        say(refunds_csv(found).removesuffix("\n"))
+        sys.stdout.write(refunds_csv(found))
         sys.stdout.flush()
         for note in dict.fromkeys(each.cost_note for each in found.incidents):
             warn(note)

@@ -24,7 +24,17 @@ from pipeline.cli.common import (
     tell,
 )
 from pipeline.cli.progress_bar import progress_bar
-from pipeline.cli.report import Anonymise, Disputes, Out, Period, Since, Until, checked_period, day
+from pipeline.cli.report import (
+    Anonymise,
+    Disputes,
+    Out,
+    Period,
+    Since,
+    StartAfresh,
+    Until,
+    checked_period,
+    day,
+)
 from pipeline.errors import SettingsError
 from pipeline.formats import counted
 from pipeline.progress import parse_budget
@@ -68,6 +78,7 @@ def run(
     fail_on_alarm: Annotated[
         bool, typer.Option("--fail-on-alarm", help="Exit with 4 if the verdict is `problem`.")
     ] = False,
+    start_afresh: StartAfresh = False,
     wait: Wait = False,
     quiet: Quiet = False,
     db: Db = None,
@@ -97,6 +108,7 @@ def run(
                 since=day(since),
                 until=day(until),
                 wait=wait,
+                start_afresh=start_afresh,
                 progress=progress,
                 after_stage=teller.stage,
                 after_first_report=teller.first_report,
@@ -153,6 +165,7 @@ def analyse(
 @commands.command()
 def backup(
     file: Annotated[Path, typer.Argument(metavar="FILE", readable=False)],
+    start_afresh: StartAfresh = False,
     quiet: Quiet = False,
     db: Db = None,
     config: Config = None,
@@ -165,7 +178,7 @@ def backup(
 
     settings = load_settings(config, db)
     with messenger(settings, "backup"):
-        result = back_up(settings, file)
+        result = back_up(settings, file, start_afresh=start_afresh)
     size = f"{counted(result.matches, 'match')}, {result.bytes / 1e6:,.1f} MB"
     tell((), [f"Backup: {result.file} ({size}), read back in full."], not (quiet or as_json))
     if as_json:

@@ -39,6 +39,10 @@ Anonymise = Annotated[
     bool | None,
     typer.Option("--anonymise", "--anonymize", help="Leave out all names of players and files."),
 ]
+StartAfresh = Annotated[
+    bool,
+    typer.Option("--start-afresh", help="Replace what another archive, or a later state, wrote."),
+]
 
 
 def day(moment: datetime | None) -> date | None:
@@ -68,6 +72,7 @@ def report(
         bool,
         typer.Option("--keep-index", help="Write the dated copy; leave the live page and replies."),
     ] = False,
+    start_afresh: StartAfresh = False,
     as_json: Json = False,
     db: Db = None,
     config: Config = None,
@@ -80,7 +85,13 @@ def report(
     settings = load_settings(config, db).override(
         "report", out=out, period=period, disputes=disputes, anonymise=anonymise
     )
-    result = write_report(settings, since=day(since), until=day(until), keep_index=keep_index)
+    result = write_report(
+        settings,
+        since=day(since),
+        until=day(until),
+        keep_index=keep_index,
+        start_afresh=start_afresh,
+    )
     for warning in result.warnings:
         warn(warning)
     if as_json:

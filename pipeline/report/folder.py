@@ -1,5 +1,6 @@
 """The folder of reports. Files appear in it whole or not at all, one run at a time."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -13,15 +14,27 @@ from pydantic import BaseModel, ValidationError
 from pipeline.addresses import MATCHES, PLAYERS
 from pipeline.errors import PipelineError
 from pipeline.files import DRAFT_PREFIX, folder_lock, give_to_owner_of, write_whole
+from pipeline.formats import Style
 from pipeline.privacy import check_public
 from pipeline.stats.audit.results import Verdict
 
-INDEX = "index.html"
+INDEX, RESULTS, STUDY = "index.html", "results.json", "study.csv"
+REPLIES: dict[str, Style] = {"reply.md": "markdown", "reply.bbcode": "bbcode", "reply.txt": "plain"}
 _DATED_PAGE = re.compile(r"report-\d{4}-\d\d-\d\d-[\w-]+\.html")
 _STAMP = re.compile(rb"<!-- pipeline (\{.*\}) -->\s*\Z")
-_STAMP_BYTES = 1000
+_STAMP_BYTES = 2000
 # Control characters, and those that turn the direction of the text that follows.
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+class Origin(BaseModel):
+    """The archive that a report was made from: see `store.identity`."""
+
+    archive: str | None
+    state: str | None
+    erased: int
+    removed: int
+    """How many names, and how many matches and files."""
 
 
 class Stamp(BaseModel):
@@ -35,6 +48,8 @@ class Stamp(BaseModel):
     rolls: int
     matches: int
     anonymised: bool
+    origin: Origin | None = None
+    """Releases before 0.3.0 gave none."""
 
     def comment(self) -> str:
         return f"\n<!-- pipeline {self.model_dump_json()} -->\n"
@@ -64,9 +79,25 @@ class Folder:
         """What the current index.html says of itself."""
         return _read_stamp(self.path / INDEX)
 
-    def free_stem(self, made_at: datetime, period: str) -> str:
-        """A name for the dated files that no earlier run has used."""
-        stem = f"report-{made_at:%Y-%m-%d-%H%M%S}-{period}"
+    def latest(self) -> Stamp | None:
+        """That, or else what the newest dated page does. None if the folder has no report."""
+        if (live := self.live()) or not os.access(self.path, os.R_OK) or not self.path.is_dir():
+            return live
+        return next((each.stamp for each in self.earlier() if each.stamp), None)
+
+    def dated_stem(self, stamp: Stamp, *, has_end: bool) -> str:
+        """The name for the dated files. A report takes the place of its archive's last one on the
+        same period, but for a period without an end only within a month.
+        """
+
+        def slot(each: Stamp) -> object:
+            month = None if has_end else (each.made_at.year, each.made_at.month)
+            return each.origin and [each.origin.archive], each.period, month
+
+        for page in self.earlier():
+            if page.stamp and slot(page.stamp) == slot(stamp):
+                return page.name.removesuffix(".html")
+        stem = f"report-{stamp.made_at:%Y-%m-%d-%H%M%S}-{stamp.period}"
         stems = (stem if copy == 1 else f"{stem}_{copy}" for copy in count(1))
         return next(each for each in stems if not (self.path / f"{each}.html").exists())
 
@@ -118,9 +149,9 @@ def encoded(name: str, text: str) -> bytes:
     return text.encode(errors="replace")
 
 
-def _age(page: Earlier) -> tuple[str, datetime]:
-    second = page.name[: len("report-2026-12-25-120000")]
-    return second, page.stamp.made_at if page.stamp else datetime.min
+def _age(page: Earlier) -> tuple[str, str]:
+    made = f"report-{page.stamp.made_at:%Y-%m-%d-%H%M%S.%f}" if page.stamp else page.name
+    return made, page.name
 
 
 def tail(path: Path) -> bytes:

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 import pandas as pd
 from jinja2 import Environment
 
-from pipeline.addresses import player_address
+from pipeline.addresses import player_anchor
 from pipeline.privacy import PUBLIC_RESULTS
 from pipeline.render.charts import rolls
 from pipeline.render.charts.funnels import FUNNELS, Funnel, funnel
@@ -102,12 +101,12 @@ def render_page(
         charts=charts,
         listed_players=listed,
         other_players=_others(content, listed),
-        player_anchor=_player_anchor,
+        player_anchor=player_anchor,
         player_page=links.player_page,
         match_page=links.match_page,
         made_at=stamp.made_at,
         stem=stem,
-        earlier=earlier,
+        earlier=[each for each in earlier if each.name != f"{stem}.html"],
     )
     return page + stamp.comment()
 
@@ -123,11 +122,6 @@ def _others(content: Content, listed: Sequence[PlayerRow]) -> dict[str, PlayerRo
     everyone |= {row.name: row for row in content.players}
     names = everyone.keys() - {row.name for row in listed}
     return {name: everyone[name] for name in sorted(names, key=lambda n: (n.casefold(), n))}
-
-
-def _player_anchor(name: str) -> str:
-    """The same in every report, and without the name."""
-    return f"player-{Path(player_address(name)).stem[:12]}"
 
 
 def results_json(content: Content, stamp: Stamp) -> str:

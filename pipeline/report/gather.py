@@ -6,11 +6,14 @@ from pydantic import BaseModel
 
 from pipeline.dice_log.recount import LogSummary
 from pipeline.period import Period, before
-from pipeline.privacy import public_name
+from pipeline.privacy import Disclosure
 from pipeline.report.anonymise import Anonymiser
+from pipeline.report.disclosure import read_disclosure
+from pipeline.report.folder import Origin
 from pipeline.report.funnel_figures import FunnelFigures, read_funnel_figures
 from pipeline.report.listed_disputes import read_listed
 from pipeline.report.log_update import AuditedDice, read_audited_dice
+from pipeline.report.owner import read_origin
 from pipeline.report.props_section import PropsSection, build_props
 from pipeline.report.provenance import Provenance, read_provenance
 from pipeline.settings import Settings
@@ -25,7 +28,6 @@ from pipeline.stats.study.run import Studies, read_studies
 from pipeline.stats.study.words.worded import WordedStudy, worded_study
 from pipeline.store import queries
 from pipeline.store.connection import reading
-from pipeline.store.erased import ErasedNames
 from pipeline.store.found_disputes import found_disputes
 
 
@@ -50,32 +52,33 @@ class Content(BaseModel):
     studies: list[WordedStudy]
     props: PropsSection
     data: Provenance
+    origin: Origin
     dice: AuditedDice | None
     """For the log, if there is to be one."""
     log: LogSummary | None = None
     """Once those are published."""
 
 
-def report_settings(settings: Settings) -> tuple[Settings, ErasedNames]:
-    """With the disputes that `run` found, and with no erased name in the notice or a reason."""
+def report_settings(settings: Settings) -> tuple[Settings, Disclosure]:
+    """With the disputes that `run` found, and the notice and reasons as they may be published."""
     with reading(settings) as connection:
-        erased = ErasedNames.load(connection)
+        disclosure = read_disclosure(connection, settings)
         disputes = settings.report.disputes or found_disputes(connection)
-    notice = settings.audit.notice and erased.scrub(settings.audit.notice)
+    notice = settings.audit.notice and disclosure.free_text(settings.audit.notice)
     acknowledged = [
-        each.model_copy(update={"reason": erased.scrub(each.reason)})
+        each.model_copy(update={"reason": disclosure.free_text(each.reason)})
         for each in settings.audit.acknowledged
     ]
     settings = settings.override("audit", notice=notice, acknowledged=acknowledged)
-    return settings.override("report", disputes=disputes), erased
+    return settings.override("report", disputes=disputes), disclosure
 
 
 def read_content(
-    settings: Settings, period: Period, erased: ErasedNames, *, interim: bool = False
+    settings: Settings, period: Period, disclosure: Disclosure, *, interim: bool = False
 ) -> tuple[Content, Studies]:
     """The content, and what its studies were made from."""
     # With the database closed, since a rollout takes minutes.
-    listed = read_listed(settings, hurried=interim, erase=erased.scrub)
+    listed = read_listed(settings, hurried=interim, erase=disclosure.without_names)
     with reading(settings) as connection:
         # A period with no start is split at its last month, to say what has changed.
         split = period.since or queries.value(connection, "matches/last_month", **period.days)
@@ -84,8 +87,8 @@ def read_content(
         ledger = build_ledger(connection, period)
         players = read_players(connection, period, audit, ledger)
         funnels = read_funnel_figures(connection, period, settings.audit.start, players)
-        if settings.report.anonymise:
-            anonymiser = Anonymiser(connection, settings, audit, players)
+        if disclosure.withheld:
+            anonymiser = Anonymiser(settings, disclosure, audit, players)
             audit, ledger = anonymiser.audit(audit), anonymiser.ledger(ledger)
             players = [anonymiser.player(row) for row in players]
         found = read_studies(connection, settings, period, audit)
@@ -100,20 +103,21 @@ def read_content(
             hindsight=count_in_hindsight(connection, period),
             long_runs=count_long_runs(connection, period),
             players=list(map(WordedPlayerRow.of, players)),
-            aliases=_aliases(settings, erased),
+            aliases=_aliases(settings, disclosure),
             funnels=funnels,
             ledger=WordedLedger.of(ledger),
             studies=list(map(worded_study, found.studies)),
             props=build_props(connection, settings, period, listed),
-            data=read_provenance(connection, settings, period),
+            data=read_provenance(connection, settings, period, disclosure),
+            origin=read_origin(connection),
             dice=dice,
         )
     return content, found
 
 
-def _aliases(settings: Settings, erased: ErasedNames) -> dict[str, list[str]]:
+def _aliases(settings: Settings, disclosure: Disclosure) -> dict[str, list[str]]:
     return {
-        name: [each for each in spellings if each != name and not erased.covers(each)]
+        name: [each for each in spellings if each != name and each in disclosure.names]
         for name, spellings in settings.players.aliases.items()
-        if public_name(settings, name) and not erased.covers(name)
+        if name in disclosure.names
     }

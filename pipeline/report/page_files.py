@@ -1,8 +1,7 @@
-"""The pages of players and matches on disk, and what the folder remembers about them."""
+"""The pages of players and matches on disk."""
 
 import os
 import re
-from collections import defaultdict
 from collections.abc import Container, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -14,7 +13,6 @@ from pipeline.report.folder import encoded, tail
 NO_DIGEST = "0" * 32
 """That of a page which the next report is to write again."""
 
-_MEMORY = ".pipeline-linked"
 _STAMP = re.compile(rb"<!-- pipeline page ([0-9a-f]{32}) -->\s*\Z")
 _LINK = re.compile(
     rf'<a\b[^>]*\bhref="(?:\.\./)?({ADDRESS.pattern})[^"]*"[^>]*>(.*?)</a>', re.DOTALL
@@ -24,6 +22,10 @@ _LINK = re.compile(
 def unlinked(page: str, gone: Container[str]) -> str:
     """The page with its links to those addresses turned into their text."""
     return _LINK.sub(lambda link: link[2] if link[1] in gone else link[0], page)
+
+
+def linked_matches(page: str) -> set[str]:
+    return {link[1] for link in _LINK.finditer(page) if link[1].startswith(MATCHES)}
 
 
 class PageFiles:
@@ -81,24 +83,3 @@ class PageFiles:
         for part in {address.partition("/")[0] for address in addresses}:
             with suppress(OSError):
                 (self._folder / part).rmdir()
-
-    def recall(self, kind: str) -> set[str]:
-        """`reply`: the ids of matches whose pages were given out. `front`: the addresses of those
-        that a front page links to. `erased`: the erased names that no earlier report still holds.
-        """
-        return self._memory()[kind]
-
-    def remember(self, kind: str, values: set[str]) -> None:
-        memory = self._memory()
-        if memory[kind] != values:
-            memory[kind] = values
-            lines = sorted(f"{each} {value}\n" for each in memory for value in memory[each])
-            self._replace(self._folder / _MEMORY, "".join(lines))
-
-    def _memory(self) -> dict[str, set[str]]:
-        memory = defaultdict(set)
-        with suppress(FileNotFoundError):
-            text = (self._folder / _MEMORY).read_text(encoding="utf-8", errors="replace")
-            for kind, value in re.findall(r"^(\w+) (\S+)$", text, re.MULTILINE):
-                memory[kind].add(value)
-        return memory

@@ -5,7 +5,7 @@ from collections.abc import Container
 
 from pipeline.addresses import match_address, player_address
 from pipeline.code_digest import code_digest
-from pipeline.privacy import private_players
+from pipeline.privacy import Disclosure, private_players
 from pipeline.render.charts import over_time
 from pipeline.render.match_parts import MATCH_PARTS, shared_files
 from pipeline.render.templates import blaming, page_environment, replaced
@@ -21,8 +21,8 @@ from pipeline.stats.answers.words.player import player_answer
 class Links:
     """The addresses of the pages that may be linked, as seen from `base`."""
 
-    def __init__(self, addresses: Container[str], base: str = "") -> None:
-        self._addresses, self._base = addresses, base
+    def __init__(self, addresses: Container[str], disclosure: Disclosure, base: str = "") -> None:
+        self._addresses, self._disclosure, self._base = addresses, disclosure, base
         self.matches_linked: set[str] = set()
 
     def player_page(self, name: str) -> str | None:
@@ -30,7 +30,7 @@ class Links:
         return self._base + address if address in self._addresses else None
 
     def match_page(self, match_id: str) -> str | None:
-        address = match_address(match_id)
+        address = match_address(self._disclosure.public_id(match_id))
         if address not in self._addresses:
             return None
         self.matches_linked.add(address)
@@ -40,8 +40,10 @@ class Links:
 class PageRenderer:
     """`has_front` says whether there is a front page to link to."""
 
-    def __init__(self, settings: Settings, figures: SiteFigures, *, has_front: bool) -> None:
-        self._figures = figures
+    def __init__(
+        self, settings: Settings, disclosure: Disclosure, figures: SiteFigures, *, has_front: bool
+    ) -> None:
+        self._disclosure, self._figures = disclosure, figures
         self._overrides, self._notice = settings.report.templates, settings.audit.notice
         self._templates = page_environment(self._overrides)
         self._shared = {
@@ -83,9 +85,10 @@ class PageRenderer:
         return self._render("moved", (), address=address and f"../{address}")
 
     def _render(self, name: str, linked: Container[str], **context: object) -> str:
-        links = Links(linked, "../")
+        links = Links(linked, self._disclosure, "../")
         with blaming(self._overrides):
             template = self._templates.get_template(f"pages/{name}.html")
-            return template.render(
+            page = template.render(
                 self._shared | context, player_page=links.player_page, match_page=links.match_page
             )
+        return self._disclosure.with_public_ids(page)

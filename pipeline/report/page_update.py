@@ -3,19 +3,17 @@
 A page is written only after those that it links to, and removed only after the links to it.
 """
 
-import hashlib
 from collections.abc import Collection
+from pathlib import Path
 
 from parsers.errors import quote
 from pipeline.addresses import (
     MATCHES,
-    PLAYERS,
     match_address,
     player_address,
-    player_page,
 )
-from pipeline.privacy import private_players, writes_pages
-from pipeline.report.earlier import mend_front_pages
+from pipeline.privacy import Disclosure, private_players, writes_pages
+from pipeline.report.clean_up import CleanUp
 from pipeline.report.folder import Folder, tail
 from pipeline.report.page_files import NO_DIGEST, PageFiles
 from pipeline.report.page_render import PageRenderer
@@ -30,10 +28,12 @@ class PageUpdate:
     Without `plan` the pages stay as they are.
     """
 
-    def __init__(self, settings: Settings, folder: Folder, source: PageSource) -> None:
+    def __init__(
+        self, settings: Settings, folder: Folder, source: PageSource, disclosure: Disclosure
+    ) -> None:
         self._settings, self._folder, self._source = settings, folder, source
-        self._files = PageFiles(folder.path)
-        self._renderer = PageRenderer(settings, source.figures, has_front=True)
+        self._disclosure, self._files = disclosure, PageFiles(folder.path)
+        self._renderer = PageRenderer(settings, disclosure, source.figures, has_front=True)
         self._existing = self._files.digests()
         self._audit: Audit | None = None
         self._matches: dict[str, MatchState] = {}
@@ -47,29 +47,46 @@ class PageUpdate:
         """Those of the pages that there are after `write`, and that stay."""
         return self._wanted.keys()
 
-    def holds_withdrawn_player(self) -> bool:
-        """Whether someone has a page who has since been erased or made private."""
-        allowed = {player_page(self._settings, name) for name in self._source.names}
-        return any(each.startswith(PLAYERS) and each not in allowed for each in self._existing)
+    @property
+    def gone(self) -> set[str]:
+        """Those that `finish` removes."""
+        return self._existing.keys() - self._wanted.keys()
 
-    def plan(self, audit: Audit) -> None:
+    def _address(self, match_id: str) -> str:
+        return match_address(self._disclosure.public_id(match_id))
+
+    def plan(self, audit: Audit, clean_up: CleanUp) -> None:
         """`audit` is that of the whole archive."""
         needed = [fault.match_id for fault in audit.seeds.faults] if audit.seeds else []
         settings, source, renderer = self._settings, self._source, self._renderer
-        given_out = self._files.recall("reply")
+        given_out = clean_up.given_out
+        if clean_up.are_notes_lost:
+            given_out |= self._older_matches()
         keys = source.match_keys(settings.report.match_pages, {*given_out, *needed})
         players = source.player_states(audit, keys.values())
         self._audit, self._players, self._matches = audit, list(players), source.match_states(keys)
-        wanted = {player_address(name): renderer.digest(state) for name, state in players.items()}
+        # A match that has lost a name by a correction changes its address when that is erased.
+        erased = len(self._disclosure.erased.aliases)
+        wanted = {player_address(name): renderer.digest(players[name], erased) for name in players}
         for match_id, state in self._matches.items():
-            wanted[match_address(match_id)] = match_digest(renderer, state, wanted)
+            wanted[self._address(match_id)] = match_digest(renderer, state, wanted)
         if writes_pages(settings):
-            self._moved = dict.fromkeys(map(match_address, given_out - source.stored(given_out)))
+            left = given_out - source.stored(given_out)
+            if self._disclosure.stand_ins:  # Nobody can tell any more whose the others were.
+                left &= clean_up.removed
+            self._moved = dict.fromkeys(map(self._address, left))
         for spelling, name in settings.players.by_spelling.items():
             old = player_address(spelling)
             if name in players and old in self._existing and old not in wanted:
                 self._moved[old] = player_address(name)
         self._wanted = wanted | {old: renderer.digest(new) for old, new in self._moved.items()}
+
+    def _older_matches(self) -> set[str]:
+        """Those that have pages but are not among the newest. Any may have been given out."""
+        ids = {Path(each).stem for each in self._existing if each.startswith(MATCHES)}
+        ids |= {own for own, public in self._disclosure.stand_ins.items() if public in ids}
+        newest = self._source.match_keys(self._settings.report.match_pages)
+        return self._source.stored(ids) - newest.keys()
 
     def _is_due(self, address: str) -> bool:
         if self._existing.get(address) != self._wanted[address]:
@@ -81,7 +98,7 @@ class PageUpdate:
             return
         source, renderer, files, wanted = self._source, self._renderer, self._files, self._wanted
         names = [name for name in self._players if self._is_due(player_address(name))]
-        keys = [each.key for id_, each in self._matches.items() if self._is_due(match_address(id_))]
+        keys = [each.key for id_, each in self._matches.items() if self._is_due(self._address(id_))]
         paged = [each.key for each in self._matches.values()]
         # A new player and their matches link to each other, so one has to begin without its links.
         new = [name for name in names if player_address(name) not in self._existing]
@@ -90,7 +107,7 @@ class PageUpdate:
         if self._matches:
             files.write_shared(renderer.shared_files())
         for match in source.match_pages(keys):
-            address = match_address(match.review.match_id)
+            address = self._address(match.review.match_id)
             digest = NO_DIGEST if source.engine_failure else wanted[address]
             files.write(address, renderer.match(match, wanted), digest)
         for player in source.player_pages(names, self._audit, paged):
@@ -101,34 +118,18 @@ class PageUpdate:
                 files.write(old, renderer.moved(address_now), wanted[old])
         self.written = len(names) + len(keys)
 
-    def note_front_links(self, addresses: set[str]) -> None:
-        """Before a front page with links to these matches' pages is published."""
-        self._files.remember("front", self._files.recall("front") | addresses)
-
     def finish(self) -> None:
-        """Prune, and take erased names out of the earlier reports."""
-        gone = self._existing.keys() - self._wanted.keys()
-        on_front, erased = self._files.recall("front"), self._source.erased()
-        known = sorted(erased.aliases.items())
-        done = {hashlib.sha256(repr(known).encode()).hexdigest()[:16]} if known else set()
-        names, has_new_erasure = self._source.names, done != self._files.recall("erased")
-
-        def erase(text: str) -> str:
-            return text if text in names else erased.scrub(erased.player(text))
-
-        if has_new_erasure or gone & on_front or any(MATCHES not in each for each in gone):
-            mend_front_pages(self._folder, gone, erase if has_new_erasure else None)
+        """Prune, once nothing links to the pages that go."""
+        gone = self.gone
         self._files.remove(gone)
         if gone and not any(each.startswith(MATCHES) for each in self._wanted):
             self._files.remove_shared()
-        self._files.remember("front", on_front - gone)
-        self._files.remember("erased", done)
 
     def warnings(self) -> list[str]:
         found = [
             f"players.private lists {quote(name)}, but no player is called exactly that."
             for name in private_players(self._settings)
-            if name not in self._source.names and writes_pages(self._settings)
+            if name not in self._source.names
         ]
         if problem := self._source.engine_failure:
             found.append(f"Some matches' pages lack the engine's plays until next time. {problem}")

@@ -2,7 +2,6 @@
 
 import hashlib
 import platform
-import re
 from importlib.metadata import version
 from typing import Any
 
@@ -12,15 +11,12 @@ from parsers.rules.met import built_in_tables
 from pipeline import __version__
 from pipeline.formats import counted
 from pipeline.period import Period
-from pipeline.privacy import PUBLIC_STATUS
-from pipeline.report.anonymise import withholding
-from pipeline.scrubber import Scrubber
+from pipeline.privacy import PUBLIC_STATUS, Disclosure
 from pipeline.settings import Settings
 from pipeline.store import queries
-from pipeline.store.status import RemovedForReason, Status, read_status
+from pipeline.store.status import Status, read_status
 
 _LIBRARIES = ("duckdb", "numpy", "scipy", "pandas", "matplotlib")
-_FOLDERS = re.compile(r"(?<![\w./])/(?:[^/\s]+/)+")
 
 
 class Provenance(Status):
@@ -33,14 +29,17 @@ class Provenance(Status):
 
 
 def read_provenance(
-    connection: DuckDBPyConnection, settings: Settings, period: Period
+    connection: DuckDBPyConnection, settings: Settings, period: Period, disclosure: Disclosure
 ) -> Provenance:
     status = read_status(connection, 0)
     public: dict[str, Any] = {
         key: value if key in PUBLIC_STATUS else [] if isinstance(value, list) else None
         for key, value in status
     }
-    public["removals"] = _without_names(connection, settings, status.removals)
+    public["removals"] = [
+        each.model_copy(update={"reason": disclosure.free_text(each.reason)})
+        for each in status.removals
+    ]
     public["tables"] = sorted(set(map(_table_name, status.tables)))
     return Provenance.model_construct(
         **public,
@@ -56,17 +55,6 @@ def _fingerprint(connection: DuckDBPyConnection, period: Period) -> str:
     """Of the dice, plays and dates up to the period's end, and of the tables of results."""
     lines = queries.column(connection, "matches/fingerprint_lines", until=period.until)
     return hashlib.sha256("\n".join(lines).encode()).hexdigest()
-
-
-def _without_names(
-    connection: DuckDBPyConnection, settings: Settings, removals: list[RemovedForReason]
-) -> list[RemovedForReason]:
-    """A reason is the admin's free text, which may name a player or a file."""
-    hidden = withholding(connection, settings) if removals else Scrubber()
-    return [
-        removal.model_copy(update={"reason": hidden.scrub(_FOLDERS.sub("", removal.reason))})
-        for removal in removals
-    ]
 
 
 def _table_name(name: str) -> str:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from pipeline.formats import Style, counted
-from pipeline.privacy import writes_pages
+from pipeline.privacy import Disclosure, public_warning, writes_pages
 from pipeline.render.templates import blaming, page_environment, template_warnings
 from pipeline.replies import site_reply
-from pipeline.report.folder import INDEX, Earlier, Folder, Stamp
+from pipeline.report.clean_up import CleanUp
+from pipeline.report.folder import INDEX, REPLIES, RESULTS, STUDY, Folder, Stamp
 from pipeline.report.front_page import draw_charts, render_page, results_json
 from pipeline.report.gather import Content
 from pipeline.report.log_update import check_page, publish_log
@@ -19,12 +19,6 @@ from pipeline.report.page_update import PageUpdate
 from pipeline.report.study_csv import study_csv
 from pipeline.settings import Settings
 from pipeline.stats.study.run import Studies
-
-_REPLIES: dict[str, Style] = {
-    "reply.md": "markdown",
-    "reply.bbcode": "bbcode",
-    "reply.txt": "plain",
-}
 
 
 @dataclass(frozen=True)
@@ -49,6 +43,7 @@ class ReportResult:
 def write(
     settings: Settings,
     folder: Folder,
+    disclosure: Disclosure,
     content: Content,
     studies: Studies,
     *,
@@ -60,18 +55,20 @@ def write(
     charts = draw_charts(content, studies.candidates)
     if content.dice:  # Before the replies, which give the log's code.
         content = content.model_copy(update={"log": publish_log(folder, content.dice)})
-    replies = {name: site_reply(audit, settings, style) for name, style in _REPLIES.items()}
-    files = {"study.csv": study_csv(content, studies.candidates)}
+    replies = {name: site_reply(audit, settings, style) for name, style in REPLIES.items()}
+    files = {STUDY: study_csv(content, studies.candidates)}
     files |= {name: reply.text for name, reply in replies.items()}
     warnings = [*content.props.warnings, *studies.warnings, *template_warnings(overrides)]
     warnings += {reply.warning for reply in replies.values() if reply.warning}
     if content.data.matches and not content.data.matches_in_period:
         warnings.append(f"No stored match is dated in {period.label}.")
+    told = {"warnings": list(map(public_warning, content.props.warnings))}
+    content = content.model_copy(update={"props": content.props.model_copy(update=told)})
 
     with page_source(settings) as source:
         earlier, live = folder.earlier(), folder.live()
         if content.anonymised:
-            earlier = _only_anonymous(earlier, out, warnings)
+            earlier = [each for each in earlier if each.stamp and each.stamp.anonymised]
         stamp = Stamp(
             made_at=datetime.now(),
             period=period.name,
@@ -80,29 +77,35 @@ def write(
             rolls=audit.rolls,
             matches=audit.matches,
             anonymised=content.anonymised,
+            origin=content.origin,
         )
-        stem = "results" if interim else folder.free_stem(stamp.made_at, period.name)
-        pages = PageUpdate(settings, folder, source)
+        stem = "results" if interim else folder.dated_stem(stamp, has_end=period.until is not None)
+        clean_up = CleanUp(settings, folder, disclosure)
+        pages = PageUpdate(settings, folder, source, disclosure)
         has_pages = writes_pages(settings)
-        if not (interim or keep_index) or (has_pages and live and pages.holds_withdrawn_player()):
+        if not (interim or keep_index) or (live and clean_up.is_due):
             # A page is about the whole archive, whatever the period.
-            pages.plan(source.audit() if period.until and has_pages else audit)
-        links = Links(pages.addresses if has_pages else ())
+            pages.plan(source.audit() if period.until and has_pages else audit, clean_up)
+        links = Links(pages.addresses if has_pages else (), disclosure)
         with blaming(overrides):
             page = render_page(templates, content, charts, stamp, stem, earlier, links)
         results, dated = results_json(content, stamp), INDEX if interim else f"{stem}.html"
         copies = {f"{stem}.json": results, dated: page}
-        files = copies if keep_index else files | {"results.json": results} | copies | {INDEX: page}
+        files = copies if keep_index else files | {RESULTS: results} | copies | {INDEX: page}
+        files = {name: disclosure.with_public_ids(text) for name, text in files.items()}
+        clean_up.before(pages.gone, page + results, keeps_index=keep_index)
         folder.publish(check_page(settings, folder, content.log, keep_index=keep_index))
         if pages.addresses and not keep_index and not (out / INDEX).exists():
             # The other pages link to the front page, so it comes first, without its links to them.
-            first = unlinked(page, pages.addresses).replace(f'href="{dated}"', f'href="{INDEX}"')
+            first = unlinked(files[INDEX], pages.addresses).replace(
+                f'href="{dated}"', f'href="{INDEX}"'
+            )
             folder.publish({name: files[name] for name in files if name != dated} | {INDEX: first})
         pages.write()
-        pages.note_front_links(links.matches_linked)
         folder.publish(files)
         pages.finish()
-        warnings += pages.warnings()
+        clean_up.after(links.matches_linked)
+        warnings += [*clean_up.warnings, *pages.warnings()]
     return ReportResult(
         index=out / INDEX,
         report=out / dated,
@@ -115,15 +118,3 @@ def write(
         pages_written=pages.written,
         finding=audit.lead,
     )
-
-
-def _only_anonymous(earlier: list[Earlier], out: Path, warnings: list[str]) -> list[Earlier]:
-    """The others name players, so an anonymous report does not lead to them, and warns."""
-    anonymous = [page for page in earlier if page.stamp and page.stamp.anonymised]
-    if named := [page for page in earlier if page not in anonymous]:
-        warnings.append(
-            f"{out} still holds {counted(len(named), 'earlier report')} written without "
-            f"`anonymise`, such as {named[0].name} and its .json. They are no longer "
-            "linked; delete them before you publish the folder."
-        )
-    return anonymous

@@ -50,8 +50,9 @@ def follow_ids(connection: DuckDBPyConnection, new_ids: Mapping[str, object]) ->
             queries.run(connection, "seeds/follow_ids")
 
 
-def _verification(result: str, reuses: str | None) -> Verification:
-    return Verification.model_validate_json(result).model_copy(update={"reuses_seed_of": reuses})
+def _verification(result: str, reuses: str | None, is_spent: bool = False) -> Verification:
+    others = {"reuses_seed_of": reuses, "may_serve_others": not is_spent}
+    return Verification.model_validate_json(result).model_copy(update=others)
 
 
 def seed_checks(
@@ -65,7 +66,7 @@ def seed_checks(
         return {}
     ids = None if match_ids is None else "\n".join(match_ids)
     found = queries.rows(connection, "seeds/results", ids=ids)
-    return {match_id: _verification(result, reuses) for match_id, result, reuses in found}
+    return {match_id: _verification(*stored) for match_id, *stored in found}
 
 
 def count_seeds(

@@ -62,6 +62,13 @@ class Verification(Result):
     """Which of the scheme's generators fits, if it has several."""
     reuses_seed_of: str | None = None
     """The id of an earlier stored match with the same seed."""
+    may_serve_others: bool = Field(default=False, exclude=True)
+    """Whether the archive leaves it open that the seed is still in use."""
+
+    @property
+    def is_seed_live(self) -> bool:
+        """Whether the seed could tell a coming roll, so that no page or reply may show it."""
+        return self.may_serve_others or self.is_unfinished or self.offset > 0
 
     @computed_field
     @property

@@ -172,7 +172,9 @@ def seed_answer(check: Verification, players: tuple[str, str] | None = None) -> 
 
 
 def _to_check_it(check: Verification) -> Iterator[Sentence]:
-    if check.seed:
+    if check.seed and check.is_seed_live:
+        yield Sentence("The seed is not shown, since it could tell rolls that are still to come.")
+    elif check.seed:
         mixed = ", mixed with both players' contributions" if check.has_contributions else ""
         start = f", from roll {check.offset + 1} of its stream" if check.offset else ""
         scheme = ", ".join(filter(None, (check.scheme, check.generator)))

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -45,21 +46,21 @@ def override(name, data):
     Path("pipeline.toml").write_text('site.name = "Club <b>"\nreport.templates = "mine"')
 
 
-def test_each_run_keeps_a_dated_copy_and_links_the_earlier_ones(cli, first):
-    before = contents()
-    assert before.keys() == LATEST | LOG | {first.name, f"{first.stem}.json"}
-    second = Path(cli("report", "--json").json["report"])
-    after = contents()
-    assert after["index.html"] == after[second.name]
-    assert after[first.name] == before["index.html"]
-    assert f'href="{first.name}"'.encode() in after["index.html"]
-    assert json.loads(after["results.json"])["verdict"] == "insufficient"
+def test_one_dated_copy_is_kept_for_each_month_and_each_period(cli, first):
+    def report(*options):
+        return Path(cli("report", "--json", *options).json["report"])
 
-
-def test_an_anonymous_report_warns_of_named_ones_and_does_not_link_them(cli, first):
-    name = first.name
-    assert name in cli("report", "--anonymise").err
-    assert name.encode() not in contents()["index.html"]
+    assert contents().keys() >= LATEST | {first.name, f"{first.stem}.json"}
+    assert report() == first
+    assert contents()["index.html"] == first.read_bytes()
+    last_year = first.read_text().replace(f'"made_at":"{date.today().year}', '"made_at":"2020')
+    first.write_text(last_year)
+    second, march = report(), report("--period", "2020-03", "--keep-index")
+    assert report("--period", "2020-03", "--keep-index") == march
+    assert set(OUT.glob("report-*.html")) == {first, second, march} != {first, march}
+    assert first.read_text() == last_year
+    assert f'href="{first.name}"'.encode() in contents()["index.html"]
+    assert json.loads(contents()["results.json"])["verdict"] == "insufficient"
 
 
 @pytest.mark.usefixtures("first")

@@ -102,7 +102,8 @@ def test_what_needs_review_and_what_does_not(site, tmp_path):
 
     assert "3 of 6 seeded matches reproduce" in (tmp_path / "reports/index.html").read_text()
     (page,) = (tmp_path / "reports").rglob(f"*{ids[1]}*.html")
-    assert SEED in page.read_text()
+    shown = [day for day in range(1, 7) if "Seed (" in site.cli("match", site.id_of(day)).out]
+    assert (SEED in page.read_text(), shown) == (True, [1, 2])
 
     entries = (f'[[audit.acknowledged]]\nreview = "seed-{i}"\nreason = "A test."\n' for i in ids)
     (tmp_path / "pipeline.toml").write_text("".join(entries))

@@ -62,6 +62,7 @@ def test_one_fault_is_one_incident_with_its_days_matches_and_players(cli, novemb
 def test_the_refunds_and_the_announcement(cli, november):
     outcome = cli("incident", "--db", november, "--format", "csv")
     rows = list(csv.DictReader(outcome.out.splitlines()))
+    assert outcome.out.encode().startswith(b"\xef\xbb\xbfincident,")
     assert {row["player"] for row in rows} == {"'=ann", "bob", "cyd", "dee"}
     assert "rough" in outcome.err
     assert "rough" in cli("incident", "--db", november).out

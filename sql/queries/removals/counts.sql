@@ -1,0 +1,2 @@
+select (select count(distinct alias) from forgotten_names) as erased,
+       (select count(*) from removed_matches) + (select count(*) from removed_files) as removed;

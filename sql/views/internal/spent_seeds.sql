@@ -1,0 +1,18 @@
+-- One row per seed that can tell no coming roll: it has served one match, from the start of its
+-- stream, and that match is over. A seed that has served two, or is given for a match that is not
+-- here, may still be in use. Nothing ends a money session, so that counts as over after 30 days.
+create or replace view spent_seeds as
+with uses as (
+    select seed, match_key,
+           first_roll = 0 and dice_fit and ending = 'finished'
+           and (match_length > 0 or started_at < current_localtimestamp() - interval 30 days)
+               as is_over
+    from stored_seeds
+    left join seed_pairs using (path_key, match_name, seed_id)
+    left join seed_checks using (match_id, seed_id, match_state)
+    left join stored_matches using (match_key)
+)
+select seed
+from uses
+group by seed
+having count(distinct match_key) = 1 and bool_and(coalesce(is_over, false));
