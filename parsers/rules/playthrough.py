@@ -178,8 +178,9 @@ class _Playthrough:
         ):
             if len(found[1]) > len(steps):
                 found = choose_route(board, turn, found, self.game.turns, self.index)
-            after, turn.steps = found
-            turn.play = "legal"
+            after = found[0]
+            if turn.play != "legal":  # One that was checked before stays as it was stored.
+                turn.steps, turn.play = found[1], "legal"
         else:
             after = self._odd_play(turn, board)
         if turn.steps == ():

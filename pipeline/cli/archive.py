@@ -54,20 +54,29 @@ def status(
     from pipeline.settings import load_settings
     from pipeline.store.connection import reading
     from pipeline.store.lock import describe_holder
-    from pipeline.store.status import MAX_LISTED, read_status
+    from pipeline.store.status import MAX_LISTED, read_status, skipped_files
     from pipeline.watch.health import read_health
     from pipeline.watch.words import health_line
 
     settings = load_settings(config, db)
     with reading(settings) as connection:
         now = read_status(connection, None if everything else MAX_LISTED if as_json else _LISTED)
+        skipped = skipped_files(connection) if everything else []
         health = read_health(connection, settings, datetime.now())
     engine, holder = find_engine(settings.analysis.gnubg), describe_holder(settings.db)
     if as_json:
-        print_json({"health": health, **now.model_dump(), "engine_path": engine, "running": holder})
+        more = {"engine_path": engine, "running": holder, "skipped_files": skipped}
+        print_json({"health": health, **now.model_dump(), **more})
     else:
         say(f"Health    {health_line(health)}")
-        show("status", db=settings.db, now=now, engine=engine or NOT_FOUND, holder=holder)
+        show(
+            "status",
+            db=settings.db,
+            now=now,
+            skipped=skipped,
+            engine=engine or NOT_FOUND,
+            holder=holder,
+        )
     if strict and not health.is_well:
         raise typer.Exit(EXIT_REJECTED)
 

@@ -79,6 +79,11 @@ class Status(BaseModel):
     """Whether a `forget` was stopped before it had rewritten the database."""
 
 
+def skipped_files(connection: DuckDBPyConnection) -> list[Rejection]:
+    """They are no part of `Status`, which the report draws on: only the admin sees their names."""
+    return [Rejection(**record) for record in queries.records(connection, "status/skipped")]
+
+
 def read_status(connection: DuckDBPyConnection, listed: int | None = MAX_LISTED) -> Status:
     """Count what the archive holds, and list at most `listed` rejections and as many failures."""
     (totals,) = queries.records(connection, "status/totals", parser_version=PARSER_VERSION)

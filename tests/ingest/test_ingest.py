@@ -38,6 +38,7 @@ def test_a_bad_file_is_recorded_and_the_rest_go_on(cli, query, folder):
     assert 'bad.sgf:3: "length:x" in the match information is no number' in outcome.err
     assert statuses(query) == {"good.sgf": "ingested", "bad.sgf": "rejected", "logo.png": "skipped"}
     assert "bad.sgf:3: " in cli("status").out
+    assert all("logo.png: a picture" in out for out in (outcome.out, cli("status", "--all").out))
 
     again = cli("ingest", folder, "--strict", "--quiet")
     assert (again.code, again.out, again.err) == (3, "", "")
