@@ -1,6 +1,7 @@
 """One game of a Jellyfish-style text match: from rows of cells to each player's turns."""
 
 import re
+import unicodedata
 from itertools import islice
 
 from parsers.errors import LimitError, ParseError, quote
@@ -113,6 +114,7 @@ class GameReader:
     def _without_names(self, text: str) -> tuple[str, int | None]:
         """Blank the names in "bob resigns" and "ana wins 1 point". Also gives a named winner."""
         players, winner = self.match.header.players, None
+        text = unicodedata.normalize("NFC", text)
         longest_first = sorted(filter(None, players), key=len, reverse=True)
         for deed in islice(_DEED.finditer(text), 4):
             end = deed.start()

@@ -83,6 +83,11 @@ def test_a_result_or_a_resignation_in_words_costs_no_play(ending, winner, points
     assert (game.winner, game.points, match.notes) == (winner, points, [])
 
 
+def test_a_winners_name_may_have_its_accent_apart():
+    text = f"{OPENING}\n bob wins 1 point\n".replace("bob", "Jo\u0308rg")
+    assert read(text.encode()).games[0].winner == 1
+
+
 def test_unknown_words_before_a_known_one_cost_no_play():
     match = read(f"{OPENING}{' ' * 17}has to resign\n      Wins 1 point\n".encode())
     assert plays(match) == ["legal"] * 3
