@@ -14,7 +14,7 @@ from pipeline.errors import PipelineError
 from pipeline.files import write_whole
 from pipeline.settings import Settings
 from pipeline.stats.audit.results import Audit
-from pipeline.stats.audit.run import _accounts, audit_up_to
+from pipeline.stats.audit.run import acknowledged_accounts, audit_up_to
 from pipeline.store import queries
 from pipeline.store.anonymous_copy import copy_anonymously
 from pipeline.store.connection import reading
@@ -52,7 +52,7 @@ def export_archive(settings: Settings, file: Path) -> ExportResult:
         members = _group(connection, settings)
         names, players = _numbered(connection, members)
         copy_anonymously(connection, names, draft)
-        accounts = _accounts(connection, settings, {each.name for each in audit.tests})
+        accounts = acknowledged_accounts(connection, settings, {each.name for each in audit.tests})
         reviews = {review: players[p] for p in players for review in accounts(p)}
         shared = [players[each] for each in settings.players.shared if each in members]
         group = [players[each] for each in members]

@@ -26,3 +26,6 @@ OWN_QUESTIONS = {
     "jokers": "Do they always roll just what they need?",
 }
 """Those that one player's matches answer, and the audit does not."""
+
+TRUST = "trust"
+"""For "the audit is run by you, so why should I believe it?", which no test answers."""

@@ -1,5 +1,9 @@
-"""The three replies, each with what an admin's own template is given."""
+"""The replies about dice, each with what an admin's own template is given."""
 
+from pipeline.answer import Answer, Weight
+from pipeline.dice_log.chain import published_code
+from pipeline.dice_log.parts import CHECK_PAGE
+from pipeline.dice_log.words import trust_answer
 from pipeline.formats import Style
 from pipeline.privacy import private_players
 from pipeline.render.replies import Reply, render_reply
@@ -18,6 +22,19 @@ def site_reply(
     answer = answer_about(audit, question) if question else audit_answer(audit, settings.site.name)
     place = f"#question-{question.name}" if question else ""
     return render_reply("site", settings, style, place, answer=answer, audit=audit)
+
+
+def about_trust(settings: Settings) -> Answer:
+    """It promises a log only if a report has written one."""
+    return trust_answer(settings.report.log, published_code(settings.report.out) is not None)
+
+
+def trust_reply(audit: WordedAudit, settings: Settings, style: Style) -> Reply:
+    answer = about_trust(settings)
+    place = CHECK_PAGE if answer.key else ""
+    reply = render_reply("site", settings, style, place, answer=answer, audit=audit)
+    advice = (each.text for each in answer.sentences if each.weight == Weight.ADMIN)
+    return reply._replace(warning=reply.warning or next(advice, None))
 
 
 def player_reply(

@@ -19,6 +19,7 @@ from pipeline.cli.common import (
     show_answer,
     warn,
 )
+from pipeline.questions import TRUST
 
 commands = typer.Typer()
 
@@ -37,7 +38,7 @@ def audit(
 ) -> None:
     """Give the verdict on the dice."""
     style = reply_style(reply, style, as_json)
-    from pipeline.replies import site_reply
+    from pipeline.replies import about_trust, site_reply, trust_reply
     from pipeline.settings import load_settings
     from pipeline.stats.audit import run_audit
     from pipeline.stats.audit.words.verdict import answer_about, audit_answer
@@ -47,11 +48,15 @@ def audit(
     with reading(settings) as connection:
         result = run_audit(connection, settings)
     asked = [question for question in result.questions if about in (None, question.name)]
-    question = asked[0] if about else None
-    if style:
+    question = asked[0] if about and asked else None
+    if style and about == TRUST:
+        say_reply(trust_reply(result, settings, style))
+    elif style:
         say_reply(site_reply(result, settings, style, question))
     elif as_json:
         print_json(result.model_copy(update={"questions": asked}))
+    elif about == TRUST:
+        show_answer(about_trust(settings))
     elif question:
         show_answer(answer_about(result, question, is_named=True))
     else:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pipeline.formats import Style, printable
-from pipeline.questions import OWN_QUESTIONS, QUESTIONS
+from pipeline.questions import OWN_QUESTIONS, QUESTIONS, TRUST
 
 if TYPE_CHECKING:
     from pipeline.answer import Answer
@@ -73,8 +73,8 @@ About = Annotated[
     typer.Option(
         "--about",
         metavar="QUESTION",
-        callback=lambda name: known_question(name, QUESTIONS),
-        help=f"Answer one complaint: {', '.join(QUESTIONS)}.",
+        callback=lambda name: known_question(name, [*QUESTIONS, TRUST]),
+        help=f"Answer one complaint: {', '.join(QUESTIONS)}, {TRUST}.",
     ),
 ]
 

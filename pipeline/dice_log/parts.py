@@ -10,7 +10,7 @@ from functools import cached_property
 from parsers.rules.dice import ROLLS
 from pipeline.dice_log.entries import UNDATED, written_day
 
-FOLDER, INDEX = "log", "index.txt"
+FOLDER, INDEX, CHECK_PAGE = "log", "index.txt", "check.html"
 NAME = re.compile(r"[0-9]{6}\.txt")
 NO_PREVIOUS = "-"
 CODE_DIGITS = 20

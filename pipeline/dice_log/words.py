@@ -63,7 +63,6 @@ def trust_answer(has_log: bool, is_published: bool) -> Answer:
                 Sentence("We publish no log of the dice, so you cannot check the audit yourself."),
                 Sentence(way, Weight.ADMIN),
             ],
-            key="trust",
         )
     sentences = (
         "We publish the dice of every match, without names, in a log that cannot be changed "

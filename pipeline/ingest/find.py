@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from pipeline.dice_log.parts import CHECK_PAGE
+from pipeline.dice_log.parts import FOLDER as LOG
 from pipeline.errors import PipelineError
 from pipeline.formats import one_line
 from pipeline.ingest.own_reports import report_files
@@ -95,7 +97,7 @@ def _walk(root: str, ours: set[str], visited: set[str], empty: list[str]) -> Ite
                 if all(map(_is_hidden, names)):
                     empty.append(real)
                 if report := report_files(names):
-                    names -= report
+                    names -= report | ({LOG} if CHECK_PAGE in names else set())
                     is_by_a_report = True
                 waiting += (
                     (f"{real.rstrip('/')}/{name}", is_by_a_report)

@@ -7,6 +7,7 @@ import pandas as pd
 from jinja2 import Environment
 
 from pipeline.addresses import player_anchor
+from pipeline.dice_log.words import log_note
 from pipeline.privacy import PUBLIC_RESULTS
 from pipeline.render.charts import rolls
 from pipeline.render.charts.funnels import FUNNELS, Funnel, funnel
@@ -93,6 +94,7 @@ def render_page(
         answer=audit_answer(content.audit),
         studies=[(study, study_answer(study, content.period)) for study in studies],
         depth_note=depth_note,
+        log_note=log_note,
         scope=list(front_notes.scope(content)),
         changes=front_notes.changes(content, next(stamps, None)),
         choices=front_notes.choices(content),

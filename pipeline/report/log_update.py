@@ -10,7 +10,7 @@ from parsers.rules.dice import ROLLS
 from pipeline.dice_log.append import append_to_log
 from pipeline.dice_log.chain import BrokenLogError
 from pipeline.dice_log.entries import entry_of
-from pipeline.dice_log.parts import FOLDER
+from pipeline.dice_log.parts import CHECK_PAGE, FOLDER
 from pipeline.dice_log.recount import LogSummary, Scope
 from pipeline.dice_log.words import CANNOT_PROVE, PHRASES, SHORT_ROLLS, log_note
 from pipeline.errors import PipelineError
@@ -21,7 +21,6 @@ from pipeline.settings import Settings
 from pipeline.store import queries
 from pipeline.store.variables import set_variables
 
-CHECK_PAGE = "check.html"
 _DICE = bytes.maketrans(
     "".join(roll.letter for roll in ROLLS).encode() + b"/",
     bytes([*(16 * roll.high + roll.low for roll in ROLLS), 0xFF]),

@@ -5,6 +5,7 @@ from collections.abc import Container
 
 from pipeline.addresses import match_address, player_address
 from pipeline.code_digest import code_digest
+from pipeline.dice_log.parts import CHECK_PAGE
 from pipeline.privacy import Disclosure, private_players
 from pipeline.render.charts import over_time
 from pipeline.render.match_parts import MATCH_PARTS, shared_files
@@ -50,11 +51,12 @@ class PageRenderer:
             "site": settings.site,
             "private": set(private_players(settings)),
             "front": "../index.html" if has_front else None,
+            "check": f"../{CHECK_PAGE}" if has_front and settings.report.log else None,
             "over_time": over_time,
         }
         folder = self._overrides
         styles = [(folder / name).read_bytes() for name in replaced(folder) if folder]
-        site = settings.site.name, settings.site.verify_url
+        site = settings.site.name, settings.site.verify_url, settings.report.log
         self._design = hashlib.sha256(repr((code_digest(), styles, site, has_front)).encode())
 
     def digest(self, *states: object) -> str:

@@ -58,7 +58,7 @@ def audit_up_to(
     judgements = [now, earlier] if earlier else [now]
     _recheck_alarms(connection, judgements, replays)
     for each in judgements:
-        each.settle(_accounts(connection, settings, {test.name for test in now.tests}))
+        each.settle(acknowledged_accounts(connection, settings, {test.name for test in now.tests}))
 
     coverage = _coverage(connection, now, settings.audit, period, replays)
     findings = [*_other_findings(seeds, replays, coverage), *now.findings()]
@@ -129,7 +129,7 @@ def _recheck_alarms(
                 each.recheck_without(part, Why("stock rolls"), but_entries=True)
 
 
-def _accounts(
+def acknowledged_accounts(
     connection: DuckDBPyConnection, settings: Settings, tests: set[str]
 ) -> Callable[[str], list[str]]:
     """For a player, the values of `review` that name their account: "player:NAME", or the name."""
