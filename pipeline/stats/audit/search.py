@@ -84,9 +84,13 @@ class Search:
         hidden = int(everything.doubles().hidden.sum())
         raw, padded = (np.stack(each, axis=1) for each in zip(*self._wealth(), strict=True))
         sure = np.where(_IS_LUCK[:, None, None] & bool(luck_reservation), 0, padded[-1])
-        path = _evidence(padded)
+        path = log_evidence(padded)
         weighed = weigh(
-            SITE_THRESHOLD, float(_evidence(raw[-1])), path, self._ends, float(_evidence(sure))
+            SITE_THRESHOLD,
+            float(log_evidence(raw[-1])),
+            path,
+            self._ends,
+            float(log_evidence(sure)),
         )
         if not weighed.is_alarm:
             rows = self._of(_EXAMPLE.context, _EXAMPLE.selection.roller)
@@ -118,19 +122,9 @@ class Search:
             tally = score_tally(self._rows, score)
             lost = evalues.most_lost("luck" if score == "luck" else "score", self._unknown)
             yield (
-                evalues.mix(self._so_far(tally.raw)[-1:]),
-                evalues.mix(self._so_far(tally.padded) - lost[:, None, None]),
+                evalues.mix(so_far(tally.raw)[-1:]),
+                evalues.mix(so_far(tally.padded) - lost[:, None, None]),
             )
-
-    def _so_far(self, gains: Floats) -> Floats:
-        """The bets' log wealth by month, context and selection."""
-        totals = gains.reshape(*self._shape, -1).cumsum(axis=0)
-        selected = [
-            totals[:, :, _ROLLER[roller]]
-            + (evalues.opposite(totals[:, :, _ROLLER[against]]) if against else 0)
-            for roller, against, _ in SELECTIONS
-        ]
-        return np.stack(selected, axis=2)
 
     def _describe(self, cell: Cell) -> tuple[Estimate, list[Fault]]:
         sums = self._sums
@@ -146,7 +140,18 @@ class Search:
         return tally.estimate(), find_faults(cell.measure, tally, sums.days)
 
 
-def _evidence(wealth: Floats) -> Floats:
+def so_far(gains: Floats) -> Floats:
+    """The bets' log wealth by time, context and selection. The rows of `gains` are by roller."""
+    totals = gains.reshape(-1, len(CONTEXTS), len(ROLLERS), gains.shape[-1]).cumsum(axis=0)
+    selected = [
+        totals[:, :, _ROLLER[roller]]
+        + (evalues.opposite(totals[:, :, _ROLLER[against]]) if against else 0)
+        for roller, against, _ in SELECTIONS
+    ]
+    return np.stack(selected, axis=2)
+
+
+def log_evidence(wealth: Floats) -> Floats:
     """The log of the weighted sum over the last three axes: score, context and selection."""
     weighted = (wealth + _LOG_WEIGHTS).reshape(*wealth.shape[:-3], -1)
     return np.asarray(np.logaddexp.reduce(weighted, axis=-1))
