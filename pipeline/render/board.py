@@ -30,8 +30,7 @@ _SPOTS = {
 }
 _DICE_X = _LEFT + 10 * _POINT, _LEFT + 3 * _POINT
 _CUBE_Y = _BOTTOM - 14, _TOP + 14, _MIDDLE
-_PEN = f'font-family="system-ui,sans-serif" font-size="11" text-anchor="middle" fill="{_INK}" '
-_PEN += 'stroke-linecap="round"'
+_PEN = f"font:11px system-ui,sans-serif;text-anchor:middle;fill:{_INK};stroke-linecap:round"
 
 
 def _place(side: int, point: int) -> tuple[int, int, int, int]:
@@ -40,7 +39,7 @@ def _place(side: int, point: int) -> tuple[int, int, int, int]:
     if point == OFF:
         return _RIGHT + 17, home + outward * 4, outward * 7, 15
     if point == BAR:  # Beside the board that the checker must enter.
-        return _LEFT + 13 * _POINT // 2, _MIDDLE - outward * 31, -outward * _CHECKER, 4
+        return _LEFT + 13 * _POINT // 2, _MIDDLE + outward * 31, outward * _CHECKER, 4
     blues = BAR - point if side else point
     column = 12 - blues if blues <= 12 else blues - 13
     x = _LEFT + (column + (column >= 6)) * _POINT + _POINT // 2
@@ -107,18 +106,18 @@ def draw_board(position: Position) -> str:
     spoken = f"Backgammon board. {describe_position(position)} {_spoken(position.board)}"
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {_HEIGHT}" '
-        f'class="prop-board" role="img" aria-label="{spoken}" {_PEN}>'
+        f'class="prop-board" role="img" aria-label="{spoken}" style="{_PEN}">'
         f"{_PARTS['felt']}{near}{far}{_pieces(position, 0)}</svg>"
     )
 
 
 def draw_turn(position: Position, play: Steps = ()) -> str:
-    """On a page that holds `EMPTY_BOARD`. Seat 0 is Blue, and the numbers are the mover's."""
+    """For a page with `EMPTY_BOARD` and the pen. Seat 0 is Blue; the numbers are the mover's."""
     side = position.seat
     spoken = _spoken(flip(position.board) if side else position.board)
     return (
         f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" class="prop-board" role="img" '
-        f'aria-label="{spoken}" {_PEN}><use href="#felt"/>'
+        f'aria-label="{spoken}"><use href="#felt"/>'
         f'<use href="#near" y="{_NUMBERS_Y[side]}"/><use href="#far" y="{_NUMBERS_Y[1 - side]}"/>'
         f"{_pieces(position, side)}{_arrows(position.board, side, play)}</svg>"
     )

@@ -26,8 +26,8 @@ from pipeline.stats.answers.match_runs import Run
 from pipeline.stats.answers.match_story import GameStory, TurningPoint, course
 from pipeline.stats.answers.streaks import MatchShare, RunsByMatch
 
-_PROPS = 3
-_LEAST_PROP = 0.01  # Of the match, or in points.
+_CUBE_ERRORS = 3
+_LEAST_COST = 0.01  # Of the match, or in points.
 _DEEPEST = 2
 
 
@@ -52,7 +52,10 @@ class MatchPage:
     course: list[list[float]]
     turning_points: list[ShownPoint]
     runs: list[tuple[Run, MatchShare]]
-    props: list[tuple[CubeError, ShownProp | None]]
+    cube_errors: list[tuple[CubeError, float]]
+    """The costliest, each with its cost."""
+    prop: tuple[CubeError, ShownProp] | None
+    """Of the first of them that can be played. Each would add a tenth to the page."""
 
     @property
     def marked_turns(self) -> list[tuple[int, int]]:
@@ -78,12 +81,8 @@ def match_pages(
     ]
     _add_better_plays(misplays, met, referee)
     for (review, match, games), own in zip(matches, points, strict=True):
-        costly = [
-            error
-            for error in review.cube_errors
-            if error.error >= TOO_CLOSE
-            and (games[error.game - 1].steps[error.turn - 1].cube or 0) >= _LEAST_PROP
-        ]
+        errors = _costliest(review.cube_errors, games)
+        props = ((error, shown) for error, _ in errors if (shown := _prop(match, error, met)))
         yield MatchPage(
             review=review,
             match=match,
@@ -91,8 +90,19 @@ def match_pages(
             course=course(games, review.match_length) if review.story else [],
             turning_points=own,
             runs=[(run, runs.share(run.kind, run.length)) for run in review.runs],
-            props=[(error, _prop(match, error, met)) for error in largest_errors(costly, _PROPS)],
+            cube_errors=errors,
+            prop=next(props, None),
         )
+
+
+def _costliest(
+    errors: Sequence[CubeError], games: Sequence[GameStory]
+) -> list[tuple[CubeError, float]]:
+    def cost(error: CubeError) -> float:
+        return games[error.game - 1].steps[error.turn - 1].cube or 0
+
+    clear = [error for error in errors if error.error >= TOO_CLOSE and cost(error) >= _LEAST_COST]
+    return [(error, cost(error)) for error in largest_errors(clear, _CUBE_ERRORS, cost)]
 
 
 def _shown(match: Match, point: TurningPoint) -> ShownPoint:

@@ -53,11 +53,11 @@ function drawArrows({ board, seat, steps }) {
 }
 
 function drawTurn(turn) {
-  const { size: [width, height], numbersY, pen } = GEOMETRY, { board, seat, dice } = turn;
+  const { size: [width, height], numbersY } = GEOMETRY, { board, seat, dice } = turn;
   const offered = dice || turn.isEnd ? 0 : 2 * turn.cube;
   const pieces = board ? board.map(drawCheckers).join("") + drawArrows(turn) : "";
   // The names and scores stand outside it, so its captions' room is cut off.
-  return `<svg viewBox="0 18 ${width} ${height - 36}" role="img" ${pen}><use href="#felt"/>`
+  return `<svg viewBox="0 18 ${width} ${height - 36}" class="prop-board" role="img"><use href="#felt"/>`
     + `<use href="#near" y="${numbersY[seat]}"/><use href="#far" y="${numbersY[1 - seat]}"/>`
     + `${drawCube(turn, offered)}${dice ? drawDice(turn) : ""}${pieces}</svg>`;
 }

@@ -42,8 +42,7 @@ def course(
     if len(games) <= 60:
         plot.upright("grid", *(start - 0.5 for start in starts[1:-1]))
     plot.level("fair", 0.5 if length else 0)
-    every = 1 + len(values) // 2000
-    plot.draw("line", [*list(enumerate(values))[:-1:every], (last, values[-1])])
+    plot.trace("line", values)
     plot.text(plot.left - 5, plot.bottom + 17, "Game", "end")
     labelled = -math.inf
     for game, start in enumerate(starts[:-1], 1):

@@ -1,8 +1,9 @@
 """A chart as shapes and labels in the units of its SVG. It holds no text from any file."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from markupsafe import Markup
@@ -62,6 +63,19 @@ class Plot:
         """Each line joins its points."""
         paths = (" ".join(f"{self.x(x):g} {self.y(y):g}" for x, y in line) for line in lines)
         self.shapes.append((ink, "".join(f"M{path}" for path in paths if path)))
+
+    def trace(self, ink: Ink, values: Sequence[float]) -> None:
+        """A line through many values, evenly spaced across the frame, in whole units of the SVG."""
+        width, height = self.right - self.left, self.bottom - self.top
+        points = [
+            (round(width * at / (len(values) - 1)), round(height * _share(value, self.up)))
+            for at, value in enumerate(values)
+        ]
+        moves = "".join(
+            f" {x - from_x} {from_y - y}" for (from_x, from_y), (x, y) in pairwise(points)
+        )
+        path = f"M{self.left} {self.bottom - points[0][1]}l{moves[1:]}"
+        self.shapes.append((ink, path.replace(" -", "-")))
 
     def dots(self, ink: Ink, points: Iterable[Point], grid: float = 0.1) -> None:
         """Those that share a cell of the grid are drawn once, so a crowd stays small."""

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -212,7 +212,7 @@ def _review(
         net_luck=net_luck,
         chance=chance,
         story=story,
-        turning_points=turning_points(match, games),
+        turning_points=turning_points(match, games, story.seat if story else None),
         start_score=match.games[0].score,
         swings=list(_swings(match, games)),
         cube_errors=list(_cube_errors(match)),
@@ -288,10 +288,14 @@ def _cube_errors(match: Match) -> Iterator[CubeError]:
             )
 
 
-def largest_errors(errors: Sequence[CubeError], limit: int) -> list[CubeError]:
+def largest_errors(
+    errors: Sequence[CubeError],
+    limit: int,
+    size: Callable[[CubeError], float] = lambda error: error.error,
+) -> list[CubeError]:
     """Largest first. A double is often missed turn after turn, so each kind of mistake stands once
     for a player in a game."""
     largest: dict[tuple[int, int, str], CubeError] = {}
-    for error in sorted(errors, key=lambda error: -error.error):
+    for error in sorted(errors, key=size, reverse=True):
         largest.setdefault((error.game, error.seat, error.mistake), error)
     return list(largest.values())[:limit]

@@ -114,8 +114,11 @@ def course(games: Sequence[GameStory], length: int) -> list[list[float]]:
     return values
 
 
-def turning_points(match: Match, games: Sequence[GameStory]) -> list[TurningPoint]:
-    """The largest rolls, decisions and resignations, in the order of play."""
+def turning_points(
+    match: Match, games: Sequence[GameStory], loser: int | None
+) -> list[TurningPoint]:
+    """The largest rolls, decisions and resignations, and in any case the loser's worst play, in
+    the order of play."""
     steps = [step for game in games for step in game.steps if step.turn.board]
     rolls = sorted(steps, key=lambda step: -abs(step.dice or 0))[:_ROLLS]
     found = [_point("roll", step, step.dice or 0) for step in rolls]
@@ -125,8 +128,9 @@ def turning_points(match: Match, games: Sequence[GameStory]) -> list[TurningPoin
             found.append(_point("play", worst, -(worst.checker or 0)))
             found += sorted(_cube_decisions(own), key=lambda point: point.worth)[:1]
     found += _resignations(match, games)
-    found.sort(key=lambda point: -abs(point.worth))
-    chosen = [point for point in found[:_POINTS] if abs(point.worth) >= _LEAST_SWING]
+    found = [point for point in found if abs(point.worth) >= _LEAST_SWING]
+    found.sort(key=lambda point: (point.kind != "play" or point.seat != loser, -abs(point.worth)))
+    chosen = found[:_POINTS]
     return sorted(chosen, key=lambda point: (point.game, point.turn is None, point.turn))
 
 

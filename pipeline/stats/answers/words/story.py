@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from pipeline.answer import Answer, Sentence, Table, Weight
+from parsers.rules.cube import ACTIONS
+from pipeline.answer import Answer, Sentence, Table
 from pipeline.formats import number, signed
 from pipeline.stats.answers.match import MatchReview
 from pipeline.stats.answers.match_story import Story, TurningPoint
@@ -99,9 +100,11 @@ def _chief_causes(story: Story) -> tuple[str, str | None]:
 
 
 def _chief_decision(review: MatchReview, story: Story, *kinds: str) -> TurningPoint | None:
-    """The costliest turning point of those kinds, and the loser's before the winner's."""
-    points = [point for point in review.turning_points if point.kind in kinds]
-    return min(points, key=lambda point: (point.seat != story.seat, point.worth), default=None)
+    """The loser's costliest turning point of those kinds."""
+    points = [
+        each for each in review.turning_points if each.kind in kinds and each.seat == story.seat
+    ]
+    return min(points, key=lambda point: point.worth, default=None)
 
 
 def sentences(review: MatchReview, names: Sequence[str]) -> Iterator[Sentence]:
@@ -111,12 +114,18 @@ def sentences(review: MatchReview, names: Sequence[str]) -> Iterator[Sentence]:
         return
     yield Sentence(_figures(story, names[story.seat], review.match_length), key="costs")
     lost = abs(story.start - (story.result or 0))
-    for kinds in (("resignation",), ("no double", "double", "take", "pass")):
-        point = _chief_decision(review, story, *kinds)
-        if point and -point.worth >= _WORTH_NAMING * lost:
-            what = turns.decision(point, review, names)
-            if what not in headline(review, names):
-                yield Sentence(f"A turning point: {what}.", Weight.MAIN)
+    points = (
+        _chief_decision(review, story, *kinds) for kinds in (["resignation"], ACTIONS.values())
+    )
+    told = (
+        turns.decision(point, review, names)
+        for point in points
+        if point and -point.worth >= _WORTH_NAMING * lost
+    )
+    if new := [what for what in told if what not in headline(review, names)]:
+        yield Sentence(
+            f"{'Two turning points' if new[1:] else 'A turning point'}: {'; and '.join(new)}."
+        )
 
 
 def _figures(story: Story, own: str, length: int) -> str:
