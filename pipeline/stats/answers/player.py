@@ -47,6 +47,8 @@ class RecentMatch(Result):
     pr: float | None
     plies: int | None
     luck: float | None
+    dice: float | None
+    """Against the opponent's, as in the match's story: in wins, or in points for money."""
 
 
 class Selection(Result):

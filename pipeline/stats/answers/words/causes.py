@@ -123,7 +123,7 @@ def causes_part(player: Description) -> Iterator[Answer]:
         caption = f"In wins, over {counted(wins.matches, 'finished, analysed match')}"
         tables.append(_table(wins, caption, "Matches won"))
         if max(map(abs, (wins.dice, wins.checker, wins.cube))) > wins.matches / 2:
-            notes.append("A chance can be won back and lost again, so a match can count over 1.")
+            notes.append("A chance can be won back and lost again, so a line can be that large.")
     if points := player.points:
         caption = f"In points, over {counted(points.matches, 'analysed money session')}"
         tables.append(_table(points, caption, "Points won"))
@@ -152,10 +152,11 @@ def luck_part(player: Description) -> Iterator[Answer]:
     """Luck in wins. Luck in points follows as a note, since it can point the other way."""
     wins, line = player.wins, player.ledger
     sentences, notes = [], []
-    if wins and wins.matches > 1:
+    if wins:
+        typical = f", where ±{wins.typical_dice:,.1f} is typical" * (wins.matches > 1)
         text = (
             f"Over {counted(wins.matches, 'analysed match')} your dice against your opponents’ "
-            f"were worth {signed(wins.dice, 1)} wins, where ±{wins.typical_dice:,.1f} is typical."
+            f"were worth {signed(wins.dice, 1)} wins{typical}."
         )
         sentences.append(Sentence(text))
     if line:

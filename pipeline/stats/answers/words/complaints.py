@@ -1,6 +1,7 @@
 """The three complaints that only a player's own matches can answer. Each makes a part of a page."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from pipeline.answer import Answer, Sentence, Weight
 from pipeline.formats import counted, number, one_in, percent
@@ -21,6 +22,12 @@ def complaint(name: str, player: Description, players: int | None) -> Answer:
     return Answer(OWN_QUESTIONS[name], list(_ANSWERS[name](player, players)), key=name)
 
 
+def complaint_part(name: str, player: Description, players: int | None) -> Answer:
+    """Unasked, it must not tell a winner that they keep losing."""
+    answer = complaint(name, player, players)
+    return replace(answer, headline="Your losing runs") if name == "losing" else answer
+
+
 def _losing(player: Description, players: int | None) -> Iterator[Sentence]:
     runs = player.losing
     if runs is None:
@@ -29,10 +36,12 @@ def _losing(player: Description, players: int | None) -> Iterator[Sentence]:
     played = counted(runs.played, "money game" if runs.unit == "game" else "match")
     if not runs.longest:
         yield Sentence(f"You have no losing run in {played}.", Weight.ESSENTIAL)
+    elif runs.played == 1:
+        yield Sentence(f"You have lost {played}, which is no run yet.", Weight.ESSENTIAL)
     elif not runs.won:
         text = (
-            f"Your losing run is {runs.longest:,}, and is all that you have played. Even of "
-            f"players who win half the time, {_share(0.5**runs.longest)} start that way."
+            f"You have lost all {played}. Even of players who win half the time, "
+            f"{_share(0.5**runs.longest)} start that way."
         )
         yield Sentence(text, Weight.ESSENTIAL)
     else:
@@ -90,9 +99,9 @@ def _leads(player: Description, players: int | None) -> Iterator[Sentence]:
     if theirs:
         yield Sentence(f"Your opponents were 75% or better in {_converted(theirs)}")
     if odd := [each for each in (own, theirs) if each and not each.is_usual]:
-        text = "Play keeps and loses leads, as dice do"
+        text = "Errors lose leads as dice do"
         if (causes := player.wins or player.points) and round(causes.errors, 1):
-            text += f", and your errors cost {'more' if causes.errors < 0 else 'less'} than theirs"
+            text += f", and yours cost {'more' if causes.errors < 0 else 'less'} than theirs"
         yield Sentence(f"{text}.", Weight.ESSENTIAL)
         if not causes or abs(causes.errors) < abs(causes.dice):
             yield from among_players(min(each.chance for each in odd), players)

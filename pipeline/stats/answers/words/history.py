@@ -7,6 +7,8 @@ from pipeline.formats import UNKNOWN, counted, number, signed
 from pipeline.stats.answers.player import PlayerReview, RecentMatch
 from pipeline.stats.answers.words.sides import depth
 
+_DICE = "“Dice” is your luck minus theirs, in wins or, for money, in points."
+
 
 def pr_part(review: PlayerReview) -> Iterator[Answer]:
     if review.pr is not None:
@@ -20,7 +22,7 @@ def pr_part(review: PlayerReview) -> Iterator[Answer]:
 
 def matches_part(review: PlayerReview) -> Answer:
     """Its table names every opponent, so a page lists the matches itself."""
-    headings = ("Match", "Date", "Opponent", "Length", "Result", "PR", "Plies", "Luck")
+    headings = ("Match", "Date", "Opponent", "Length", "Result", "PR", "Plies", "Dice")
     rows = [
         (
             match.match_id,
@@ -30,14 +32,14 @@ def matches_part(review: PlayerReview) -> Answer:
             result(match),
             number(match.pr, 1),
             number(match.plies),
-            signed(match.luck),
+            signed(match.dice),
         )
         for match in review.recent
     ]
     return Answer(
         "Your matches",
         tables=[Table(headings, rows, left=(0, 1, 2, 4), weight=Weight.ADMIN)],
-        notes=[Sentence("The luck of a match includes its opening rolls.", Weight.ADMIN)],
+        notes=[Sentence(_DICE)] * any(match.dice is not None for match in review.recent),
         key="matches",
     )
 

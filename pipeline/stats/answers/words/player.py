@@ -10,7 +10,7 @@ from pipeline.result import Worded
 from pipeline.stats.answers.player import Description, PlayerReview
 from pipeline.stats.answers.players import Summary
 from pipeline.stats.answers.words import causes, history, selection, sides
-from pipeline.stats.answers.words.complaints import complaint, long_losing_run
+from pipeline.stats.answers.words.complaints import complaint, complaint_part, long_losing_run
 from pipeline.stats.answers.words.crowd import among_players
 from pipeline.stats.answers.words.ledger import WordedLedgerLine
 from pipeline.stats.answers.words.own_dice import dice_sentences, with_sites_alarm
@@ -65,7 +65,7 @@ def player_answer(
             *selection.side_by_side(review),
             *causes.causes_part(review),
             replace(dice, sentences=[*dice.sentences, *_rarest(both, players)]),
-            *(complaint(name, review, players) for name in OWN_QUESTIONS if name != about),
+            *(complaint_part(name, review, players) for name in OWN_QUESTIONS if name != about),
             *causes.luck_part(review),
             *history.pr_part(review),
             history.matches_part(review),
