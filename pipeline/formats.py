@@ -104,10 +104,16 @@ def one_line(text: str) -> str:
 
 
 def csv_cell(value: object) -> object:
-    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
+    """An apostrophe keeps a spreadsheet from running text as a formula.
+
+    One that splits on semicolons ignores the quotation marks, so a cell may start within the text.
+
+    >>> csv_cell("-ann"), csv_cell("ann;=1+1"), csv_cell("＝1"), csv_cell("a-b")
+    ("'-ann", "ann;'=1+1", "'＝1", 'a-b')
+    """
     if not isinstance(value, str):
         return value
-    return ("'" if value.lstrip().startswith(("=", "+", "-", "@")) else "") + printable(value)
+    return printable(re.sub(r"""(^|[;\n])(?=[\s"]*[-=+@－＝＋＠])""", r"\1'", value))
 
 
 def dates(first: date, last: date, joint: str = "to") -> str:

@@ -95,9 +95,10 @@ class Players:
         self,
         by_spelling: Mapping[str, str],
         shared: Iterable[str],
+        private: Container[str] = (),
         resembles_erased: Callable[[str], bool] = lambda name: False,
     ) -> None:
-        self._resembles_erased = resembles_erased
+        self._private, self._resembles_erased = private, resembles_erased
         self._aliases = {name_key(name): name_key(player) for name, player in by_spelling.items()}
         self._shared = {name_key(name) for name in shared}
         self._known: dict[str, str | None] = {}
@@ -123,11 +124,19 @@ class Players:
         return int(is_lossy and plain_letters(first) == plain_letters(second))
 
     def better(self, first: str, second: str) -> str:
-        """Of two spellings, the one to store."""
+        """Of two spellings, the one to store. A copy does not reveal an erased or private name."""
 
         def worth(name: str) -> tuple[object, ...]:
             is_intact = mended(name) == name and not has_lost_letters(name)
             says = self.person(name) is not None, not is_blank(name), not name
-            return is_erased(name), *says, is_intact, len(name), -name.count("_"), name
+            return (
+                is_erased(name),
+                name in self._private,
+                *says,
+                is_intact,
+                len(name),
+                -name.count("_"),
+                name,
+            )
 
         return max(first, second, key=worth)

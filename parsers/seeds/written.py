@@ -30,7 +30,7 @@ def refuse_rounded(text: str, what: str) -> None:
     """Raise ParseError for a number such as 1.2E+29."""
     if _ROUNDED.fullmatch(text):
         raise ParseError(
-            f"the {what} is in a form such as 1.2E+29: a spreadsheet has rounded it, and "
+            f"the {what} is like 1.2E+29: a spreadsheet has turned it into a rounded number, and "
             "its digits are lost. Format the column as text, then fill it in again from the site"
         )
 
@@ -91,7 +91,7 @@ def read_dice(written: str) -> str:
         if has_words and (not dice or re.fullmatch(r"(?i)\W*(?:game\W*\d+\W*|\D*)", listed)):
             continue
         if has_words or re.search("[07-9]", listed):
-            raise ParseError("the list has something other than dice from 1 to 6", line)
+            raise ParseError("this is not dice from 1 to 6", line)
         dice += re.findall("[1-6]", listed)
         if len(dice) > 2 * MAX_FILE_TURNS:
             raise LimitError(f"the list is over the limit of {MAX_FILE_TURNS:,} rolls", line)

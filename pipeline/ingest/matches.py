@@ -13,7 +13,10 @@ from pipeline.ingest.duplicates.candidates import FEW
 from pipeline.ingest.duplicates.reconcile import Effect, Reconciler
 from pipeline.ingest.revisions import RevisedMatch, apply_revisions
 from pipeline.names import Players
+from pipeline.privacy import private_accounts
 from pipeline.readers.read import ParsedFile, Revision
+from pipeline.scrubber import Scrubber
+from pipeline.settings import Settings
 from pipeline.store.rows import Row, Rows, join_rows, to_rows
 from pipeline.store.tables import incoming, insert, insert_matches
 
@@ -28,6 +31,13 @@ class Outcome:
     warnings: list[Row] = field(default_factory=list)
     differences: list[Note] = field(default_factory=list)
     is_counted: bool = False
+
+
+def known_players(settings: Settings, erased: Scrubber) -> Players:
+    players = settings.players
+    return Players(
+        players.by_spelling, players.shared, private_accounts(settings), erased.resembles
+    )
 
 
 def store_matches(

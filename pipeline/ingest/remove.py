@@ -16,10 +16,10 @@ from pipeline.ingest.duplicates.reconcile import Reconciler
 from pipeline.ingest.duplicates.repeats import mark_repeats, neighbours
 from pipeline.ingest.duplicates.replace import relink
 from pipeline.ingest.find import full_path, path_key
+from pipeline.ingest.matches import known_players
 from pipeline.ingest.missing import as_recorded
 from pipeline.ingest.results_tables import count_results
 from pipeline.ingest.write import REMOVED
-from pipeline.names import Players
 from pipeline.seeds.check import check_seeds
 from pipeline.seeds.stored import drop_seeds
 from pipeline.settings import Settings
@@ -189,7 +189,7 @@ def _restore(connection: DuckDBPyConnection, keys: list[int], settings: Settings
     mark_repeats(connection, neighbours(connection, moved.values()))
     # The rest of a match, or a copy that was corrected since, may have come in while it was out.
     erased = ErasedNames.load(connection)
-    players = Players(settings.players.by_spelling, settings.players.shared, erased.resembles)
+    players = known_players(settings, erased)
     Reconciler(connection, players, met).run([], moved.values())
 
 

@@ -11,11 +11,10 @@ from parsers.rules.met import load_met
 from pipeline.ingest.changes import Changes
 from pipeline.ingest.duplicates.reconcile import Effect
 from pipeline.ingest.find import Source, path_key
-from pipeline.ingest.matches import Outcome, store_matches
+from pipeline.ingest.matches import Outcome, known_players, store_matches
 from pipeline.ingest.missing import as_recorded
 from pipeline.ingest.results_tables import count_results, store_results
 from pipeline.ingest.summary import FileMessage, IngestResult
-from pipeline.names import Players
 from pipeline.readers.read import ParsedBatch, ParsedFile, ReadOptions
 from pipeline.seeds.stored import store_seeds
 from pipeline.settings import Settings
@@ -74,9 +73,7 @@ def write_batch(
         start += batch.rows.count
     rows = join_rows([batch.rows for batch in batches])
     revisions = {digest: each for batch in batches for digest, each in batch.revisions.items()}
-    players = Players(
-        settings.players.by_spelling, settings.players.shared, options.erased.resembles
-    )
+    players = known_players(settings, options.erased)
 
     with writing(settings) as connection:
         met = load_met(options.met)

@@ -78,7 +78,7 @@ def read_content(
 ) -> tuple[Content, Studies]:
     """The content, and what its studies were made from."""
     # With the database closed, since a rollout takes minutes.
-    listed = read_listed(settings, hurried=interim, erase=disclosure.without_names)
+    listed = read_listed(settings, hurried=interim, erase=disclosure.free_text)
     with reading(settings) as connection:
         # A period with no start is split at its last month, to say what has changed.
         split = period.since or queries.value(connection, "matches/last_month", **period.days)

@@ -1,18 +1,16 @@
 """The disputes that the admin lists for the report, as finished props."""
 
 import os
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from parsers.errors import ParseError, quote
 from parsers.rules.met import MatchEquityTable, built_in_tables, load_met
-from parsers.rules.position import PositionError
 from pipeline.errors import PipelineError
 from pipeline.props.disputes import Dispute, make_dispute
 from pipeline.props.disputes_file import DisputeEntry, check_entry, read_disputes
-from pipeline.props.position import PropError, adjust
+from pipeline.props.position import adjust
 from pipeline.props.referee import Referee
 from pipeline.props.rollouts import KeptRollouts, ask_for_rollout
 from pipeline.props.stored import choose_plays, find_position
@@ -21,7 +19,6 @@ from pipeline.props.words.shown import ShownProp
 from pipeline.settings import Settings
 
 _MAX_DISPUTES = 40  # At about 12 kB each, they keep the page small.
-_WITHHELD = "Write the report without `anonymise` to see why."
 
 
 @dataclass
@@ -38,7 +35,7 @@ def read_listed(
 ) -> Listed:
     """What cannot be shown is a warning. Call it with the database closed: rollouts take long.
 
-    `erase` takes the erased players' names out of the admin's text.
+    `erase` takes what may not be published out of the titles and sides.
     """
     path, anonymise = settings.report.disputes, settings.report.anonymise
     listed = Listed(hurried=hurried)
@@ -47,7 +44,7 @@ def read_listed(
     try:
         tables = read_disputes(path, settings.ingest.encoding)
     except PipelineError as error:
-        listed.warnings.append(f"The disputes file cannot be read. {erase(cause(error, settings))}")
+        listed.warnings.append(f"The disputes file cannot be read. {cause(error)}")
         return listed
     with Referee(settings, kept=KeptRollouts(settings.db), hurried=hurried) as referee:
         for number, table in enumerate(tables[:_MAX_DISPUTES], 1):
@@ -56,12 +53,11 @@ def read_listed(
                 trials = ask_for_rollout(entry.rollout, entry.seed)
                 dispute = _dispute(settings, entry, path.parent, referee)
             except (PipelineError, ParseError, OSError) as error:
-                place = f"Dispute {number}"
-                if not anonymise:
-                    title = table.get("title") if isinstance(table, dict) else None
-                    place += f", {quote(title, 80)}," if isinstance(title, str) else ""
-                    place += f" in {path.name}"
-                listed.warnings.append(erase(f"{place} is left out. {cause(error, settings)}"))
+                title = table.get("title") if isinstance(table, dict) else None
+                called = f", {quote(title, 80)}," if isinstance(title, str) else ""
+                listed.warnings.append(
+                    f"Dispute {number}{called} in {path.name} is left out. {cause(error)}"
+                )
                 continue
             # A title is free text, which can name anyone by any nickname, so none of it is kept.
             title = (None if anonymise else entry.title) or f"Dispute {number}"
@@ -95,7 +91,7 @@ def _dispute(settings: Settings, entry: DisputeEntry, folder: Path, referee: Ref
     table = entry.table or settings.analysis.met
     if entry.table and os.path.isfile(folder / entry.table):
         table = str((folder / entry.table).absolute())
-    position, met = adjust(found.position, entry.overrides), shown_table(settings, table)
+    position, met = adjust(found.position, entry.overrides), shown_table(table)
     plays, origin = choose_plays(entry.kind, found, position, entry.plays, met, referee)
     return make_dispute(
         entry.kind,
@@ -109,19 +105,12 @@ def _dispute(settings: Settings, entry: DisputeEntry, folder: Path, referee: Ref
     )
 
 
-def shown_table(settings: Settings, name: str) -> MatchEquityTable:
-    """A table from a file is named after the file, which an anonymous report must not show."""
+def shown_table(name: str) -> MatchEquityTable:
+    """A table from a file is named after the file, which a report must not show."""
     met = load_met(name)
-    if settings.report.anonymise and met.name not in built_in_tables():
-        return replace(met, name="the site's own")
-    return met
+    return met if met.name in built_in_tables() else replace(met, name="the site's own")
 
 
-def cause(error: Exception, settings: Settings) -> str:
-    """The error as a sentence. In an anonymous report it quotes nothing from any file."""
-    text = str(error)
-    if settings.report.anonymise:
-        if not isinstance(error, PropError | PositionError):
-            return _WITHHELD
-        text = re.sub(r'".*"', '"…"', text, flags=re.DOTALL)
-    return f"Cause: {text.rstrip('.')}."
+def cause(error: Exception) -> str:
+    """The error as a sentence, which is for the admin: see `privacy.public_warning`."""
+    return f"Cause: {str(error).rstrip('.')}."

@@ -53,9 +53,9 @@ def build_props(
     with Referee(settings, kept=KeptRollouts(settings.db), hurried=listed.hurried) as referee:
         referee.problem = referee.problem or listed.engine_problem
         try:
-            met = shown_table(settings, settings.analysis.met)
+            met = shown_table(settings.analysis.met)
         except ParseError as error:
-            warnings.append(f"No props are nominated. {cause(error, settings)}")
+            warnings.append(f"No props are nominated. {cause(error)}")
         else:
             shown += [
                 ShownProp(

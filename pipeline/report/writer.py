@@ -94,13 +94,13 @@ def write(
         files = copies if keep_index else files | {RESULTS: results} | copies | {INDEX: page}
         files = {name: disclosure.with_public_ids(text) for name, text in files.items()}
         clean_up.before(pages.gone, page + results, keeps_index=keep_index)
-        folder.publish(check_page(settings, folder, content.log, keep_index=keep_index))
         if pages.addresses and not keep_index and not (out / INDEX).exists():
             # The other pages link to the front page, so it comes first, without its links to them.
             first = unlinked(files[INDEX], pages.addresses).replace(
                 f'href="{dated}"', f'href="{INDEX}"'
             )
             folder.publish({name: files[name] for name in files if name != dated} | {INDEX: first})
+        folder.publish(check_page(settings, folder, content.log, keep_index=keep_index))
         pages.write()
         folder.publish(files)
         pages.finish()

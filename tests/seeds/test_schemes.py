@@ -76,7 +76,7 @@ def test_a_list_in_any_layout(text):
         (("mersenne", "1", COMMITMENT), "has no commitment"),
         (("hmac", "7.07E+62"), "a spreadsheet has turned it"),
         (("hmac", SEED[1:]), "63 hexadecimal digits.*drops zeros"),
-        (("hmac", SEED, "xyz"), "commitment .* is not hexadecimal"),
+        (("hmac", SEED, "xyz"), "commitment is not hexadecimal"),
         (("hmac", SEED, "", ("alice",)), "two contributions"),
         (("hmac", SEED, "", ("é" * 33, "")), "limit of 64 bytes"),
         (("list", "36 57"), "not dice from 1 to 6"),

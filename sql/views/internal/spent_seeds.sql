@@ -4,9 +4,10 @@
 create or replace view spent_seeds as
 with uses as (
     select seed, match_key,
-           first_roll = 0 and dice_fit and ending = 'finished'
-           and (match_length > 0 or started_at < current_localtimestamp() - interval 30 days)
-               as is_over
+           first_roll = 0 and dice_fit and (
+               ending = 'finished'
+               or ending = 'session' and started_at < current_localtimestamp() - interval 30 days
+           ) as is_over
     from stored_seeds
     left join seed_pairs using (path_key, match_name, seed_id)
     left join seed_checks using (match_id, seed_id, match_state)
