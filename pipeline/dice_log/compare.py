@@ -44,7 +44,7 @@ class OwnMatch:
     day: date | None
     games: list[OwnGame]
     players: frozenset[str]
-    start: str
+    time: str | None
 
     @classmethod
     def of(cls, match: Match) -> "OwnMatch":
@@ -58,12 +58,15 @@ class OwnMatch:
         start = match.header.started_at
         # As much of a name as every program keeps.
         names = (re.sub("[^a-z0-9]", "", name.lower())[:12] for name in match.header.players)
-        return cls(start and start.date(), games, frozenset(filter(None, names)), str(start))
+        time = f"{start:%H%M}" if match.header.has_time else None
+        return cls(start and start.date(), games, frozenset(filter(None, names)), time)
 
     def may_be_a_copy_of(self, other: "OwnMatch") -> bool:
         """For two with the same dice. Each match that is no copy needs an entry of its own."""
         is_same_pair = self.players <= other.players or other.players <= self.players
-        return is_same_pair and (_rolls(self.games) >= _TELLING_ROLLS or self.start == other.start)
+        starts = (self.day, other.day), (self.time, other.time)
+        is_same_start = all(None in pair or pair[0] == pair[1] for pair in starts)
+        return is_same_pair and (is_same_start or _rolls(self.games) >= _TELLING_ROLLS)
 
 
 class Outcome(Result):

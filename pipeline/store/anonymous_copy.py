@@ -33,6 +33,7 @@ TABLES: dict[str, dict[str, str | None]] = {
         **dict.fromkeys(("ending", "dice", "trail"), _AS_IT_IS),
     },
     "turns": dict.fromkeys(("kind", "play", "steps", "setup"), _AS_IT_IS),
+    "prospects": {},
     "stored_warnings": {"code": _AS_IT_IS, "message": "replace(code, '_', ' ')"},
     "analysis_failures": {"message": "'the engine failed'"},
 }

@@ -70,7 +70,7 @@ class Entries {
     const claims = this.claims.get(entry) ?? [];
     const within = (first, second) => first.players.every((name) => second.players.includes(name));
     const isCopy = (other) => (within(match, other) || within(other, match))
-      && (rollsIn(match.games) >= TELLING_ROLLS || match.start === other.start);
+      && (rollsIn(match.games) >= TELLING_ROLLS || ["day", "time"].every((key) => !match[key] || !other[key] || match[key] === other[key]));
     if (claims.some(isCopy)) return true;
     if (claims.length === this.parts.get(entry).length) return false;
     this.claims.set(entry, [...claims, match]);

@@ -1,6 +1,6 @@
 // A player's file to its matches, as far as their dice go. Tests hold this to the Python parsers.
 //
-// A match is { day, start, players, games }, and a game is { number, dice, isLastUnplayed,
+// A match is { day, time, players, games }, and a game is { number, dice, isLastUnplayed,
 // isCutShort, hasGap }. Its dice are a character a roll, whose code in hexadecimal is the two dice.
 class FileError extends Error {}
 
@@ -18,10 +18,10 @@ async function readMatches(file) {
   if (!matches.length) {
     throw new FileError("it is no match in SGF or in .mat text. Export it in one of those forms");
   }
-  const named = file.name.match(/^(\d{4}-\d\d-\d\d)T[\d-]{8}/);
+  const named = file.name.match(/^\d{4}-\d\d-\d\dT([\d-]{8})/);
   return matches.map(({ date, time, names, games }) => ({
     day: readDay(date),
-    start: `${date} ${time ?? named?.[0]}`,
+    time: (time ?? named?.[1])?.match(/(\d\d?)\D(\d\d)/)?.slice(1).join("").padStart(4, "0"),
     // As much of a name as every program keeps.
     players: names.map((name) => name.toLowerCase().replace(/[^a-z0-9]/g, "").slice(0, 12)).filter(Boolean),
     games: games.map((game, at) => ({ ...game, number: at + 1 })).filter((game) => game.dice),

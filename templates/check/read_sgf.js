@@ -55,7 +55,7 @@ function sgfGame(tree) {
     points: fact("ws") + fact("bs"),
     dice: turns.map((turn) => turn.roll).join(""),
     isLastUnplayed: Boolean(turns.at(-1)?.roll) && !turns.at(-1).isPlayed,
-    isCutShort: !/^\s*[WB]\+\d/.test(root.RE ?? ""),
+    isCutShort: !tree.some(([name, , value]) => (name === "RE" ? /^\s*[WB]\+\d/ : /^drop$/).test(value)),
     hasGap,
   };
 }

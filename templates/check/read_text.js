@@ -69,7 +69,7 @@ function addRow(game, written) {
       game.hasGap ||= Number(row) > game.row + 1;
       game.row = Number(row);
     }
-    if (result) game.isCutShort = false;
+    if (result || (isRow && /^drop/i.test(cube))) game.isCutShort = false;
     if (cube && isRow) game.isLastUnplayed = false;
     if (dice && /^[1-6]{2}$/.test(dice) && (isRow || !/^\d\d(?![\d/])/.test(play))) {
       game.dice += rollOf(dice);
