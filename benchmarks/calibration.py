@@ -14,6 +14,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
+from honest_logs import honest_logs
 from numpy.random import Generator
 from numpy.typing import NDArray
 from power import after_a_fair_year, onsets_in_range, power, share_consistent
@@ -30,6 +31,7 @@ from toy_dice import (
     ROLL_BETS,
     with_doubles,
 )
+from toy_search import Facts, nightly_search
 
 from parsers.rules.dice import ROLLS
 from pipeline.stats.audit import evalues
@@ -83,7 +85,7 @@ class Archive:
         was_hit = HIGH[self.previous] == rng.integers(4, 7, size)
         self.on_bar = self.contact & (self.number > 0) & was_hit
         self.points = rng.integers(1, 6, size)  # Closed against the roller, or holding blots.
-        position = rng.integers(len(LUCK), size=size)
+        self.position = position = rng.integers(len(LUCK), size=size)
         self.cell = position * (HIDDEN + 1) + np.where(self.hidden, HIDDEN, self.roll)
         self.entry = self._outcome(36 - self.points**2, HIGH[self.roll] > self.points)
         self.is_take = (self.cube_side < 0) & (np.roll(self.cube_side, 2) == 0)
@@ -144,7 +146,7 @@ class Archive:
         return [plus[:, part] + opposite(minus[:, part]) for part in PARTS[1:]]
 
     def _means(self) -> Iterator[list[Floats]]:
-        """The same for the parts of the six tests that are means."""
+        """The same for the parts of the six tests that are means, and for `opener-repeats`."""
 
         def events(cells: Ints, *masks: Mask) -> list[Floats]:
             return [self._nightly(cells, len(OUTCOME_BETS), mask) @ OUTCOME_BETS for mask in masks]
@@ -162,9 +164,31 @@ class Archive:
         is_open = ~self.contact & (self.progress < 335)
         double = self._outcome(6, IS_DOUBLE[self.roll])
         yield events(double, is_open & (self.behind > 0), is_open & (self.behind < 0))
+        opened_before = np.roll(self.won_opening, 1)
+        yield events(3 * 18 + (self.won_opening == opened_before), first & (self.game % 3 > 0))
+
+    def _search(self) -> Floats:
+        """With made-up contexts that overlap, and follow from the dice, as the real ones do."""
+        game, contact, is_free = self.game, self.contact, self.contact & ~self.on_bar
+        cube = np.abs(self.cube_side) * (1 + (game % 8 == 0))
+        contexts = [
+            np.ones(len(game), bool),
+            *(contact, ~contact, self.progress >= 340, self.on_bar),
+            *(is_free & (self.points > 3), is_free & (self.points == 1)),
+            *(contact & (self.position < 3), np.roll(self.on_bar, 1), contact & (self.points > 3)),
+            *(self.number < 4, (self.number > 0) & IS_DOUBLE[self.previous]),
+            *(cube == n for n in range(3)),
+            *(game % 3 > 0, game % 3 == 2, game % 3 == 0),
+            *(game // 3 % 6 == n for n in range(6)),
+        ]
+        sides = [-self.lead, self.behind, self.cube_side, -self.lead * (game % 3 == 1)]
+        facts = Facts(
+            self.night, game, self.seat, self.number, self.position, self.roll, self.hidden
+        )
+        return nightly_search(facts, contexts, sides)
 
     def site_statuses(self) -> list[Status]:
-        """The gravest status that each of the 57 tests had on any night."""
+        """The gravest status that each of the 59 tests had on any night."""
         statuses = [
             gravest(
                 SITE_THRESHOLD, combine([evalues.with_restarts(bets, MONTHS) for bets in parts])
@@ -180,7 +204,8 @@ class Archive:
         ):
             log_e = mix(evalues.table_bets(counts.cumsum(axis=0), chances))
             statuses.append(gravest(SITE_THRESHOLD, log_e, can_convict=not self.hidden.any()))
-        assert len(statuses) == 57
+        statuses.append(gravest(SITE_THRESHOLD, self._search()))
+        assert len(statuses) == 59
         return statuses
 
     def player_statuses(self) -> list[Status]:
@@ -267,6 +292,7 @@ def main() -> int:
     fair = false_alarms(rng, "Fair dice", archives, ROLL_CHANCES, 0)
     false_alarms(rng, "Fair, 0.3% hidden non-doubles", max(archives // 6, 1), ROLL_CHANCES, 0.18)
     false_alarms(rng, "Doubles 17.5%", max(archives // 30, 1), with_doubles(0.175), 0)
+    honest_logs(rng, max(archives // 3, 1))
     return int(fair > 0.01)
 
 

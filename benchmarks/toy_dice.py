@@ -1,8 +1,12 @@
 """Made-up positions, and what each roll in them adds to the product's bets."""
 
 import math
+import sys
+from pathlib import Path
 
 import numpy as np
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from parsers.rules.dice import ROLLS
 from pipeline.stats.audit import evalues

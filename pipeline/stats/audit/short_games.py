@@ -13,12 +13,11 @@ from numpy.typing import NDArray
 from pipeline.stats.audit.evidence import Fault
 from pipeline.stats.audit.sums import UNDATED, Columns
 
-USUAL_PIPS = 455
+SHORT_PIPS = 425
 """Games played to the last checker take 455 to 466 pips in real archives, and more among bots."""
-_SHORT_BY = 30
 _STANDARD_ERRORS = 4
 _ENOUGH_GAMES = 250
-"""With fewer games, four standard errors are more than `_SHORT_BY`."""
+"""With fewer games, four standard errors are more than lies between 425 and the usual length."""
 
 
 class Games(NamedTuple):
@@ -41,20 +40,12 @@ class Games(NamedTuple):
         return self.squares / self.number - self.mean**2
 
 
-def are_short(span: Games, others: Games, log_gain: float) -> bool:
-    """Whether a span's games are short. `log_gain` is what the fault's best bet won in it.
-
-    On a new site the other days are selected too. So unless they have most of the games, it is
-    also enough that the length is more standard errors from usual than the dice are from fair.
-    """
+def are_short(span: Games, others: Games) -> bool:
+    """Whether a span's games are short, beside those of the archive's other days."""
     if not span.number:
         return False
-    if others.number < 2 * span.number and span.number >= _ENOUGH_GAMES:
-        dice = max(math.sqrt(2 * max(log_gain, 0)), _STANDARD_ERRORS)
-        if span.mean < USUAL_PIPS - dice * math.sqrt(span.variance / span.number):
-            return True
     if others.number < _ENOUGH_GAMES:
-        return span.mean < USUAL_PIPS - _SHORT_BY
+        return span.mean < SHORT_PIPS
     error = math.sqrt(others.variance * (1 / span.number + 1 / others.number))
     return span.mean < others.mean - _STANDARD_ERRORS * error
 
@@ -64,4 +55,4 @@ def short_length(fault: Fault, days: Columns) -> float | None:
     first, last = (day.toordinal() if day else UNDATED for day in (fault.began, fault.last_day))
     within = (days["day"] >= first) & (days["day"] <= last)
     span = Games.of(days, within)
-    return span.mean if are_short(span, Games.of(days, ~within), fault.log_gain) else None
+    return span.mean if are_short(span, Games.of(days, ~within)) else None
