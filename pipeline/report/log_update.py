@@ -1,6 +1,6 @@
 """The archive's dice, as the public log and its checking page."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import date
 
@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from parsers.rules.dice import ROLLS
 from pipeline.dice_log.append import append_to_log
-from pipeline.dice_log.chain import BrokenLogError
+from pipeline.dice_log.chain import BrokenLogError, read_log
 from pipeline.dice_log.entries import entry_of
 from pipeline.dice_log.parts import CHECK_PAGE, FOLDER
 from pipeline.dice_log.recount import LogSummary, Scope
@@ -35,7 +35,7 @@ class AuditedDice:
     scope: Scope
 
 
-def read_entries(
+def _read_entries(
     connection: DuckDBPyConnection, keys: Collection[int] | None = None
 ) -> dict[int, str]:
     """By match key, of those matches or of all."""
@@ -58,7 +58,7 @@ def read_audited_dice(connection: DuckDBPyConnection) -> AuditedDice:
         repeated_games=sorted(_entry(*game) for is_repeat, *game in apart if is_repeat),
         unopened_games=sorted(_entry(*game) for is_repeat, *game in apart if not is_repeat),
     )
-    return AuditedDice(list(read_entries(connection).values()), scope)
+    return AuditedDice(list(_read_entries(connection).values()), scope)
 
 
 def publish_log(folder: Folder, dice: AuditedDice) -> LogSummary:
@@ -81,6 +81,18 @@ def publish_log(folder: Folder, dice: AuditedDice) -> LogSummary:
         withdrawn=log.withdrawals,
         scope=dice.scope,
     )
+
+
+def log_parts(
+    connection: DuckDBPyConnection, settings: Settings, keys: Mapping[str, int]
+) -> dict[str, str]:
+    """By match id, the part that holds each of these matches, if the folder's log has it yet."""
+    if not (keys and settings.report.log):
+        return {}
+    standing = read_log(settings.report.out / FOLDER, is_ours=True).standing
+    entries = _read_entries(connection, keys.values())
+    held = ((match_id, standing.get(entries.get(key, ""))) for match_id, key in keys.items())
+    return {match_id: parts[0] for match_id, parts in held if parts}
 
 
 def check_page(

@@ -56,6 +56,8 @@ class MatchPage:
     """The costliest, each with its cost."""
     prop: tuple[CubeError, ShownProp] | None
     """Of the first of them that can be played. Each would add a tenth to the page."""
+    log_part: str | None = None
+    """The part of the public log that holds its dice."""
 
     @property
     def marked_turns(self) -> list[tuple[int, int]]:

@@ -8,6 +8,7 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from parsers.rules.met import MatchEquityTable, load_met
 from pipeline.addresses import match_address, player_page
 from pipeline.privacy import private_players, writes_pages
 from pipeline.props.referee import Referee
+from pipeline.report.log_update import log_parts
 from pipeline.report.match_page import MatchPage, match_pages
 from pipeline.report.site_figures import SiteFigures
 from pipeline.seeds.stored import seed_checks
@@ -53,6 +55,7 @@ class PageSource:
         self._settings = settings
         self._private = private_players(settings)
         self._seed_checks: dict[str, Verification] = {}
+        self._log_parts: dict[str, str] = {}
         self.referee = Referee(settings)
         self.figures = SiteFigures(connection)
 
@@ -94,12 +97,12 @@ class PageSource:
         choose(self._connection, keys.values())
         rows = {key: rest for key, *rest in queries.rows(self._connection, "pages/match_states")}
         self._seed_checks = seed_checks(self._connection, keys)
+        self._log_parts = log_parts(self._connection, self._settings, keys)
         common = self.figures.site.scale.is_rough, self._met.name, bool(self.referee.executable)
         return {
-            match_id: MatchState(
-                key, rows[key][1], repr((common, rows[key][0], self._seed_checks.get(match_id)))
-            )
+            match_id: MatchState(key, rows[key][1], repr((common, rows[key][0], *own)))
             for match_id, key in keys.items()
+            for own in [(self._seed_checks.get(match_id), self._log_parts.get(match_id))]
         }
 
     def player_states(self, audit: Audit, paged: Collection[int]) -> dict[str, str]:
@@ -128,7 +131,8 @@ class PageSource:
         scale, runs = self.figures.site.scale, self.figures.runs
         for part in chunked(sorted(keys), _AT_ONCE):
             found = list(review_matches(self._connection, part, scale, self._seed_checks))
-            yield from match_pages(found, self._met, runs, self.referee)
+            for page in match_pages(found, self._met, runs, self.referee):
+                yield replace(page, log_part=self._log_parts.get(page.review.match_id))
 
     def player_pages(
         self, names: Collection[str], audit: Audit, paged: Collection[int]
