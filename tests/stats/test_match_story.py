@@ -79,7 +79,7 @@ def test_the_replys_figures_add_up(cli):
     """-36.4, -34.4 and a rest of +20.8 would not, if each were rounded."""
     match_id = stored(cli, log(1, "B+1R"), (3, "luck = -0.728, move_error = 0.688"))
     reply = cli("match", match_id, "--format", "plain").out.replace("−", "-")
-    assert re.findall(r" ([-+]?\d+)%", reply) == ["50", "0", "-36", "-34", "+20"]
+    assert re.findall(r" ([-+]?\d+)%", reply.split("\n\n")[1]) == ["50", "0", "-36", "-34", "+20"]
 
 
 def test_each_kind_of_ending_is_named(cli, golden):
