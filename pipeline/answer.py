@@ -71,6 +71,8 @@ class Table:
     left: Sequence[int] = (0,)
     weight: Weight = Weight.DETAIL
     key: str = ""
+    remarks: Sequence[str] = ()
+    """One for each row, which may be empty, or none at all."""
 
 
 class Line(NamedTuple):

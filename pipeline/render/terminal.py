@@ -3,6 +3,7 @@
 import shutil
 import sys
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from rich import box
@@ -86,9 +87,19 @@ def _table(table: Table) -> str:
     if not table.rows:
         return ""
     text = TextTable(table.headings or [""] * len(table.rows[0]), table.left)
-    for row in table.rows:
+    rows = [row for row in table.rows if any(row[1:]) or not table.remarks]
+    for row in rows:
         text.add(*row)
-    return f"{table.caption}:\n{text}" if table.caption else str(text)
+    remarked = defaultdict(list)
+    for row, remark in zip(table.rows, table.remarks, strict=False):
+        remarked[remark].append(row[0])
+    remarks = [
+        _paragraph(f"{'; '.join(titles)}. {remark}", "- ")
+        for remark, titles in remarked.items()
+        if remark
+    ]
+    caption = f"{table.caption}:" if table.caption else ""
+    return "\n".join(filter(None, (caption, str(text) if rows else "", *remarks)))
 
 
 def _both_sides(both: Comparison) -> Table:

@@ -2,16 +2,16 @@
 
 from typing import Literal
 
-from pipeline.stats.audit.evidence import SiteTest
+from pipeline.stats.audit.evidence import SiteTest, Unit
 
 Outcome = Literal["fault", "no sign", "too early", "not tested", "side effect"]
 """A `fault` is as sure as its finding's status: one under review may lie in the log."""
 
 MARGIN = 0.01
 """For a share of all rolls. Doubles and the faces must be this near to 1/6 for `consistent`."""
-_SHARE_OF_SOME_ROLLS = 0.03
-_SHARE_OF_GAMES = 0.05
-_A_ROLL = {"pips": 0.1, "luck": 0.005}
+SHARE_OF_SOME_ROLLS = 0.03
+SHARE_OF_GAMES = 0.05
+A_ROLL: dict[Unit, float] = {"pips": 0.1, "luck": 0.005}
 
 _OF_ALL_ROLLS = ("doubles", "repeats", *(f"face-{face}" for face in range(1, 7)))
 _ONCE_A_GAME = ("openings", "foresight")
@@ -23,10 +23,10 @@ ROLLS_TO_JUDGE_A_PLAYER = 2400
 def no_sign_within(test: SiteTest) -> float:
     """How near to fair both ends of the test's range must lie, in its unit."""
     if test.unit != "share":
-        return _A_ROLL[test.unit]
+        return A_ROLL[test.unit]
     if test.name in _OF_ALL_ROLLS:
         return MARGIN
-    return _SHARE_OF_GAMES if test.question in _ONCE_A_GAME else _SHARE_OF_SOME_ROLLS
+    return SHARE_OF_GAMES if test.question in _ONCE_A_GAME else SHARE_OF_SOME_ROLLS
 
 
 def is_uneven(test: SiteTest) -> bool:

@@ -12,11 +12,10 @@ from pipeline.stats.audit.replays import ReplayCount
 from pipeline.stats.audit.results import DoubledOpenings, Finding, PlayersQuestion, Question, Replay
 from pipeline.stats.audit.verdict import GRAVEST_FIRST
 
-_BESIDE_THE_POINT = {
-    "entry": ("doubles-on-bar",),
-    "shots": ("doubles-contact", "pips-contact", "luck-contact"),
-}
-"""Tests that are listed under a question for the rolls that they take, but do not answer it."""
+_OF_ONE_EVENT = ("entry", "shots")
+"""Questions that list tests of doubles, pips or luck for the rolls that they take. Those tests do
+not answer them."""
+_OF_ALL_ROLLS = ("doubles", "pips", "luck")
 _ANSWERED_BY = {
     "numbers": tuple(f"face-{face}" for face in range(1, 7)),
     "races": ("doubles-open-race",),  # Elsewhere in a race, hidden rolls could cover anything.
@@ -33,7 +32,7 @@ def questions(
     for name in QUESTIONS:
         own = sorted((test for test in tests if test.question == name), key=_gravest_first)
         alarms = [finding for finding in findings if _bears_on(finding, name)]
-        on_point = [each for each in alarms if each.name not in _BESIDE_THE_POINT.get(name, ())]
+        on_point = [each for each in alarms if not _is_beside_the_point(each, name)]
         faults = [each for each in on_point if not _is_side_effect(each, name, by_name)]
         figure = _figure(name, own)
         outcome: Outcome = "fault" if faults else "side effect"
@@ -94,8 +93,7 @@ def _figure(question: str, own: Sequence[SiteTest]) -> SiteTest:
     names = _ANSWERED_BY.get(question)
     able = [test for test in own if names is None or test.name in names]
     if question == "numbers":
-        return max(able, key=lambda test: (test.alarm, outcomes.could_hide(test) or 0))
-    able = [test for test in able if test.name not in _BESIDE_THE_POINT.get(question, ())]
+        return own[0] if own[0].alarm else max(able, key=lambda t: outcomes.could_hide(t) or 0)
     ranked = [test for test in able if test.rank < LAST] or able
     return min(ranked, key=lambda test: (not test.chances, test.status == "not run", test.rank))
 
@@ -112,14 +110,23 @@ def _bears_on(finding: Finding, question: str) -> bool:
     return isinstance(found, Replay) and question == "repeats"
 
 
+def _is_beside_the_point(finding: Finding, question: str) -> bool:
+    found = finding.subject
+    if question not in _OF_ONE_EVENT or not isinstance(found, Evidence):
+        return False
+    return found.faults[0].about.family != "few rolls"
+
+
 def _is_side_effect(finding: Finding, question: str, by_name: dict[str, Finding]) -> bool:
     """Whether a fault that is not about this question explains the alarm."""
     cause = by_name.get(finding.explained_by or "")
     if cause is None:
         return False
-    if _bears_on(cause, question) and cause.name not in _BESIDE_THE_POINT.get(question, ()):
+    if _bears_on(cause, question) and not _is_beside_the_point(cause, question):
         return False
     test, other = finding.subject, cause.subject
-    if isinstance(test, SiteTest) and isinstance(other, SiteTest) and test.rank == 0:
-        return not (is_similarly_strong(test, other) and test.unit == other.unit and other.rank)
+    if isinstance(test, SiteTest) and isinstance(other, SiteTest) and test.name in _OF_ALL_ROLLS:
+        # A test of most rolls, such as those with contact, can outweigh that of all by chance.
+        is_alike = test.name == "doubles" or test.unit == other.unit
+        return not (is_alike and is_similarly_strong(test, other))
     return True

@@ -75,7 +75,7 @@ def test_the_table_and_the_sentence_give_the_figures_of_the_json(cli, story):
     def cells(start):
         return re.split(r"\s{2,}", next(line for line in lines if line.startswith(start)))
 
-    assert dict(zip(cells("Test "), cells("Entering from"), strict=False)) == {
+    assert dict(zip(cells("Test "), cells("Entering from"), strict=True)) == {
         "Test": "Entering from the bar",
         "Chances": f"{test['chances']:,}",
         "Observed": f"{test['rate']:.2%}",

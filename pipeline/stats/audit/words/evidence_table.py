@@ -1,6 +1,6 @@
 """The table of a question's tests, with their figures and evidence."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from pipeline.answer import Table
 from pipeline.formats import e_value, interval, number, rate
@@ -18,32 +18,30 @@ LABELS: dict[Status, str] = {
 """A status, as a badge or a table's cell has it."""
 
 
-def tests_table(tests: Iterable[SiteTest]) -> Table:
-    headings = ("Test", "Chances", "Observed", "Fair", "99% interval", "E-value", "")
-    return Table(headings, [_row(test) for test in tests], left=(0, 6))
+def tests_table(tests: Sequence[SiteTest]) -> Table:
+    headings = ("Test", "Chances", "Observed", "Fair", "99% interval", "E-value")
+    remarks = [" ".join(_remarks(test)) for test in tests]
+    return Table(headings, [_row(test) for test in tests], remarks=remarks)
 
 
 def _row(test: SiteTest) -> tuple[str, ...]:
-    if test.why and test.status == "not run":
-        return test.title, "", "", "", "", "", f"{LABELS[test.status]}: {reason(test.why)}."
-    title = test.title
-    if test.cell:
-        title += f" (furthest: {test.cell})"
-    elif test.measure != test.name:
-        title += f" ({test.about.title.lower()})"
+    if test.status == "not run":
+        return test.title, "", "", "", "", ""
+    title = f"{'Search: ' * (test.form == 'search')}{test.about.title}"
     return (
-        title,
+        f"{title} (furthest: {test.cell})" if test.cell else title,
         number(test.chances),
         rate(test.rate, test.unit),
         rate(test.expected_rate, test.unit),
         interval(test.low, test.high, test.unit),
         e_value(test.log_e),
-        " ".join(_remarks(test)),
     )
 
 
 def _remarks(test: SiteTest) -> Iterator[str]:
-    if test.status != "ok":
+    if test.why and test.status == "not run":
+        yield f"{LABELS[test.status]}: {reason(test.why)}."
+    elif test.status != "ok":
         yield f"{LABELS[test.status]}."
     if test.hidden and test.worst_low is not None and test.form != "table":
         yield f"Worst case: {interval(test.worst_low, test.worst_high)}."

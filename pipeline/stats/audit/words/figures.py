@@ -3,6 +3,7 @@
 import math
 
 from pipeline.formats import counted, interval, number, percent, rate, signed
+from pipeline.stats.audit import outcomes
 from pipeline.stats.audit.evidence import Estimate, Fault, SiteTest, Unit
 
 _SUBJECTS = {
@@ -69,6 +70,18 @@ def bias(amount: float, unit: Unit) -> str:
         "luck": "point{} in every 100 rolls",
     }
     return f"{shown:,g} {units[unit].format('s' * (shown != 1))}"
+
+
+def widths() -> str:
+    """How near to fair a range must lie for "no sign", for each kind of figure."""
+    return (
+        "An answer is “no sign” only if its figure’s 99% range lies this near to fair: "
+        f"{bias(outcomes.MARGIN, 'share')} for a share of all rolls, such as doubles; "
+        f"{bias(outcomes.SHARE_OF_SOME_ROLLS, 'share')} for the rolls of one situation, such as "
+        f"entering; {bias(outcomes.SHARE_OF_GAMES, 'share')} for what happens once a game; "
+        f"{bias(outcomes.A_ROLL['pips'], 'pips')}; "
+        f"and for luck {bias(outcomes.A_ROLL['luck'], 'luck')}."
+    )
 
 
 def estimate_aloud(estimate: Estimate) -> str:

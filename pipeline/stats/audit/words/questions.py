@@ -148,13 +148,14 @@ def _said(question: Question, named_by: Audit | None) -> Iterator[Sentence]:
     if question.outcome == "not tested" and test.why:
         yield Sentence(f"Not tested: {reason(test.why)}.", Weight.ESSENTIAL)
         return
-    yield Sentence(in_brief(question), Weight.ESSENTIAL)
     is_fault = question.outcome == "fault"
+    if alarm and is_fault:
+        yield from faults.export_warning(alarm.one_players_share)
+    yield Sentence(in_brief(question), Weight.ESSENTIAL)
     if question.replays:
         runs = counted(question.replays, "run")
         yield Sentence(f"{runs} of 20 rolls or more came up again.", Weight.ESSENTIAL)
     elif alarm and is_fault:
-        yield from faults.export_warning(alarm.one_players_share)
         yield _finding(alarm, named_by)
     is_example = test.form == "search" and not test.alarm
     if is_example:
@@ -226,10 +227,11 @@ def _about_players(question: PlayersQuestion, named_by: Audit | None) -> Iterato
     if not question.players:
         yield Sentence("Not tested: no match has a player’s own name.")
         return
+    fault = question.alarm if question.outcome == "fault" else None
+    yield from faults.export_warning(fault.one_players_share if fault else None)
     yield Sentence(in_brief(question))
-    if question.alarm and question.outcome == "fault":
-        yield from faults.export_warning(question.alarm.one_players_share)
-        yield _finding(question.alarm, named_by)
+    if fault:
+        yield _finding(fault, named_by)
     alarms, enough = question.with_alarm, question.with_enough_rolls
     yield Sentence(
         "Each player’s own rolls are tested, and so are their opponents’. "

@@ -13,8 +13,8 @@ _IN_THE_RECORDS: _Reasons = {
         "some write a stock roll, such as 6-6, whenever a player could not enter"
     ),
     "short games": lambda pips: (
-        f"these games are unusually short, at {pips:.0f} pips each, as when a log holds only the "
-        "matches that have finished so far, and quick games are rich in good rolls"
+        "they seem to hold only the matches that finished quickly, and short games "
+        f"({pips:.0f} pips each here) are rich in good rolls"
     ),
     "unknown rolls": lambda n: f"they lack {counted(n, 'roll')}, which could explain the alarm",
     "hidden": lambda n: f"they may omit {counted(n, 'roll')} that a player saw before resigning",
@@ -44,6 +44,7 @@ _OTHERS: _Reasons = {
     "idle group": lambda _: "the listed accounts have no rolls",
 }
 _IN_BRIEF = {
+    **dict.fromkeys(("no luck", "no errors", "without lucky rolls"), "not analysed yet"),
     "luck fault": "faulty luck values",
     "no dates": "no dates",
     "ratings ignore": "set aside",
@@ -87,7 +88,7 @@ def reason_and_remedy(why: Why) -> str:
 
 def brief_reason(why: Why) -> str:
     """Why a test did not run, in two or three words."""
-    return _IN_BRIEF.get(why.code, "not analysed yet")
+    return _IN_BRIEF[why.code]
 
 
 def who_may_be_at_fault(why: Why) -> str:

@@ -12,7 +12,6 @@ from pipeline.stats.audit.results import Audit, Question
 from pipeline.stats.audit.words import faults, figures
 from pipeline.stats.audit.words.findings import findings_answer
 from pipeline.stats.audit.words.notes import caveats, notes
-from pipeline.stats.audit.words.opening import HEADLINES as HEADLINES
 from pipeline.stats.audit.words.opening import headline, is_acknowledged, plain_sentence, tone
 from pipeline.stats.audit.words.questions import (
     how_many_answered,
@@ -128,6 +127,7 @@ def _method(audit: Audit) -> Answer:
         "An e-value is what a gambler who started with 1 has won by betting against the dice. "
         f"A site test alarms at {number(audit.tests[0].threshold)}. Pips and luck (in EMG) are "
         "per roll. A worst case is the interval whatever the hidden rolls were.",
+        figures.widths(),
     ]
     said = [Sentence(each, Weight.DETAIL) for each in lines if audit.rolls]
     return Answer("Notes", figures=[*said, *notes(audit)], key="notes")
