@@ -100,4 +100,5 @@ def report(
         if result.finding:
             say(result.finding)
         say(f"Verdict: {result.headline}")
+        say(result.meaning)
         say(f"Report: {result.report if keep_index else result.index}")

@@ -18,6 +18,7 @@ def verdict_lines(report: ReportResult) -> Iterator[str]:
     if report.finding and report.verdict in _NEED_A_PERSON:
         yield report.finding
     yield f"Verdict: {report.headline}"
+    yield report.meaning
     if report.previous_verdict not in (None, report.verdict):
         yield f"The verdict has changed from `{report.previous_verdict}` to `{report.verdict}`."
     yield f"Report: {report.index.absolute()}"

@@ -33,6 +33,8 @@ class ReportResult:
     previous_verdict: str | None
     """That of the page which this one replaced."""
     headline: str
+    meaning: str
+    """The sentence under it."""
     warnings: list[str]
     finding: str | None
     """The gravest one that is not acknowledged."""
@@ -74,6 +76,7 @@ def write(
             period=period.name,
             label=period.label,
             verdict=audit.verdict,
+            headline=audit.headline,
             rolls=audit.rolls,
             matches=audit.matches,
             anonymised=content.anonymised,
@@ -114,6 +117,7 @@ def write(
         verdict=audit.verdict,
         previous_verdict=live.verdict if live else None,
         headline=audit.headline,
+        meaning=audit.meaning,
         warnings=warnings,
         pages_written=pages.written,
         finding=audit.lead,

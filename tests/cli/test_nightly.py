@@ -42,7 +42,7 @@ def test_the_page_comes_before_a_long_analysis(cli, tmp_path, monkeypatch):
     assert outcome.json["report"]["previous_verdict"] == "review"
     mail = cli("run", "exports", "--quiet").out.splitlines()
     assert re.search(r"oubles.*\d%", mail[0])
-    assert mail[1:3] == ["Verdict: Dice problem found", f"Report: {tmp_path}/reports/index.html"]
+    assert mail[1:4:2] == ["Verdict: Dice problem found", f"Report: {tmp_path}/reports/index.html"]
 
 
 def test_the_analysis_ahead_is_long_only_with_work_and_an_engine(cli, gnubg, monkeypatch):
@@ -58,7 +58,8 @@ def test_the_analysis_ahead_is_long_only_with_work_and_an_engine(cli, gnubg, mon
 def written(tmp_path, before, now):
     known = dict.fromkeys(ReportResult.__dataclass_fields__)
     facts = {"index": tmp_path, "verdict": now, "previous_verdict": before, "headline": now}
-    return ReportResult(**known | facts | {"warnings": [], "finding": "Too many sixes."})
+    words = {"meaning": "The dice are faulty.", "finding": "Too many sixes."}
+    return ReportResult(**known | facts | words | {"warnings": []})
 
 
 @pytest.mark.parametrize(
@@ -93,6 +94,7 @@ def test_the_mail_leads_with_the_finding_and_no_line_is_forged(capsys, tmp_path,
     assert [line.partition(". Until")[0] for line in capsys.readouterr().out.splitlines()] == [
         "Too many sixes.",
         "Verdict: problem",
+        "The dice are faulty.",
         "The verdict has changed from `consistent` to `problem`.",
         f"Report: {tmp_path}/a\\nb",
         "`pipeline incident` tells when it began and whom it affected.",
