@@ -21,8 +21,8 @@ _OTHER_COLOUR = {"Blue": "White", "White": "Blue"}
 
 
 def _turn_board(position: Position, turn: Turn | None = None) -> Markup:
-    steps = read_steps(turns.play_made(turn)) if turn and turn.play == "legal" else None
-    return Markup(draw_turn(position, steps or ()))
+    play = turns.play_made(turn) if position.dice and turn and turn.play == "legal" else ""
+    return Markup(draw_turn(position, read_steps(play) or ()))
 
 
 def _in_own_colours(prop: Markup, seat: int) -> Markup:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from parsers.rules.board import find_play
 from parsers.rules.met import MatchEquityTable
@@ -111,6 +111,8 @@ def _shown(match: Match, point: TurningPoint) -> ShownPoint:
     game = match.games[point.game - 1]
     if point.turn is not None:
         position = known_position(match, point.game, point.turn)
+        if position and point.kind == "no double":
+            position = replace(position, dice=None)
         return ShownPoint(point, game.turns[point.turn - 1], position)
     end = game.next_turn if game.turns else None
     return ShownPoint(point, None, position_before(match, game, end) if end else None)

@@ -105,6 +105,14 @@ for (const { cell, id } of turns) {
   cell.append(link);
   cell.removeAttribute("id"); // The address is now the board's.
 }
+// The games come unfolded, since not every browser unfolds one for a link or for paper.
+const games = [...list.querySelectorAll("details")];
+for (const game of games) game.open = games.length === 1;
+addEventListener("beforeprint", () => {
+  const folded = games.filter((game) => !game.open);
+  for (const game of folded) game.open = true;
+  addEventListener("afterprint", () => folded.forEach((game) => { game.open = false; }), { once: true });
+});
 section.hidden = false;
 section.classList.add("live");
 document.querySelector('nav a[href="#board"]').hidden = false;

@@ -155,3 +155,5 @@ def test_a_name_stays_text_and_paper_has_the_still_boards(page, made):
     assert not page.locator(".picture").is_visible()
     assert page.locator("#turning-points svg").first.is_visible()
     assert page.locator(".plot").is_visible()
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.locator("#rolls details[open]").count() == len(MATCH.games) > 1

@@ -17,7 +17,7 @@ VIEWER_WORDS = {
     "unlucky": "The roll was worse than average, by {worth}.",
     "average": "The roll changed next to nothing.",
     "missedDouble": "Not doubling first cost {worth}.",
-    "cubeError": "The engine would not, and puts the error at {worth}.",
+    "cubeError": "The engine judges that an error, costing {worth}.",
     "playError": "Against the engine’s best, the play gave up {worth}.",
     "noError": "No error to speak of.",
     "noBoard": "The position is unknown, since an earlier play is missing or illegal.",
