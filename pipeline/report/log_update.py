@@ -1,6 +1,7 @@
 """The archive's dice, as the public log and its checking page."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 
@@ -8,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from parsers.rules.dice import ROLLS
 from pipeline.dice_log.append import append_to_log
-from pipeline.dice_log.chain import BrokenLogError, read_log
+from pipeline.dice_log.chain import BrokenLogError, index_lines, read_log
 from pipeline.dice_log.entries import entry_of
 from pipeline.dice_log.parts import CHECK_PAGE, FOLDER
 from pipeline.dice_log.recount import LogSummary, Scope
@@ -21,6 +22,7 @@ from pipeline.settings import Settings
 from pipeline.store import queries
 from pipeline.store.variables import set_variables
 
+_SHOWN_CODE = re.compile('id="log-code">([0-9a-f]+)')
 _DICE = bytes.maketrans(
     "".join(roll.letter for roll in ROLLS).encode() + b"/",
     bytes([*(16 * roll.high + roll.low for roll in ROLLS), 0xFF]),
@@ -81,6 +83,17 @@ def publish_log(folder: Folder, dice: AuditedDice) -> LogSummary:
         withdrawn=log.withdrawals,
         scope=dice.scope,
     )
+
+
+def lost_log_warnings(folder: Folder) -> Iterator[str]:
+    """Call it once the log is published, and before the checking page is."""
+    has_page = (folder.path / CHECK_PAGE).is_file()
+    shown = _SHOWN_CODE.search(folder.read(CHECK_PAGE)) if has_page else None
+    if shown and not any(f" {shown[1]}" in line for line in index_lines(folder.path / FOLDER)):
+        yield (
+            f"{folder.path / FOLDER} had lost parts, so the log code {shown[1]} no longer checks "
+            "out. To keep it, replace that folder by the one on your web server, and report again."
+        )
 
 
 def log_parts(

@@ -11,7 +11,7 @@ from pipeline.report.clean_up import CleanUp
 from pipeline.report.folder import INDEX, REPLIES, RESULTS, STUDY, Folder, Stamp
 from pipeline.report.front_page import draw_charts, render_page, results_json
 from pipeline.report.gather import Content
-from pipeline.report.log_update import check_page, publish_log
+from pipeline.report.log_update import check_page, lost_log_warnings, publish_log
 from pipeline.report.page_files import unlinked
 from pipeline.report.page_render import Links
 from pipeline.report.page_source import page_source
@@ -61,6 +61,7 @@ def write(
     files = {STUDY: study_csv(content, studies.candidates)}
     files |= {name: reply.text for name, reply in replies.items()}
     warnings = [*content.props.warnings, *studies.warnings, *template_warnings(overrides)]
+    warnings += lost_log_warnings(folder) if content.log else ()
     warnings += {reply.warning for reply in replies.values() if reply.warning}
     if content.data.matches and not content.data.matches_in_period:
         warnings.append(f"No stored match is dated in {period.label}.")

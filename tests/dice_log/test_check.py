@@ -128,7 +128,7 @@ def test_a_log_rewritten_from_the_start_fails_only_against_an_old_code(check, cl
     shutil.rmtree(LOG)
     # This one also covers a period, and waits for its last days to settle.
     later = settings.override("audit", settle_days=(date.today() - date(2025, 3, 7)).days)
-    write_report(later, until=date(2025, 3, 31))
+    assert code in "".join(write_report(later, until=date(2025, 3, 31)).warnings)
     assert check()["agrees"]
     assert not check("--code", code)["agrees"]
 

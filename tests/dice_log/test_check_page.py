@@ -1,7 +1,9 @@
 """check.html in real Chromium, on a phone: from a server on loopback, and from disk."""
 
 import hashlib
+import os
 import shutil
+import subprocess
 import threading
 from datetime import date
 from functools import partial
@@ -111,6 +113,18 @@ def test_a_changed_part_is_noticed(page, out):
     for size in (0, 55, 56, 64, 1000):
         digest = page.evaluate(f"sha256(new Uint8Array({size}).fill(97))")
         assert digest == hashlib.sha256(b"a" * size).hexdigest()
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
+def test_the_commands_for_checking_by_hand_work(page, out, cli):
+    download, verify, *_ = page.locator("pre").all_inner_texts()
+    script = f"{download}\n{verify}".replace("ADDRESS", page.url.rpartition("/")[0])
+    done = subprocess.run(
+        ["sh", "-ec", script], capture_output=True, env={"PATH": os.environ["PATH"]}
+    )
+    assert (done.returncode, done.stdout.count(b": OK")) == (0, 2)
+    assert cli("check", "copy").code == 0
+    page.asked.clear()
 
 
 def test_from_disk_it_asks_for_the_folder(phone, out):
