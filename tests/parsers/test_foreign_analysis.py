@@ -62,7 +62,8 @@ def test_a_match_without_a_cube_has_no_cube_decisions_and_the_next_one_has(engin
     )
     for match in (cubeless, usual):
         evaluate(engine, match, 0, load_met(), 60)
-    assert ratings(cubeless) == [(19, 0), (19, 0)]
+    # The plays are 1.07's own, of which 1.08 thinks a little less.
+    assert ratings(cubeless) == [(19, pytest.approx(0, abs=0.2))] * 2
     assert prs(usual) == engines_own
 
 

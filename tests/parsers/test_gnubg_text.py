@@ -76,6 +76,7 @@ export match text no-cube.txt
 @pytest.fixture(scope="module")
 def folder(gnubg, tmp_path_factory):
     folder = tmp_path_factory.mktemp("exports")
+    (folder / "html-images").mkdir()  # 1.08 crashes if it has to draw them.
     (folder / "beaver.sgf").write_text(BEAVER)
     (folder / "short.sgf").write_text(BEAVER[: BEAVER.index(";B[double]")] + ")")
     shutil.copy(Path(__file__).with_name("quirks") / "no-cube.sgf", folder)

@@ -30,11 +30,13 @@ def view(cli, gnubg):
 def test_the_articles_position_depends_on_the_table(view):
     example = "--length 5 --score 2-1 --dispute too-good"
     snowie, default = view(ARTICLE, f"{example} --met snowie"), view(ARTICLE, example)
-    assert snowie["choices"][0]["equity"] == approx(1.003, abs=5e-4)
+    expected = (1.003, 0.970) if " 1.07" in default["engine"] else (1.0077, 0.9807)
+    assert snowie["choices"][0]["equity"] == approx(expected[0], abs=5e-4)
     assert (snowie["too_close"], snowie["right"], snowie["plies"]) == (True, None, 2)
-    assert default["choices"][0]["equity"] == approx(0.970, abs=5e-4)
+    assert default["choices"][0]["equity"] == approx(expected[1], abs=5e-4)
     assert default["right"] == "cash"
-    assert default["worth_per_game"] == approx((1 - 0.9697) * (0.6687 - 0.5), abs=1e-4)
+    margin = 1 - default["choices"][0]["equity"]
+    assert default["worth_per_game"] == approx(margin * (0.6687 - 0.5), abs=1e-4)
 
 
 def test_handing_over_the_cube_changes_the_position(view):
@@ -97,6 +99,7 @@ def test_equities_equal_the_engines_hints_at_every_kind_of_score(gnubg):
         gnubg.command('set evaluation chequerplay evaluation plies 2')
         gnubg.command('set evaluation cubedecision evaluation plies 2')
         gnubg.command('set evaluation movefilter 2 0 2 0 0')
+        gnubg.command('set cache 0')
         answer = []
         for before, rolled in given:
             gnubg.command('set gnubgid ' + before)
@@ -110,6 +113,7 @@ def test_equities_equal_the_engines_hints_at_every_kind_of_score(gnubg):
     assert len(answers) > 20
     met = load_met()
     with start_engine(gnubg, met) as engine:
+        engine.run(["set cache 0"])  # In 1.08 it can move a 2-ply equity by 0.002.
         for position, ((no_double, take), hints) in zip(positions, answers, strict=True):
             ours = cube_equities(engine, position, 2)
             assert (ours.double_take is None) == bool(why_no_double(position)), gnubg_id(position)

@@ -31,7 +31,10 @@ def own(gnubg):
     script = r"""
         import re
         for command in ('set output digits 6', 'set rollout trials 150', 'set rollout seed 7',
-                        'set rollout chequerplay plies 0', 'set rollout cubedecision plies 0'):
+                        'set rollout chequerplay plies 0', 'set rollout cubedecision plies 0',
+                        # In 1.08 what a deeper hint leaves in the cache changes a rollout.
+                        'set evaluation chequerplay evaluation plies 0',
+                        'set evaluation cubedecision evaluation plies 0'):
             gnubg.command(command)
         answer = []
         for ids, subject in given:

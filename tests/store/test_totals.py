@@ -139,8 +139,10 @@ def test_an_analysis_at_2_ply_equals_the_engines_own(cli, query, gnubg, tmp_path
     assert_equal_totals(query("from match_players"), oracle.totals(gnubg, tmp_path, files)[0])
 
 
-def test_a_hub_export_gives_the_engines_pr(cli, query, gnubg, real_matches):
-    cli("ingest", max(real_matches.glob("backgammon-hub/*.sgf")))
+def test_a_hub_export_gives_the_engines_pr(cli, query, gnubg, real_matches, tmp_path):
+    export = max(real_matches.glob("backgammon-hub/*.sgf"))
+    (own,) = oracle.totals(gnubg, tmp_path, oracle.analyse(gnubg, tmp_path / "own", [export]))
+    cli("ingest", export)
     cli("analyse")
     sql = "select pr, plies from match_players where player = 'avocet'"
-    assert query(sql) == [{"pr": pytest.approx(26.4, abs=0.15), "plies": 0}]
+    assert query(sql) == [{"pr": pytest.approx(own["avocet"]["pr"], abs=0.01), "plies": 0}]
