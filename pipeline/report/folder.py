@@ -104,13 +104,16 @@ class Folder:
     def read(self, name: str) -> str:
         return (self.path / name).read_text(encoding="utf-8", errors="replace")
 
-    def publish(self, files: Mapping[str, str]) -> None:
+    def publish(self, files: Mapping[str, str | bytes]) -> None:
         """Write all to disk as drafts, and only then move them into place, in order."""
         for name in files:
             check_public(name)
             if (self.path / name).is_dir():
                 raise PipelineError(f"cannot write the report: {self.path / name} is a folder")
-        data = {self.path / name: encoded(name, text) for name, text in files.items()}
+        data = {
+            self.path / name: held if isinstance(held, bytes) else encoded(name, held)
+            for name, held in files.items()
+        }
         write_whole(data, self.path, durable=True)
 
 

@@ -41,7 +41,7 @@ def choices(content: Content) -> list[tuple[str, str]]:
 def scope(content: Content) -> Iterator[str]:
     """Which matches the page's parts cover."""
     audit, period = content.audit, content.period
-    if newest := content.data.last_match:
+    if (newest := content.data.last_match) and not content.pace.has_stopped:
         yield f"Newest match: {long_date(newest)}."
     if period != ALL_TIME:
         start = f" from {long_date(content.audit_start)}" if content.audit_start else ""

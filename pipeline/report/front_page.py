@@ -20,6 +20,7 @@ from pipeline.report.folder import Earlier, Stamp
 from pipeline.report.gather import Content
 from pipeline.report.page_render import Links
 from pipeline.stats.answers.players import PlayerRow
+from pipeline.stats.answers.words.pace import old_matches
 from pipeline.stats.audit.words.evidence_table import LABELS
 from pipeline.stats.audit.words.figures import title
 from pipeline.stats.audit.words.verdict import audit_answer
@@ -93,6 +94,7 @@ def render_page(
         props=content.props,
         answer=audit_answer(content.audit),
         studies=[(study, study_answer(study, content.period)) for study in studies],
+        old_matches=old_matches(content.pace),
         depth_note=depth_note,
         log_note=log_note,
         scope=list(front_notes.scope(content)),

@@ -19,6 +19,7 @@ from pipeline.report.provenance import Provenance, read_provenance
 from pipeline.settings import Settings
 from pipeline.stats.answers.hindsight import Hindsight, count_in_hindsight
 from pipeline.stats.answers.ledger import build_ledger
+from pipeline.stats.answers.pace import Pace, read_pace
 from pipeline.stats.answers.players import read_players
 from pipeline.stats.answers.streaks import LongRuns, count_long_runs
 from pipeline.stats.answers.words.ledger import WordedLedger, WordedPlayerRow
@@ -53,6 +54,7 @@ class Content(BaseModel):
     props: PropsSection
     data: Provenance
     origin: Origin
+    pace: Pace
     dice: AuditedDice | None
     """For the log, if there is to be one."""
     log: LogSummary | None = None
@@ -110,6 +112,7 @@ def read_content(
             props=build_props(connection, settings, period, listed),
             data=read_provenance(connection, settings, period, disclosure),
             origin=read_origin(connection),
+            pace=read_pace(connection, settings, date.today()),
             dice=dice,
         )
     return content, found

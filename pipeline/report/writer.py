@@ -16,6 +16,7 @@ from pipeline.report.page_files import unlinked
 from pipeline.report.page_render import Links
 from pipeline.report.page_source import page_source
 from pipeline.report.page_update import PageUpdate
+from pipeline.report.preview import PICTURE, draw_verdict, with_picture
 from pipeline.report.study_csv import study_csv
 from pipeline.settings import Settings
 from pipeline.stats.study.run import Studies
@@ -95,7 +96,10 @@ def write(
             page = render_page(templates, content, charts, stamp, stem, earlier, links)
         results, dated = results_json(content, stamp), INDEX if interim else f"{stem}.html"
         copies = {f"{stem}.json": results, dated: page}
-        files = copies if keep_index else files | {RESULTS: results} | copies | {INDEX: page}
+        picture = draw_verdict(audit)
+        index = with_picture(page, picture, audit, templates, settings)
+        files = copies if keep_index else files | {RESULTS: results} | copies | {INDEX: index}
+        pictures = {} if keep_index else {PICTURE: picture}
         files = {name: disclosure.with_public_ids(text) for name, text in files.items()}
         clean_up.before(pages.gone, page + results, keeps_index=keep_index)
         if pages.addresses and not keep_index and not (out / INDEX).exists():
@@ -106,14 +110,14 @@ def write(
             folder.publish({name: files[name] for name in files if name != dated} | {INDEX: first})
         folder.publish(check_page(settings, folder, content.log, keep_index=keep_index))
         pages.write()
-        folder.publish(files)
+        folder.publish({**pictures, **files})
         pages.finish()
         clean_up.after(links.matches_linked)
         warnings += [*clean_up.warnings, *pages.warnings()]
     return ReportResult(
         index=out / INDEX,
         report=out / dated,
-        files=[out / name for name in files],
+        files=[out / name for name in (*pictures, *files)],
         period=period.name,
         verdict=audit.verdict,
         previous_verdict=live.verdict if live else None,

@@ -52,7 +52,7 @@ def test_one_dated_copy_is_kept_for_each_month_and_each_period(cli, first):
 
     assert contents().keys() >= LATEST | {first.name, f"{first.stem}.json"}
     assert report() == first
-    assert contents()["index.html"] == first.read_bytes()
+    assert contents()["index.html"].endswith(first.read_bytes().partition(b"<style>")[2])
     last_year = first.read_text().replace(f'"made_at":"{date.today().year}', '"made_at":"2020')
     first.write_text(last_year)
     second, march = report(), report("--period", "2020-03", "--keep-index")
