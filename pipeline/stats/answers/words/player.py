@@ -239,7 +239,7 @@ def _for_the_admin(review: PlayerReview) -> Iterator[Sentence]:
     elif review.is_shared:
         text = "Many people share this name, so its rolls count for the site only."
     else:
-        text = "This player has no match since audit.start."
+        text = "The audit leaves out all their matches, as simulated or before audit.start."
     yield Sentence(text, Weight.ADMIN)
     if review.site_has_faults:
         yield Sentence("`pipeline audit` lists the site's findings.", Weight.ADMIN)

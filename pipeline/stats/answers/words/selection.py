@@ -25,7 +25,10 @@ def _record(player: Description) -> str:
     if player.sessions and not player.won + player.lost:
         won = counted(player.money_games_won, "money game")
         return f"you won {won} and lost {player.money_games_lost:,}"
-    return f"you won {player.won:,} and lost {player.lost:,}"
+    text = f"you won {player.won:,} and lost {player.lost:,}"
+    if rest := max(player.matches - player.won - player.lost, 0):
+        text += f", with {rest:,} unfinished or for money"
+    return text
 
 
 def others_result(others: Description, weight: Weight) -> Sentence:
