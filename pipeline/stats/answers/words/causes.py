@@ -52,10 +52,12 @@ def _why(
     elif causes.matches < player.won + player.lost:
         over = f"Over {counted(causes.matches, 'analysed match')}, of which you won "
         over += number(causes.result)
+    elif causes.matches < player.matches:
+        over = f"Over your {counted(causes.matches, 'finished match')}"
+    elif causes.matches == 1:
+        over = "In that one match"
     else:
-        over = (
-            "In that one match" if causes.matches == 1 else f"Over those {causes.matches:,} matches"
-        )
+        over = f"Over those {causes.matches:,} matches"
     rarity = "" if players is None else _rarity(causes)
     yield Sentence(f"{over}, {_effects(causes, unit)}{rarity}.", weight, key="causes")
     if causes.chance < _RARE:
