@@ -4,6 +4,7 @@ import os
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -50,6 +51,6 @@ def draft_settings(choices: Choices) -> tuple[str, Settings]:
 
 def write_settings(config: Path, text: str) -> None:
     """Never over a file that is there. Only its owner may read it, as it may hold secrets."""
-    with open(config, "x", encoding="utf-8", opener=lambda *how: os.open(*how, 0o600)) as file:
+    with open(config, "x", encoding="utf-8", opener=partial(os.open, mode=0o600)) as file:
         file.write(text)
     give_to_owner_of(config.parent, config)
