@@ -12,11 +12,12 @@ from duckdb import DuckDBPyConnection
 
 from pipeline.errors import PipelineError
 from pipeline.files import write_whole
+from pipeline.period import ALL_TIME
 from pipeline.settings import Settings
 from pipeline.stats.audit.results import Audit
 from pipeline.stats.audit.run import acknowledged_accounts, audit_up_to
 from pipeline.store import queries
-from pipeline.store.anonymous_copy import copy_anonymously
+from pipeline.store.anonymous_copy import copy_anonymously, fill_sums
 from pipeline.store.connection import reading
 from pipeline.store.erased import ErasedNames
 from pipeline.store.files import new_database_at
@@ -47,18 +48,20 @@ def export_archive(settings: Settings, file: Path) -> ExportResult:
         raise PipelineError(f"{file.parent}: no such folder")
     if file.resolve().is_relative_to(settings.report.out.resolve()):
         raise PipelineError(f"{file} would be published with the report. Name another folder.")
-    with reading(settings) as connection, new_database_at(file) as draft:
-        audit = audit_up_to(connection, settings)
-        members = _group(connection, settings)
-        names, players = _numbered(connection, members)
-        copy_anonymously(connection, names, draft)
-        accounts = acknowledged_accounts(connection, settings, {each.name for each in audit.tests})
-        reviews = {review: players[p] for p in players for review in accounts(p)}
+    with new_database_at(file) as draft:
+        with reading(settings) as connection:
+            audit = audit_up_to(connection, settings)
+            members = _group(connection, settings)
+            names, players = _numbered(connection, members)
+            copy_anonymously(connection, names, draft)
+            accounts = acknowledged_accounts(connection, settings, {t.name for t in audit.tests})
+            matches = queries.value(connection, "matches/count", **ALL_TIME.days)
+        fill_sums(draft)
+        reviews = {review: players[each] for each in players for review in accounts(each)}
         shared = [players[each] for each in settings.players.shared if each in members]
         group = [players[each] for each in members]
         lines = _settings(settings, file.name, shared, group, _reviews(settings, audit, reviews))
         write_whole({toml: "".join(f"{line}\n" for line in lines).encode()}, draft)
-        matches = connection.sql("select count(*) from stored_matches").fetchall()[0][0]
     return ExportResult(file, toml, matches, len(audit.seeds.faults) if audit.seeds else 0)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pydantic import Field, ValidationError, computed_field
 
-from pipeline.dice_log.chain import BrokenLogError, Log, read_log
+from pipeline.dice_log.chain import BrokenLogError, Log, index_lines, read_log
 from pipeline.dice_log.compare import Outcome, OwnMatch, compare
 from pipeline.dice_log.parts import FOLDER, INDEX
 from pipeline.dice_log.recount import Mismatch, Published, Recount, mismatches, recount
@@ -80,8 +80,6 @@ def check_folder(folder: Path, files: Sequence[OwnFile] = (), code: str | None =
             f"{folder} holds no dice log. Name a copy of the report's folder, with {RESULTS} and "
             f"{FOLDER}/{INDEX} in it."
         )
-    if not (folder / FOLDER / INDEX).is_file():
-        return LogCheck(broken=f"{FOLDER}/{INDEX} is missing")
     summary = None
     counts: dict[str, object] = {}
     try:
@@ -132,6 +130,8 @@ def _published(path: Path, log: Log) -> tuple[Published, Log]:
             f"{RESULTS} is for the log code {published.log.code}, which this log never had: its "
             "newest parts were changed or dropped, or the copy is not whole"
         )
+    if len(index_lines(path.with_name(FOLDER))) < len(then.parts):
+        raise PipelineError(f"{FOLDER}/{INDEX} does not list all the parts that they rest on")
     return published, then
 
 

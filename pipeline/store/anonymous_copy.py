@@ -41,7 +41,7 @@ TABLES: dict[str, dict[str, str | None]] = {
 
 
 def copy_anonymously(connection: DuckDBPyConnection, names: Mapping[str, str], new: Path) -> None:
-    """`names` gives every name in the archive the one that takes its place."""
+    """`names` gives every name the one that takes its place. Call `fill_sums` afterwards."""
     with connect(new, read_only=False) as copy:
         schema.upgrade(copy, new)
     quoted = str(new).replace("'", "''")
@@ -52,6 +52,10 @@ def copy_anonymously(connection: DuckDBPyConnection, names: Mapping[str, str], n
     connection.execute(
         f"insert into {_COPY}.stale_sums select match_key from stored_matches; detach {_COPY}"
     )
+
+
+def fill_sums(new: Path) -> None:
+    """The slow part, for which the archive need not be held."""
     with connect(new, read_only=False) as copy:
         schema.upgrade(copy, new)
         copy.execute("checkpoint")

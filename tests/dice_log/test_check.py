@@ -74,7 +74,20 @@ def test_what_is_said_of_each_file(check, settings, cli, golden):
     shutil.copytree(mine, "mine", ignore=shutil.ignore_patterns("*.mat"))
     Path("notes.txt").write_text("no match")
     said = cli("check", OUT, "mine", "notes.txt", "--code", published_code(OUT)).out
-    golden("check", {"pipeline check reports mine notes.txt --code ID": said})
+    golden("check/files", {"pipeline check reports mine notes.txt --code ID": said})
+
+
+def test_the_reply_on_trust_promises_only_a_log_that_is_there(settings, cli, golden):
+    Path("pipeline.toml").write_text('site.report_url = "https://example.org/dice"')
+    asked = "audit", "--about", "trust", "--reply", "--db", settings.db
+    texts = {"with a log": cli(*asked).out}
+    shutil.rmtree(LOG)
+    golden("check/trust", texts | {"without": "".join(cli(*asked)[1:])})
+
+
+def test_a_report_among_the_exports_is_passed_over_with_its_log(cli, settings):
+    found = cli("ingest", OUT.rename("last year"), "--json").json
+    assert (found["skipped"], found["rejected"]) == (0, 0)
 
 
 def swap_parts():

@@ -67,6 +67,8 @@ def test_only_pages_that_changed_are_written(cli, out):
     changed = {address for address, _ in pages(out).items() - before.items()}
     new_match = f"matches/{cli('matches', '--json').json[0]['match_id']}.html"
     assert changed == {new_match, *map(player_address, ["Ann", "newcomer", "CON"])}
+    assert holding(out / "matches", 'href="../log/000002.txt"') == [out / new_match]
+    assert 'href="../check.html"' in (out / player_address("Ann")).read_text()
 
 
 def test_a_page_follows_the_archives_figures_once_they_have_moved_noticeably(cli, monkeypatch):
