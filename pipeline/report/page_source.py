@@ -18,8 +18,9 @@ from more_itertools import chunked
 from parsers.errors import ParseError
 from parsers.rules.met import MatchEquityTable, load_met
 from pipeline.addresses import match_address, player_page
-from pipeline.privacy import private_players, writes_pages
+from pipeline.privacy import Disclosure, private_players, writes_pages
 from pipeline.props.referee import Referee
+from pipeline.report.disclosure import read_disclosure
 from pipeline.report.log_update import log_parts
 from pipeline.report.match_page import MatchPage, match_pages
 from pipeline.report.site_figures import SiteFigures
@@ -35,7 +36,6 @@ from pipeline.stats.audit.run import audit_up_to
 from pipeline.stats.audit.standing import Standing
 from pipeline.store import queries
 from pipeline.store.connection import reading
-from pipeline.store.erased import ErasedNames
 
 _AT_ONCE = 500
 _LISTED_MATCHES = 500
@@ -76,8 +76,8 @@ class PageSource:
         """Why some pages lack the engine's plays, although there is an engine."""
         return self.referee.problem if self.referee.executable else None
 
-    def erased(self) -> ErasedNames:
-        return ErasedNames.load(self._connection)
+    def disclosure(self) -> Disclosure:
+        return read_disclosure(self._connection, self._settings)
 
     def audit(self) -> Audit:
         return audit_up_to(self._connection, self._settings)
@@ -168,10 +168,9 @@ def find_match_page(settings: Settings, review: MatchReview) -> str | None:
     """The address, if the match has a page or gets one with the next report."""
     if why_no_page(settings, review):
         return None
-    address = match_address(review.match_id)
-    if os.path.isfile(settings.report.out / address):
-        return address
     with page_source(settings) as source:
-        return (
-            address if review.match_id in source.match_keys(settings.report.match_pages) else None
-        )
+        address = match_address(source.disclosure().public_id(review.match_id))
+        if os.path.isfile(settings.report.out / address):
+            return address
+        newest = source.match_keys(settings.report.match_pages)
+    return address if review.match_id in newest else None

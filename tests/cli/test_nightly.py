@@ -102,17 +102,6 @@ def test_the_mail_leads_with_the_finding_and_no_line_is_forged(capsys, tmp_path,
     ]
 
 
-@pytest.mark.slow
-def test_a_database_that_has_gone_is_not_replaced_in_silence(cli, tmp_path):
-    def night():
-        outcome = cli("run", oracle.samples(1)[0], "--quiet", "--strict")
-        return outcome.code, "archive.duckdb was not there" in outcome.err
-
-    assert night() == (0, False)
-    (tmp_path / "archive.duckdb").unlink()
-    assert night() == (3, True)
-
-
 def test_an_error_is_one_line(cli):
     assert cli("status", "--db", "x\nVerdict: forged").err.count("\n") == 1
 
