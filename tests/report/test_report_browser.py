@@ -138,7 +138,7 @@ def test_so_it_is_without_one(visit, club, monkeypatch, verdict, headline, perio
     assert page.locator("#course svg").is_visible()
 
 
-@pytest.mark.parametrize("headline", ["Needs review", "Not enough data"])
+@pytest.mark.parametrize("headline", ["Needs review", "otherwise too early to tell"])
 def test_the_admins_long_texts_and_many_disputes_stay_folded(
     visit, tmp_path, monkeypatch, headline
 ):
@@ -278,7 +278,7 @@ def test_unfolded_it_is_legible_fits_a_phone_and_keeps_jargon_to_the_method(visi
 def test_paper_has_what_is_folded_and_says_when_the_table_is_filtered(visit, index, loaded):
     page = visit(index, color_scheme="dark")
     page.emulate_media(media="print")
-    assert page.get_by_text("study.resign_chance").evaluate("(cell) => cell.checkVisibility()")
+    assert page.get_by_text("accepts a resignation").evaluate("(cell) => cell.checkVisibility()")
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)"
     players = len(loaded.results["players"])
     assert page.locator(ROWS).count() == players
