@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tests.support import generator as g
-from tests.support.dice_archive import audit_of, fortnight, sql, store
+from tests.support.dice_archive import audit_of, sql, store
 from tests.support.golden import page_text
 
 pytestmark = pytest.mark.slow
@@ -61,7 +61,10 @@ def test_a_late_fault_stands_even_beside_one_match_from_2005(tmp_path, fair_db):
 def faded(tmp_path_factory, fair_db):
     folder = tmp_path_factory.mktemp("faded")
     shutil.copy(fair_db, folder)
-    return store(folder, fortnight(2022, g.PLAYERS))
+    # Of the same length as the later matches, or the search would still convict their length.
+    dice = g.only_when(lambda s: 3 <= s.started_at.day <= 16, g.extra_doubles(0.075))
+    early = g.generate(36, 12, dice, lengths=(5,), start=datetime(2022, 11, 1), days=20)
+    return store(folder, early)
 
 
 def test_a_fault_that_fades_stays_on_record(cli, golden, faded):
