@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -15,7 +16,7 @@ import duckdb
 from corpus import write_corpus
 from measure import PIPELINE, bare_engine, measure
 
-BASELINE = "b43ecec"
+BASELINE = "49a9f16"
 DB = "archive.duckdb"
 ROOT = Path(__file__).resolve().parent.parent
 _MATCH_TABLES = (
@@ -27,7 +28,6 @@ _MATCH_TABLES = (
     "stored_warnings",
     "file_matches",
 )
-_SIZE_WITHOUT_PAGES = 50_000  # The one that is compared with the baseline, which has none.
 _COPIES_AT_ONCE = 20  # In one statement, which keeps all cores busy.
 _SQL = ROOT / "benchmarks" / "copies"
 
@@ -79,34 +79,46 @@ class Archives:
                 write_corpus(draft, range(night * self.night, (night + 1) * self.night))
         return folder
 
-    def released(self, size: int) -> Path:
-        """A folder with an archive as the baseline stores it."""
-        folder = self.folder / f"released-{size}"
+    def _multiplied(self, size: int) -> Path:
+        """A database of the baseline's, whose sums are filled by the first release to open it."""
+        folder = self.folder / f"multiplied-{size}"
         if not folder.exists():
-            seed = self.released(1000) / DB if size > 1000 else None
+            seed = self._multiplied(1000) if size > 1000 else None
             with _making(folder) as draft:
                 if seed:
                     _multiply(seed, draft / DB, size // 1000)
                 else:
                     measure(self.baseline, "ingest", self.exports(0), folder=draft)
                     _give_luck_ranges(draft / DB)
-        return folder
+        return folder / DB
 
-    def current(self, size: int) -> Path:
-        """A folder with that archive upgraded, and last night's report by today's code."""
-        folder = self.folder / f"current-{size}"
+    def _opened(self, name: str, size: int, program: Path) -> Path:
+        folder = self.folder / f"{name}-{size}"
         if not folder.exists():
-            source = self.released(size) / DB
+            source = self._multiplied(size)
             with _making(folder) as draft:
                 shutil.copy(source, draft)
-                if size == _SIZE_WITHOUT_PAGES:
-                    (draft / "pipeline.toml").write_text("report.pages = false")
-                measure(PIPELINE, "status", folder=draft)
+                measure(program, "status", folder=draft)
         if folder not in self._warm:
-            seconds = measure(PIPELINE, "report", folder=folder).seconds
+            seconds = measure(program, "report", folder=folder).seconds
             print(f"       reported on {folder.name} in {seconds:.0f} s", flush=True)
             self._warm.add(folder)
         return folder
+
+    def released(self, size: int) -> Path:
+        """A folder with an archive as the baseline stores it, and its report of last night."""
+        return self._opened("released", size, self.baseline)
+
+    def current(self, size: int) -> Path:
+        """A folder with that archive upgraded, and last night's report by today's code."""
+        return self._opened("current", size, PIPELINE)
+
+    def both(self, size: int) -> tuple[Path, Path]:
+        """`current` and `released`. Each leaves a core idle for long, so they are made at once."""
+        self._multiplied(size)
+        with ThreadPoolExecutor() as pool:
+            ours, theirs = pool.submit(self.current, size), pool.submit(self.released, size)
+        return ours.result(), theirs.result()
 
     @contextmanager
     def scratch(self, source: Path | None = None) -> Iterator[Path]:
@@ -154,7 +166,8 @@ def _give_luck_ranges(db: Path) -> None:
     with duckdb.connect(db) as connection:
         connection.execute(
             """update turns set luck_min = -0.25, luck_max = 0.35 where kind = 'hidden';
-               update stored_games set has_luck_range = true"""
+               update stored_games set has_luck_range = true;
+               insert into stale_sums select match_key from stored_matches"""
         )
 
 
@@ -180,3 +193,4 @@ def _multiply(seed: Path, db: Path, copies: int) -> None:
         for table in _MATCH_TABLES:
             shifted = f"match_key + {(copies - 1) * keys} as match_key"
             archive.execute(f"insert into {table} select * replace ({shifted}) from seed.{table}")
+        archive.execute("insert into stale_sums select match_key from stored_matches")

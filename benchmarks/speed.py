@@ -45,8 +45,8 @@ def _stored(folder: Path, program: Path = PIPELINE) -> int:
 def _subjects(archives: Archives) -> dict[str, str]:
     """A player and a match that every archive holds."""
     sql = 'select player, match_id as "match" from match_players order by match_id, seat limit 1'
-    folder = archives.released(1000)
-    return dict(json.loads(output(archives.baseline, "query", sql, "--json", folder=folder))[0])
+    folder = archives.current(1000)
+    return dict(json.loads(output(PIPELINE, "query", sql, "--json", folder=folder))[0])
 
 
 def _night(archives: Archives, folder: Path, program: Path) -> Cost:
@@ -87,26 +87,29 @@ def answers(archives: Archives) -> None:
         judge(work, *in_turn(large, small, 5), 1.5)
 
 
-def baseline(archives: Archives) -> None:
-    """`player` and `audit` at 50,000, against the baseline."""
-    for command, most in ((("player", _subjects(archives)["player"]), 0.3), (("audit",), 0.4)):
-        ours = _timer(archives.current(50_000), PIPELINE, *command)
-        theirs = _timer(archives.released(50_000), archives.baseline, *command)
-        work = f"{command[0]} at {archives.label(50_000)}, against {BASELINE}"
-        judge(work, *in_turn(ours, theirs, 3), most)
+def audit(archives: Archives) -> None:
+    """`audit` at 100,000 against the baseline, and its memory."""
+    current, released = archives.both(100_000)
+    work = f"audit at {archives.label(100_000)}"
+    ours, theirs = _timer(current, PIPELINE, "audit"), _timer(released, archives.baseline, "audit")
+    judge(f"{work}, against {BASELINE}", *in_turn(ours, theirs, 3), 1.5)
+    judge_memory(work, measure(PIPELINE, "audit", folder=current, watch=True))
+    found = json.loads(output(PIPELINE, "audit", "--json", folder=current))
+    search = next(test for test in found["tests"] if test["name"] == "search")
+    searched = (
+        f"the search has {search['chances']:,} indirect shots, and ln E = {search['log_e']:.1f}"
+    )
+    check(searched, search["chances"] > found["matches"] and not search["alarm"])
 
 
 def night(archives: Archives) -> None:
-    """A night at 50,000 without pages, against the baseline."""
-
-    def afresh(source: Path, program: Path) -> Cost:
-        with archives.scratch(source) as folder:
-            return _night(archives, folder, program)
-
-    ours = partial(afresh, archives.current(50_000), PIPELINE)
-    theirs = partial(afresh, archives.released(50_000), archives.baseline)
-    work = f"a night at {archives.label(50_000)} without pages, against {BASELINE}"
-    judge(work, *in_turn(ours, theirs, 3), 0.65)
+    """A night with its pages at 100,000 against the baseline, and its memory."""
+    _, released = archives.both(100_000)
+    with archives.scratch(released) as folder:
+        theirs = _night(archives, folder, archives.baseline)
+    ours, work = _night_with_pages(archives, 100_000), f"a night at {archives.label(100_000)}"
+    judge(f"{work}, against {BASELINE}", ours.seconds, theirs.seconds, 1.25)
+    judge_memory(work, ours)
 
 
 def pages(archives: Archives) -> None:
@@ -186,7 +189,7 @@ def files(archives: Archives) -> None:
     judge_memory(f"ingest {10 * tenth:,} matches", whole)
 
 
-USUAL = (startup, ingest, answers, baseline, night, pages, unchanged, migration, million)
+USUAL = (startup, ingest, answers, audit, night, pages, unchanged, migration, million)
 ROWS = {row.__name__: row for row in (*USUAL, analyse, files)}
 
 

@@ -1,4 +1,4 @@
--- Add one copy of the seed to an archive of format 1, with keys from $shift, and $days older.
+-- Add one copy of the seed to an archive of the baseline's, with keys from $shift, and $days older.
 -- It has its own players, dice, luck and winners of openings, so its dice are fair and replay
 -- nothing. Its plays and results no longer fit them.
 insert into stored_matches
@@ -9,7 +9,7 @@ select * replace (match_key + $shift as match_key,
 from seed.stored_matches;
 
 insert into match_clues
-select match_key + $shift, (hash(hash(clue) // 2 + $shift) >> 4)::bigint * 2
+select match_key + $shift, (hash(hash(clue) // 2 + $shift) >> 4)::bigint, kind
 from seed.match_clues;
 
 insert into seats

@@ -25,6 +25,8 @@ def six_decimals(value):
         (event_bets(600, [1000], [18]), 17.142144),
         (event_bets(30, [20, 10], [15, 12]), 17.129752),
         (event_bets(980, [7000], [6], hidden=[6]), 14.742849),
+        (evalues.score_bets(60, 60, 120), 10.237325),
+        (evalues.score_bets(60 - 0.3, 60 + 0.7, 120 + 0.2), 10.101168),
         (evalues.pip_bets(50_000, 6000), 1.846372),
         (evalues.table_bets([np.where(ROLL_CHANCES < 0.03, 200, 320)], ROLL_CHANCES), 2.689833),
         (luck_bets([0.5, -0.2, -0.2] * 100).sum(axis=0), 0.152209),

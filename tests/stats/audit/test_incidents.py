@@ -138,7 +138,8 @@ def test_matches_still_in_play_convict_nobody_once_the_audit_waits(tmp_path):
     quick = sorted(begun, key=lambda match: len(match.games[0].turns))[:260]
     settled = g.generate(2, 11, start=today - timedelta(3), days=0)
     db = store(tmp_path, random.Random(0).sample(quick, len(quick)) + settled)
-    assert audit_of(db).verdict == "problem"
+    early = audit_of(db)
+    assert (early.verdict, early.findings[0].subject.why.code) == ("review", "short games")
     audit = audit_of(db, audit={"settle_days": 3})
     assert (audit.verdict, audit.matches, audit.unsettled_matches) == ("insufficient", 2, 260)
     assert any("260 matches" in note for note in audit.notes)

@@ -20,7 +20,9 @@ from tests.support.paths import ROOT
 
 pytestmark = pytest.mark.slow
 
-KEYS = "day|context|event|ways|is_hidden|is_opening|previous_roll|roll|match_key|seat|sample"
+KEYS = (
+    "day|context|selection|event|ways|is_hidden|is_opening|previous_roll|roll|match_key|seat|sample"
+)
 
 
 def assert_equal_to_a_scan(db):
@@ -30,11 +32,11 @@ def assert_equal_to_a_scan(db):
         def rows(source):
             names = connection.sql(source).columns
             keys = [name for name in names if name in KEYS.split("|")]
-            totals = [f"sum({name}::double)" for name in names if name not in (*keys, "block")]
+            totals = [f'sum("{name}"::double)' for name in names if name not in (*keys, "block")]
             query = f"select {', '.join(keys + totals)} from ({source}) group by all order by all"
             return connection.sql(query).fetchall()
 
-        for name in ("match_states", "dice_samples", *SUM_TABLES):
+        for name in ("match_states", "dice_samples", "day_games", *SUM_TABLES):
             stored, scanned = rows(f"from {name}"), rows(scans[name].strip().rstrip(";"))
             assert stored
             assert stored == [pytest.approx(row, abs=1e-9) for row in scanned], name
