@@ -14,6 +14,8 @@ from pipeline.privacy import Disclosure
 from pipeline.report.earlier import clear_front_pages, set_named_reports_aside, unlink_front_pages
 from pipeline.report.folder import Folder
 from pipeline.settings import Settings
+from pipeline.store import queries
+from pipeline.store.connection import reading
 from pipeline.store.notes import NotedFolder, changing_notes, read_notes
 
 _ASIDE = "withdrawn-reports"
@@ -52,7 +54,13 @@ class CleanUp:
         if self.is_due or gone & self._linked or any(MATCHES not in each for each in gone):
             self._linked = unlink_front_pages(self._folder, gone)
         if self.is_due:
-            clear_front_pages(self._folder, self._disclosure, fresh, with_index=keeps_index)
+            clear_front_pages(
+                self._folder, self._disclosure, fresh, self._known, with_index=keeps_index
+            )
+
+    def _known(self, ids: set[str]) -> set[str]:
+        with reading(self._settings) as connection:
+            return set(queries.column(connection, "pages/known_ids", ids=" ".join(ids)))
 
     def after(self, linked: Set[str]) -> None:
         """`linked` are the matches' pages to which the new front page links."""

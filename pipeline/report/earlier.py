@@ -28,6 +28,7 @@ _ANCHOR = re.compile(r"\bplayer-[0-9a-f]{12}\b")
 _REJECTED_FILES = re.compile(
     r"<details><summary>The (?:first \d+ )?rejected files</summary>.*?</details>", re.DOTALL
 )
+_MATCH_ID = re.compile(r'(?:match_id":"|seed-|[Mm]atch |logged,)([0-9a-f]{12})\b')
 _NAMES = {"name", "player"}
 
 
@@ -52,19 +53,40 @@ def unlink_front_pages(folder: Folder, gone: Container[str]) -> set[str]:
 
 
 def clear_front_pages(
-    folder: Folder, disclosure: Disclosure, fresh: str, *, with_index: bool
+    folder: Folder,
+    disclosure: Disclosure,
+    fresh: str,
+    known: Callable[[set[str]], set[str]],
+    *,
+    with_index: bool,
 ) -> None:
-    """`fresh` is a front page with its JSON as they are written now, so its words are harmless."""
+    """`fresh` is a front page with its JSON as they are written now, so its words are harmless.
+
+    `known` picks the ids that the archive has. Any other may have been made from a withheld name.
+    """
+
+    def public_ids(listing: str) -> _Change:
+        ids = (
+            set(_MATCH_ID.findall(listing))
+            if disclosure.withheld or disclosure.erased.aliases
+            else set()
+        )
+        unknown = _replacing(dict.fromkeys(ids - known(ids) if ids else (), "withheld"))
+        return lambda text: disclosure.with_public_ids(unknown(text))
+
     is_ours = cache(lambda text: text in fresh and re.search(_whole([text]), fresh) is not None)
     for name in _front_pages(folder, with_index=with_index):
         results: dict[str, Any] = {}
+        listing = ""
         with suppress(FileNotFoundError, ValueError):
-            results = json.loads(folder.read(_twin(name)))
-        report = _Report(results, disclosure, is_ours)
+            results = json.loads(listing := folder.read(_twin(name)))
+        report = _Report(results, disclosure, is_ours, public_ids(listing))
         # The page first, since only the JSON says what it has to lose.
         _change(folder, name, report.page)
         if name == INDEX:
-            changes = dict.fromkeys(REPLIES, report.reply) | {STUDY: disclosure.with_public_ids}
+            changes = dict.fromkeys(REPLIES, report.reply) | {
+                STUDY: lambda text: public_ids(text)(text)
+            }
             for beside, change in changes.items():
                 with suppress(FileNotFoundError):
                     _change(folder, beside, change)
@@ -92,9 +114,13 @@ class _Report:
     """One report, and what is to be replaced in it."""
 
     def __init__(
-        self, results: dict[str, Any], disclosure: Disclosure, is_ours: Callable[[str], bool]
+        self,
+        results: dict[str, Any],
+        disclosure: Disclosure,
+        is_ours: Callable[[str], bool],
+        ids: _Change,
     ) -> None:
-        self._results, self._disclosure = results, disclosure
+        self._results, self._disclosure, self._ids = results, disclosure, ids
         names = set(_players(results))
         self._changes = {
             text: new
@@ -121,7 +147,7 @@ class _Report:
         numbers = count(1)
         nameless = cache(lambda anchor: f"player-withheld-{next(numbers)}")
         page = _ANCHOR.sub(lambda at: at[0] if at[0] in self._anchors else nameless(at[0]), page)
-        return self._disclosure.with_public_ids(page)
+        return self._ids(page)
 
     def _from_a_file(self, found: re.Match[str]) -> str:
         text, disclosure = html.unescape(found[2]), self._disclosure
@@ -134,7 +160,7 @@ class _Report:
         """Its markup may have changed the notice, so that only its names can be found."""
         if any(old != new for old, new in self._changes.items()):
             text = self._disclosure.without_names(text)
-        return self._disclosure.with_public_ids(text)
+        return self._ids(text)
 
     def json(self, text: str) -> str:
         data = self._results.get("data", {})
@@ -143,7 +169,7 @@ class _Report:
             results = self._results | {"data": data | files}
             cleared = self._cleared(results, cache(_replacing(self._anywhere)))
             text = json.dumps(cleared, ensure_ascii=False, separators=(",", ":")) + "\n"
-        return self._disclosure.with_public_ids(text)
+        return self._ids(text)
 
     def _cleared(self, value: Any, replace: _Change, key: str = "") -> Any:
         if isinstance(value, dict):

@@ -173,4 +173,4 @@ def act_at_random(cli, seed, rounds=1):
 
 
 def test_any_sequence_of_acts(cli):
-    act_at_random(cli, seed=1)
+    act_at_random(cli, seed=4)
