@@ -9,13 +9,14 @@ a few minutes. Exits with 1 if a verdict or a largest cell is not the expected o
 import argparse
 import sys
 import tarfile
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
 from measure import PIPELINE, check, measure, missed
 
-from pipeline.period import Period
+from pipeline.period import ALL_TIME
 from pipeline.settings import Settings
 from pipeline.stats.audit import run_audit
 from pipeline.stats.audit.run import audit_up_to
@@ -54,7 +55,8 @@ def rolls_needed(settings: Settings) -> int:
     with reading(settings) as connection:
         days = connection.sql("select distinct day from match_states order by day").fetchall()
         for (day,) in days:
-            audit = audit_up_to(connection, settings, Period(until=date.fromordinal(day)))
+            up_to = replace(ALL_TIME, until=date.fromordinal(day))
+            audit = audit_up_to(connection, settings, up_to)
             if audit.test("search").alarm:
                 break
     return audit.rolls

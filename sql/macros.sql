@@ -44,13 +44,8 @@ create or replace macro ways_of_rolls(rolls) as 2 * bit_count(rolls) - bit_count
 create or replace macro is_among(roll, rolls) as
     (rolls >> (roll // 10 * (roll // 10 - 1) // 2 + roll % 10 - 1)) & 1 = 1;
 
+-- Such rolls, or NULL if they are none or all 21.
+create or replace macro uncertain(rolls) as nullif(nullif(rolls, 0), 2097151);
+
 -- The ways of a roll, from its letter in stored_games.dice.
 create or replace macro ways_of_letter(letter) as 2 - contains('acfjou', letter)::integer;
-
--- What one roll adds to the search's sums of an event. One that is certain either way adds nothing.
-create or replace macro event_sums(ways, success) as
-    case when ways between 1 and 35 then {
-        'chances': 1, 'successes': success::integer, 'ways': ways, 'variance': ways * (36 - ways)
-    } end;
-create or replace macro rolls_event(rolls, roll) as
-    event_sums(ways_of_rolls(rolls)::integer, is_among(roll, rolls));

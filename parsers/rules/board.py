@@ -186,7 +186,7 @@ def force_play(board: Board, steps: Steps) -> Board | None:
         if OFF < target < BAR and counts[_FACING - target] == 1:
             counts[_FACING - target] = 0
             counts[_THEIR_BAR] += 1
-    if any(counts[point] and counts[_FACING - point] for point in range(1, BAR)):
+    if any(OFF < point < BAR and counts[point] and counts[_FACING - point] for _, point in steps):
         return None
     return bytes(counts)
 

@@ -11,7 +11,16 @@ with kinds as (
            sum(needs_luck::integer)::double as luck_needed,
            count(least_luck)::double as luck_rolls,
            sum(least_luck) as luck,
-           sum(columns('\.|luck_bet_')::double)
+           sum(columns('luck_bet_')),
+           count(columns('(.*)\.ways'))::double as "\1.chances",
+           sum(columns('(.*)\.success')::double) as "\1.successes",
+           sum(columns('(.*)\.ways')::double) as "\1.ways",
+           sum(columns('(.*)\.ways') * (36::double - columns('(.*)\.ways'))) as "\1.variance",
+           -- How often this score was above zero, and then its own sums, in quarters.
+           sum((lately_ways > 0)::double) as "lately.chances",
+           sum((lately_score > 0)::double) as "lately.successes",
+           sum(columns('lately_(ways|score|total|most)')::double) as "lately.\1",
+           sum(36 * lately_squares - lately_total::double * lately_total) as "lately.variance"
     from search_rolls
     group by all
 ),

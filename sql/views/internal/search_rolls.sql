@@ -12,6 +12,9 @@ with games as (
 ),
 lettered as (
     select *,
+           uncertain(hitting_rolls) as hitting,
+           uncertain(stuck_rolls) as stuck,
+           uncertain(escaping_rolls) as escaping,
            nullif(dice[roll_number], '') as letter,
            case when roll_number > 1 then dice[roll_number - 1] end as before_1,
            case when roll_number > 2 then dice[roll_number - 2] end as before_2,
@@ -48,24 +51,14 @@ select day, block, is_hidden,
        cube_side as owner_side,
        case when last_winner = seat then -1 when last_winner <> seat then 1 end as loser_side,
 
-       unnest({
-           'hits': rolls_event(hitting_rolls, roll),
-           'stuck': rolls_event(stuck_rolls, roll),
-           'escapes': rolls_event(escaping_rolls, roll),
-           'same-1': event_sums(ways_of_letter(before_1), letter = before_1),
-           'same-2': event_sums(ways_of_letter(before_2), letter = before_2),
-           'same-3': event_sums(ways_of_letter(before_3), letter = before_3),
-           'same-4': event_sums(ways_of_letter(before_4), letter = before_4),
-           -- The score's own sums, in quarters, and how often it was above zero.
-           'lately': {
-               'chances': (lately_ways > 0)::integer,
-               'successes': (lately_score > 0)::integer,
-               'ways': lately_ways,
-               'score': lately_score,
-               'total': lately_total,
-               'most': lately_most,
-               'variance': 36 * lately_squares - lately_total::integer * lately_total
-           }
-       }, recursive := true, keep_parent_names := true),
+       -- Each event's ways out of 36, and whether it came about.
+       ways_of_rolls(hitting) as "hits.ways", is_among(roll, hitting) as "hits.success",
+       ways_of_rolls(stuck) as "stuck.ways", is_among(roll, stuck) as "stuck.success",
+       ways_of_rolls(escaping) as "escapes.ways", is_among(roll, escaping) as "escapes.success",
+       ways_of_letter(before_1) as "same-1.ways", letter = before_1 as "same-1.success",
+       ways_of_letter(before_2) as "same-2.ways", letter = before_2 as "same-2.success",
+       ways_of_letter(before_3) as "same-3.ways", letter = before_3 as "same-3.success",
+       ways_of_letter(before_4) as "same-4.ways", letter = before_4 as "same-4.success",
+       lately_ways, lately_score, lately_total, lately_squares, lately_most,
        is_double, roll_pips, needs_luck, least_luck, columns('luck_bet_.*')
 from lettered;
