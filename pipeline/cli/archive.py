@@ -40,7 +40,7 @@ class _Format(StrEnum):
 @commands.command()
 def status(
     everything: Annotated[
-        bool, typer.Option("--all", help="List every rejected file and failed match.")
+        bool, typer.Option("--all", help="List every rejected or skipped file and failed match.")
     ] = False,
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit with 3 unless the first line says all is well.")

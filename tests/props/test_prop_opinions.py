@@ -34,7 +34,7 @@ def test_the_articles_position_depends_on_the_table(view):
     assert snowie["choices"][0]["equity"] == approx(expected[0], abs=5e-4)
     assert (snowie["too_close"], snowie["right"], snowie["plies"]) == (True, None, 2)
     assert default["choices"][0]["equity"] == approx(expected[1], abs=5e-4)
-    assert default["right"] == "cash"
+    assert default["right"] == ("cash" if expected[1] < 0.98 else None)  # 0.02 is the least.
     margin = 1 - default["choices"][0]["equity"]
     assert default["worth_per_game"] == approx(margin * (0.6687 - 0.5), abs=1e-4)
 
