@@ -32,8 +32,8 @@ def caveats(audit: Audit) -> Iterator[Sentence]:
     if start := audit.coverage.start:
         days = _days_left_out(audit.coverage.period, start)
         yield Sentence(
-            f"The site has the audit start on {long_date(start)}, so {days}. Each fresh start "
-            "spends a new 1% chance of a false alarm.",
+            f"By the site's choice, {days}. Each fresh start spends a new 1% chance of a false "
+            "alarm.",
             Weight.ESSENTIAL,
             (f"{capitalised(days)}.",),
             key="start",

@@ -54,9 +54,10 @@ def answer_about(audit: Audit, question: Question, *, is_named: bool = False) ->
     after = [Sentence(verdict, Weight.ESSENTIAL)]
     if audit.findings:
         first = audit.findings[0]
-        is_told = question.outcome == "fault" and question.finding == first.name
+        own = question.alarm if question.outcome == "fault" else None
+        is_told = own is not None and first.name in (own.name, own.explained_by)
         if not (is_told or is_acknowledged(audit)):
-            after.append(Sentence(plain_sentence(audit), Weight.ESSENTIAL))
+            after.append(Sentence(plain_sentence(audit), Weight.MAIN))
         after += faults.sites_reason(first.reason, Weight.MAIN)
     return replace(
         asked,
