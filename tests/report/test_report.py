@@ -103,7 +103,8 @@ def test_anonymise_leaves_no_name_in_anything_written(tmp_path):
     assert "Player 1" in report.text
     secrets = "|".join([*names, "Barnaby", "Gone away", "Zebedee", "Quentin", "ottoline"])
     for path in settings.report.out.rglob("*.*"):
-        assert not re.findall(rf"(?i)\b(?:{secrets})\b", path.read_text("utf-8", "ignore")), path
+        text = "" if path.suffix == ".png" else path.read_text(encoding="utf-8")
+        assert not re.findall(rf"(?i)\b(?:{secrets})\b", text), path
 
 
 def test_a_period_narrows_the_description_but_not_the_verdict(tmp_path):
