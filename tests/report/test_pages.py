@@ -35,7 +35,9 @@ def add_match(cli, *players):
 
 
 def holding(folder, text):
-    return [path for path in folder.rglob("*") if path.is_file() and text in path.read_text()]
+    return [
+        path for path in folder.rglob("*") if path.is_file() and text.encode() in path.read_bytes()
+    ]
 
 
 def test_every_name_gets_a_safe_page_of_its_own(cli, out):
@@ -128,7 +130,7 @@ def test_an_erased_name_leaves_the_admins_own_text_in_earlier_reports_too(cli, o
     disputes = disputes.replace("Too good", "<b>Zebedee's claim: too good")
     Path("disputes.toml").write_text(f'{disputes}\n[[dispute]]\ntitle = "<b>Zebedee again"')
     configure('report.disputes = "disputes.toml"\naudit.notice = "Thanks to <b>Zebedee."')
-    earlier = Path(cli("report", "--json").json["report"])
+    earlier = Path(cli("report", "--period", "2026", "--json").json["report"])
     assert cli("forget", "<b>zebedee").code == 0
     assert cli("report").code == 0
     assert holding(out, "ebedee") == []

@@ -54,7 +54,7 @@ def test_names_stay_text(loaded):
 def test_no_folder_of_this_machine_is_published(loaded):
     assert loaded.results["data"]["files"]["rejected"] == 1
     for path in loaded.settings.report.out.rglob("*.*"):
-        text = path.read_text(encoding="utf-8")
+        text = path.read_text("utf-8", "replace")
         assert str(loaded.settings.db.parent) not in text
         assert REJECTED not in text
 
@@ -103,7 +103,7 @@ def test_anonymise_leaves_no_name_in_anything_written(tmp_path):
     assert "Player 1" in report.text
     secrets = "|".join([*names, "Barnaby", "Gone away", "Zebedee", "Quentin", "ottoline"])
     for path in settings.report.out.rglob("*.*"):
-        text = "" if path.suffix == ".png" else path.read_text(encoding="utf-8")
+        text = "" if path.suffix == ".png" else path.read_text("utf-8", "replace")
         assert not re.findall(rf"(?i)\b(?:{secrets})\b", text), path
 
 
