@@ -11,6 +11,7 @@ import sys
 import tarfile
 from dataclasses import replace
 from datetime import date
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,7 +26,8 @@ from pipeline.store.connection import reading
 
 class Rig(NamedTuple):
     verdict: str
-    cell: str | None
+    cell: str
+    """A pattern, where the rig fits several about as well."""
     is_analysed: bool = False
 
 
@@ -34,9 +36,9 @@ RIGS = {
     "lag3": Rig("problem", "same-3/any/everyone"),
     "indirect": Rig("problem", "hits/indirect-shot/everyone"),
     "prime": Rig("problem", "escapes/primed/everyone"),
-    "deciding": Rig("problem", "luck/deciding/behind", is_analysed=True),
-    "designated": Rig("problem", "luck/any/trailer-against-leader", is_analysed=True),
-    "turn-based": Rig("review", None),
+    "deciding": Rig("problem", "*/deciding/behind", is_analysed=True),
+    "designated": Rig("problem", "luck/any/*-against-*", is_analysed=True),
+    "turn-based": Rig("review", "no alarm"),
 }
 
 
@@ -72,10 +74,10 @@ def main() -> None:
         with reading(settings) as connection:
             audit = run_audit(connection, settings)
         search = audit.test("search")
-        cell = search.measure if search.alarm else None
-        needs = f", after {rolls_needed(settings):,} rolls" if cell else ""
+        cell = search.measure if search.alarm else "no alarm"
+        needs = f", after {rolls_needed(settings):,} rolls" if search.alarm else ""
         found = f"{name}: {audit.verdict} at {audit.rolls:,} rolls; the search has {cell}{needs}"
-        check(found, (audit.verdict, cell) == (rig.verdict, rig.cell))
+        check(found, audit.verdict == rig.verdict and fnmatch(cell, rig.cell))
         print(f"       {search.effect or audit.lead}", flush=True)
     sys.exit(bool(missed))
 

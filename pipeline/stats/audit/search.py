@@ -9,7 +9,7 @@ from pipeline.stats.audit import evalues
 from pipeline.stats.audit.evalues import MEAN_PIPS, ROLL_CHANCES, ROLL_PIPS, Floats
 from pipeline.stats.audit.evidence import Estimate, Fault, SiteTest
 from pipeline.stats.audit.measures import SEARCH, Declaration
-from pipeline.stats.audit.search_cells import CONTEXTS, ROLLERS, SCORES, SELECTIONS, Cell
+from pipeline.stats.audit.search_cells import CONTEXTS, ROLLERS, SCORES, SELECTIONS, Cell, Selection
 from pipeline.stats.audit.spans import find_faults
 from pipeline.stats.audit.sums import Sums, select
 from pipeline.stats.audit.tally import SumRows, Tally
@@ -134,9 +134,14 @@ class Search:
             covered = select(found, found["day"] <= sums.last_day)
             return score_tally(sums.by_day(covered), cell.score)
 
-        tally = daily(cell.selection.roller)
-        if cell.selection.against:
-            tally = tally.against(daily(cell.selection.against))
+        roller, against, question = cell.selection
+        tally = daily(roller)
+        if against:
+            own, other = tally, daily(against)
+            tally = own.against(other)
+            if tally.observed.sum() < tally.expected.sum():  # Name the side that is favoured.
+                tally = other.against(own)
+                cell = cell._replace(selection=Selection(against, roller, question))
         return tally.estimate(), find_faults(cell.measure, tally, sums.days)
 
 

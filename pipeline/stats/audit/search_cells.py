@@ -24,7 +24,9 @@ SCORES = {
     "double": Score("Doubles", "doubles", "doubles", "other rolls"),
     "pips": Score("Pips", "numbers"),
     "hits": Score("Hitting rolls", "shots", "few rolls", "misses"),
-    "stuck": Score("Rolls that reach no open point", "luck", "few rolls", "other rolls"),
+    "stuck": Score(
+        "Rolls that are blocked or can only bear off", "luck", "few rolls", "other rolls"
+    ),
     "escapes": Score("Escapes of a back checker", "luck", "few rolls", "failures to escape"),
     "same-1": _same("the roll before"),
     "same-2": _same("the roll two before"),
@@ -125,4 +127,4 @@ class Cell(NamedTuple):
             who = f"for {who} and {score.opposite} for the opponent"
         else:
             who = f"in favour of {who}" if against else f"for {who}"
-        return f"{score.title} {who} {where}".strip()
+        return f"{score.title} {who}{f' ({where})' if where else ''}"
