@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from parsers.errors import ParseError
+from pipeline.privacy import PUBLIC_FILES
 
 Member = tuple[str, bytes | ParseError]
 
@@ -16,7 +17,9 @@ _ALWAYS = {"index.html", "results.json", _TABLE, "reply.md", "reply.bbcode", "re
 def report_files(names: set[str]) -> set[str]:
     """Of the names in one folder, those of a report. Empty if the folder holds none."""
     dated = set(filter(_DATED.fullmatch, names))
-    return names & (dated | _ALWAYS | {".pipeline-linked"}) if dated or names >= _ALWAYS else set()
+    return (
+        names & {*dated, *PUBLIC_FILES, ".pipeline-linked"} if dated or names >= _ALWAYS else set()
+    )
 
 
 def without_report_tables(members: Iterable[Member]) -> Iterator[Member]:

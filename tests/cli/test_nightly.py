@@ -28,7 +28,7 @@ def test_the_page_comes_before_a_long_analysis(cli, tmp_path, monkeypatch):
     seen = {}
     (tmp_path / "reports").mkdir()
     stamp = {"made_at": "2026-01-01T00:00:00", "period": "all", "label": "", "verdict": "review"}
-    stamp |= {"rolls": 1, "matches": 1, "anonymised": False}
+    stamp |= {"rolls": 0, "matches": 0, "anonymised": False}
     (tmp_path / "reports/index.html").write_text(f"<!-- pipeline {json.dumps(stamp)} -->")
     write_matches(tmp_path / "exports", generate(12, seed=1, dice=extra_doubles(0.5)))
     monkeypatch.setattr(nightly, "seconds_ahead", lambda settings: 3600)
