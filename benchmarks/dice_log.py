@@ -42,9 +42,8 @@ def night(archives: Archives) -> None:
 
     def afresh(has_log: bool) -> Cost:
         with archives.scratch(archives.current(_MATCHES)) as folder:
-            if not has_log:
-                (folder / "pipeline.toml").write_text("report.log = false")
-                measure(PIPELINE, "report", folder=folder)  # Its pages lose their links to the log.
+            (folder / "pipeline.toml").write_text(f"report.log = {str(has_log).lower()}")
+            measure(PIPELINE, "report", folder=folder)  # So that the pages are as the setting says.
             commands = ("ingest", archives.exports(1)), ("report",)
             return Cost(
                 sum(measure(PIPELINE, *each, folder=folder).seconds for each in commands), 0
