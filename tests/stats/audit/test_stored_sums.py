@@ -38,7 +38,7 @@ def assert_equal_to_a_scan(db):
 
         for name in ("match_states", "dice_samples", "day_games", *SUM_TABLES):
             stored, scanned = rows(f"from {name}"), rows(scans[name].strip().rstrip(";"))
-            assert stored
+            assert stored or name == "day_games"  # Every game may have been resigned.
             assert stored == [pytest.approx(row, abs=1e-9) for row in scanned], name
 
 
