@@ -16,8 +16,6 @@ from pipeline.stats.audit.sums import UNDATED, Columns
 SHORT_PIPS = 425
 """Games played to the last checker take 455 to 466 pips in real archives, and more among bots."""
 _STANDARD_ERRORS = 4
-_FEWEST_GAMES = 10
-"""The mean length of fewer is mostly chance."""
 _ENOUGH_GAMES = 250
 """With fewer games, four standard errors are more than lies between 425 and the usual length."""
 
@@ -44,7 +42,7 @@ class Games(NamedTuple):
 
 def are_short(span: Games, others: Games) -> bool:
     """Whether a span's games are short, beside those of the archive's other days."""
-    if span.number < _FEWEST_GAMES:
+    if not span.number:
         return False
     if others.number < _ENOUGH_GAMES:
         return span.mean < SHORT_PIPS

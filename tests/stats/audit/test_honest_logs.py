@@ -82,7 +82,7 @@ def games(number, mean):
         (games(60, 403), games(100, 405), True),
         (games(100, 409), games(900, 460), True),  # Four standard errors are 50.6 pips.
         (games(100, 410), games(900, 460), False),
-        (games(9, 350), games(0, 0), False),
+        (games(0, 0), games(900, 460), False),
     ],
 )
 def test_when_games_are_short(span, others, is_short):

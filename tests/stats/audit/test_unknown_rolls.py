@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.support import generator as g
+from tests.support.dice_archive import store
 from tests.support.mat_writer import write_mat
 
 DANCE = re.compile(r"(?<= )[1-6]{2}:( {10}| *$)", re.M)
@@ -28,6 +29,7 @@ def test_dances_without_their_dice_ask_for_a_review(cli, tmp_path):
 @pytest.mark.slow
 def test_a_few_unknown_rolls_do_not_excuse_loaded_dice(cli, tmp_path):
     loaded = g.generate(15, 9, g.extra_doubles(0.3), lengths=(1,))
-    audit = audit_of(cli, tmp_path, loaded, " " * 13, count=1)
+    store(tmp_path, loaded[8:])  # These keep their boards, and so have games of a known length.
+    audit = audit_of(cli, tmp_path, loaded[:8], " " * 13, count=1)
     assert cli("query", "from warnings where code = 'missing_turn'", "--json").json
     assert audit["verdict"] == "problem"
