@@ -1,4 +1,4 @@
-"""What a match's templates call, and the two files that all matches' pages share."""
+"""What a match's templates draw with, and the two files that all matches' pages share."""
 
 import re
 
@@ -12,8 +12,7 @@ from parsers.rules.position import Position
 from pipeline.addresses import MATCH_SCRIPT, MATCH_STYLE
 from pipeline.render.board import EMPTY_BOARD, GEOMETRY, draw_turn
 from pipeline.render.score_sheet import end_state, hexadecimal, sheet_rows
-from pipeline.stats.answers.words import turns
-from pipeline.stats.answers.words.match import kind
+from pipeline.stats.answers.words.plays import play_made
 from pipeline.stats.answers.words.viewer import VIEWER_WORDS
 
 _COLOUR = re.compile("<svg.*?</svg>|Blue|White")  # Its board is right as it is.
@@ -21,7 +20,7 @@ _OTHER_COLOUR = {"Blue": "White", "White": "Blue"}
 
 
 def _turn_board(position: Position, turn: Turn | None = None) -> Markup:
-    play = turns.play_made(turn) if position.dice and turn and turn.play == "legal" else ""
+    play = play_made(turn) if position.dice and turn and turn.play == "legal" else ""
     return Markup(draw_turn(position, read_steps(play) or ()))
 
 
@@ -33,8 +32,6 @@ def _in_own_colours(prop: Markup, seat: int) -> Markup:
 
 
 MATCH_PARTS = {
-    "kind": kind,
-    "turns": turns,
     "empty_board": Markup(EMPTY_BOARD),
     "turn_board": _turn_board,
     "in_own_colours": _in_own_colours,

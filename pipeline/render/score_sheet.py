@@ -14,7 +14,7 @@ from parsers.rules.board import START, Board, flip
 from parsers.rules.model import Turn
 from pipeline.formats import signed, typeset
 from pipeline.stats.answers.match_story import GameStory, Step
-from pipeline.stats.answers.words.turns import GAP, play_made
+from pipeline.stats.answers.words.plays import GAP, play_made
 
 _NO_TURN = "<td><td><td>"
 

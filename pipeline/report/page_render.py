@@ -14,8 +14,8 @@ from pipeline.report.match_page import MatchPage
 from pipeline.report.site_figures import SiteFigures
 from pipeline.settings import Settings
 from pipeline.stats.answers.player import PlayerReview
-from pipeline.stats.answers.words import history
-from pipeline.stats.answers.words.match import match_answer, player_names
+from pipeline.stats.answers.words import history, turns
+from pipeline.stats.answers.words.match import kind, match_answer, player_names
 from pipeline.stats.answers.words.player import player_answer
 
 
@@ -74,7 +74,8 @@ class PageRenderer:
         review, names = page.review, player_names(page.review)
         answer = match_answer(review, names)
         given = {"page": page, "review": review, "names": names, "version": self.digest()[:8]}
-        text = self._render("match", linked, answer=answer, **given, **MATCH_PARTS)
+        words = {"answer": answer, "kind": kind, "turns": turns}
+        text = self._render("match", linked, **words, **given, **MATCH_PARTS)
         return text + self._figures.match_note(page)
 
     def shared_files(self) -> dict[str, str]:

@@ -3,19 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from parsers.rules.model import Game, Turn
-from parsers.rules.notation import format_steps
 from pipeline.answer import Answer, Sentence, Table, Weight
 from pipeline.formats import counted, number, one_in, signed
-from pipeline.notation import write_play
 from pipeline.stats.answers.match import CubeError, MatchReview, Swing, largest_errors
 from pipeline.stats.answers.match_runs import Run
 from pipeline.stats.answers.match_story import GameStory, TurningPoint
 from pipeline.stats.answers.streaks import MatchShare
+from pipeline.stats.answers.words.plays import play_made
 
-GAP = "Here the log lacks a roll, or has one that cannot be read."
-
-_CUBE_ACTIONS = {"double": "doubles", "take": "takes", "drop": "passes"}
-_NO_PLAY = {"unplayed": "not played", "missing": "not in the log"}
 _DEEDS = {
     "no double": ("does not double", "missed double"),
     "double": ("doubles wrongly", "double"),
@@ -71,17 +66,6 @@ def run_share(share: MatchShare) -> str:
 
 def cube_error(error: CubeError, names: Sequence[str]) -> str:
     return f"{names[error.seat]} in game {error.game}, turn {error.turn} ({error.mistake})"
-
-
-def play_made(turn: Turn) -> str:
-    """What the player did at a turn."""
-    if turn.kind != "roll":
-        return _CUBE_ACTIONS[turn.kind]
-    if turn.steps is None or turn.play in _NO_PLAY:
-        return _NO_PLAY.get(turn.play or "", _NO_PLAY["missing"])
-    if turn.board and turn.play == "legal":
-        return write_play(turn.board, turn.steps)
-    return (format_steps(turn.steps) or "no move") + " (illegal)" * (turn.play == "illegal")
 
 
 def decision(point: TurningPoint, review: MatchReview, names: Sequence[str]) -> str:

@@ -1,6 +1,6 @@
 """What the board on a match's page says. Its script fills in the braces.
 
-A key with a space, like the three cube actions, is what `turns.play_made` calls that turn.
+A key with a space, like the three cube actions, is what `plays.play_made` calls that turn.
 """
 
 VIEWER_WORDS = {
