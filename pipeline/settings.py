@@ -1,4 +1,7 @@
-"""The settings file, `pipeline.toml`. Every key is optional."""
+"""The settings file, `pipeline.toml`. Every key is optional.
+
+scripts/command_reference.py writes the descriptions into docs/reference/settings.md.
+"""
 
 import tomllib
 import unicodedata
@@ -77,30 +80,77 @@ class _Section(BaseModel):
 
 
 class SiteSettings(_Section):
-    name: str | None = None
-    verify_url: _Url | None = None
-    report_url: _Url | None = None
+    name: str | None = Field(
+        default=None, description="The site's name, for pages, replies and messages"
+    )
+    verify_url: _Url | None = Field(
+        default=None,
+        description="The site's own page for verifying dice. Pages and replies link to it",
+    )
+    report_url: _Url | None = Field(
+        default=None,
+        description="Where the report's folder is on the web, for replies and link previews",
+    )
 
 
 class IngestSettings(_Section):
-    exports: Annotated[list[_Path], BeforeValidator(_listed)] = []
-    encoding: Annotated[str, AfterValidator(_older_encoding)] = DEFAULT_ENCODING
+    exports: Annotated[list[_Path], BeforeValidator(_listed)] = Field(
+        default=[], description="What `run` and `ingest` read when given no path"
+    )
+    encoding: Annotated[str, AfterValidator(_older_encoding)] = Field(
+        default=DEFAULT_ENCODING,
+        description="Of text that is not Unicode, such as `windows-1251` or `shift_jis`. After a "
+        "change every file is read again, and the stored names are corrected",
+    )
 
 
 class AnalysisSettings(_Section):
-    gnubg: _NameOrPath | None = None
-    met: _NameOrPath = DEFAULT_MET
-    plies: int = Field(default=0, ge=0, le=4)
-    jobs: int | None = Field(default=None, ge=1)
-    budget: str | None = None
-    scheduler: str | None = None
-    timeout: float | None = Field(default=None, gt=0, description="seconds for one match")
+    gnubg: _NameOrPath | None = Field(
+        default=None,
+        description="The engine, unless `PIPELINE_GNUBG` names one. By default `gnubg`, on the "
+        "path or in `/usr/games`",
+    )
+    met: _NameOrPath = Field(
+        default=DEFAULT_MET,
+        description="The match equity table: a built-in one, or a GNU Backgammon XML file",
+    )
+    plies: int = Field(
+        default=0,
+        ge=0,
+        le=4,
+        description="The depth of the errors, from 0 to 4. The audit gains nothing from depth",
+    )
+    jobs: int | None = Field(
+        default=None, ge=1, description="Processes to use. By default, all cores"
+    )
+    budget: str | None = Field(
+        default=None,
+        description="When to cut the analysis short, such as `2h`, in `d`, `h`, `m` or `s`",
+    )
+    scheduler: str | None = Field(
+        default=None, description="The address of a Dask cluster to analyse on"
+    )
+    timeout: float | None = Field(
+        default=None,
+        gt=0,
+        description="Seconds for one match. By default, by its length and the depth",
+    )
 
 
 class PlayerSettings(_Section):
-    aliases: dict[_Name, list[_Name]] = {}
-    shared: list[_Name] = ["Deleted player"]
-    private: list[_Name] = []
+    aliases: dict[_Name, list[_Name]] = Field(
+        default={},
+        description='One person\'s spellings, as in `{ ann = ["Ann", "ann_2"] }`. The report shows'
+        " them",
+    )
+    shared: list[_Name] = Field(
+        default=["Deleted player"],
+        description="Names of many people. They count for the site, but have no test or page",
+    )
+    private: list[_Name] = Field(
+        default=[],
+        description="Players whom the report never names. They and their matches have no page",
+    )
 
     @property
     def by_spelling(self) -> dict[str, str]:
@@ -127,8 +177,17 @@ class PlayerSettings(_Section):
 
 
 class StudySettings(_Section):
-    resign_chance: float = Field(default=0.2, ge=0, le=1)
-    control: _Path | None = None
+    resign_chance: float = Field(
+        default=0.2,
+        ge=0,
+        le=1,
+        description="A game resigned in contact with a better chance keeps its match out of the "
+        "study",
+    )
+    control: _Path | None = Field(
+        default=None,
+        description="A second database, such as of bots, whose results stand beside the study's",
+    )
 
 
 class GroupMember(_Section):
@@ -165,33 +224,74 @@ class Acknowledgement(_Section):
 
 
 class AuditSettings(_Section):
-    start: _Date | None = None
-    ratings: Literal["earlier", "before", "ignore"] = "earlier"
-    settle_days: int = Field(default=0, ge=0, le=3650)
-    notice: _Text | None = None
-    group: list[GroupMember] = []
-    acknowledged: list[Acknowledgement] = []
+    start: _Date | None = Field(
+        default=None,
+        description="Leave out earlier matches, as after a repair; undated ones still count. Each"
+        " new start spends a new 1% chance of a false alarm, and the report says so",
+    )
+    ratings: Literal["earlier", "before", "ignore"] = Field(
+        default="earlier",
+        description="`earlier` takes a player's rating from their latest match of an earlier day,"
+        " once it has been seen to move. `before` takes the file's own, which accuses"
+        " fair dice if it was written after the match. `ignore` skips these tests",
+    )
+    settle_days: int = Field(
+        default=0,
+        ge=0,
+        le=3650,
+        description="Leave out the matches that started fewer days ago. On a turn-based site it "
+        "must exceed the time in which nearly all matches end",
+    )
+    notice: _Text | None = Field(
+        default=None, description="A sentence of yours, shown beside the verdict and in replies"
+    )
+    group: list[GroupMember] = Field(
+        default=[],
+        description="The accounts that players suspect, such as bots. List them for what they "
+        "are, never for how they rolled",
+    )
+    acknowledged: list[Acknowledgement] = Field(
+        default=[], description="Your answers to findings that need review"
+    )
 
 
 class ReportSettings(_Section):
-    out: _Path = Path("reports")
-    period: str = "all"
-    templates: _Path | None = None
-    disputes: _Path | None = None
-    anonymise: bool = False
-    pages: bool = True
-    match_pages: int = Field(default=2000, ge=0)
-    log: bool = True
+    out: _Path = Field(default=Path("reports"), description="The folder to publish")
+    period: str = Field(default="all", description="The period, as `--period` takes it")
+    templates: _Path | None = Field(
+        default=None, description="A folder of templates that replace ours"
+    )
+    disputes: _Path | None = Field(
+        default=None,
+        description="A file of disputed positions. By default, the one that `run` last found",
+    )
+    anonymise: bool = Field(
+        default=False, description="Name no player, and write no pages of players or matches"
+    )
+    pages: bool = Field(
+        default=True, description="Write the pages of players and matches. `false` removes them"
+    )
+    match_pages: int = Field(
+        default=2000, ge=0, description="How many of the newest matches get a page"
+    )
+    log: bool = Field(
+        default=True, description="Publish the dice log. `false` leaves one that is there as it is"
+    )
 
 
 class NotifySettings(_Section):
-    urls: Annotated[list[SecretStr], BeforeValidator(_listed)] = []
+    urls: Annotated[list[SecretStr], BeforeValidator(_listed)] = Field(
+        default=[],
+        description="Apprise addresses for what needs a person. They appear in no output",
+    )
 
 
 class Settings(_Section):
     """Everything that an admin can configure."""
 
-    db: _Path = Path("archive.duckdb")
+    db: _Path = Field(
+        default=Path("archive.duckdb"), description="The database, unless `PIPELINE_DB` names one"
+    )
     site: SiteSettings = Field(default_factory=SiteSettings)
     ingest: IngestSettings = Field(default_factory=IngestSettings)
     analysis: AnalysisSettings = Field(default_factory=AnalysisSettings)
