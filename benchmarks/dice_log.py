@@ -3,7 +3,7 @@
     python benchmarks/dice_log.py [night] [fetch] [--scale 0.1] [--work DIR] [--years 3]
 
 `night` uses the archives of speed.py. `fetch` needs Chromium, and spreads its matches evenly over
-`--years`: what a month costs to fetch is about 500 bytes for each match that the site had in it.
+`--years`. Try 0.27 too, which is 1,000 matches a day.
 """
 
 import argparse

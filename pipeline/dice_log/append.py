@@ -14,7 +14,8 @@ from pipeline.files import DRAFT_PREFIX, give_to_owner_of, write_whole
 
 _SMALL_BYTES = 32_000
 """A larger difference is split by month, so that a reader can leave most of it unfetched."""
-_PART_BYTES = 250_000
+PART_BYTES = 64_000
+"""Fifty matches of a busy site lie in fifty parts, which a phone has to fetch."""
 
 
 class _Change(NamedTuple):
@@ -24,8 +25,12 @@ class _Change(NamedTuple):
     withdrawn: list[str]
 
     @property
+    def entry(self) -> str:
+        return (self.added or self.withdrawn)[0]
+
+    @property
     def day(self) -> str:
-        return written_day((self.added or self.withdrawn)[0])
+        return written_day(self.entry)
 
     @property
     def size(self) -> int:
@@ -62,7 +67,7 @@ def append_to_log(folder: Path, entries: Iterable[str], today: date) -> Log:
 
 
 def _difference(log: Log, entries: Iterable[str]) -> list[_Change]:
-    """In the order of the days."""
+    """In the order of the entries, and so of the days."""
     surplus = Counter(entries)
     surplus.subtract({entry: len(copies) for entry, copies in log.standing.items()})
     added, withdrawn = sorted(surplus.elements()), sorted((-surplus).elements())
@@ -72,7 +77,7 @@ def _difference(log: Log, entries: Iterable[str]) -> list[_Change]:
             changes.append(_Change([], [entry]))
         else:
             changes[successor].withdrawn.append(entry)
-    return sorted(changes, key=lambda change: change.day)
+    return sorted(changes, key=lambda change: change.entry)
 
 
 def _split(changes: list[_Change]) -> Iterator[list[_Change]]:
@@ -81,7 +86,7 @@ def _split(changes: list[_Change]) -> Iterator[list[_Change]]:
     size = 0
     for change in changes:
         is_new_month = bool(part) and change.day[:7] != part[-1].day[:7]
-        if part and is_large and (is_new_month or size + change.size > _PART_BYTES):
+        if part and is_large and (is_new_month or size + change.size > PART_BYTES):
             yield part
             part, size = [], 0
         part.append(change)

@@ -45,6 +45,7 @@ class LogCheck(Result):
     code: str | None = None
     parts: int = 0
     began: date | None = None
+    written: date | None = Field(default=None, exclude=True)
     last_day: str = Field(default="", exclude=True)
     matches: int = 0
     rolls: int = 0
@@ -97,6 +98,7 @@ def check_folder(folder: Path, files: Sequence[OwnFile] = (), code: str | None =
         code=log.parts[-1].code,
         parts=len(log.parts),
         began=log.parts[0].written,
+        written=log.parts[-1].written,
         last_day=log.last_day,
         matches=log.matches,
         rolls=sum(

@@ -14,6 +14,7 @@ FOLDER, INDEX, CHECK_PAGE = "log", "index.txt", "check.html"
 NAME = re.compile(r"[0-9]{6}\.txt")
 NO_PREVIOUS = "-"
 CODE_DIGITS = 20
+SPAN_CHARACTERS = len("2026-12-28 31 66")
 
 _HEAD = re.compile(rb"dice log 1\nprevious (-|[0-9a-f]{64})\nwritten (\d{4}-\d\d-\d\d)\n")
 _ROLL = "|".join(str(roll.code) for roll in ROLLS)
@@ -38,6 +39,12 @@ class Part:
     def days(self) -> list[str]:
         """Those of its entries, in order."""
         return sorted(set(map(written_day, (*self.added, *self.withdrawn))))
+
+    @property
+    def span(self) -> list[str]:
+        """How its lowest and its highest entry begin. A reader needs no more to pass it over."""
+        entries = [*self.added, *self.withdrawn]
+        return [end(entries, default="")[:SPAN_CHARACTERS] for end in (min, max)]
 
     @property
     def index_line(self) -> str:

@@ -49,6 +49,8 @@ class LogSummary(Result):
     withdrawn: int
     """Apart from matches that only grew."""
     scope: Scope
+    spans: list[list[str]] = Field(default_factory=list, exclude=True)
+    """Of each part, for the checking page."""
 
 
 class _Tally(BaseModel, allow_inf_nan=False):

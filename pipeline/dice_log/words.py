@@ -1,6 +1,6 @@
 """What is said of the log and of a check of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date
 
 from pipeline.answer import Answer, Sentence, Weight
@@ -23,7 +23,8 @@ PHRASES = {
     "no roll": "no roll",
     "incomplete": "The log lacks game {game} from roll {roll} on. If the match was still being "
     "played when the log was written, check again after the next report.",
-    "missing": "Not in the log.",
+    "missing": "Not in the log, which was last written on {written}. If the match had ended by "
+    "then, ask the site why.",
     "short": "Not in the log as a match of its own, and too short to be found within another.",
     "twin": "Not in the log. It has these dice, but for another of your matches.",
     "withdrawn": "Not in the log any more: the site withdrew it in log/{part}.",
@@ -100,7 +101,7 @@ def check_answer(check: LogCheck) -> Answer:
             Sentence(f"{each.figure}: {each.published} published, {each.counted} by the log")
             for each in check.mismatches
         ],
-        parts=[_files_answer(check.files, check.last_day)] if check.files else [],
+        parts=[_files_answer(check)] if check.files else [],
     )
 
 
@@ -142,7 +143,8 @@ def _left_out(found: Recount) -> Iterator[str]:
         yield f"{counted(found.repeated_games, 'game')} that the log holds twice"
 
 
-def _files_answer(files: Sequence[FileOutcome], last_day: str) -> Answer:
+def _files_answer(check: LogCheck) -> Answer:
+    files = check.files
     read = [each for each in files if each.cause is None]
     in_audit = sum(each.in_audit for each in read)
     outside = sum(each.status == "same" for each in read) - in_audit
@@ -154,7 +156,7 @@ def _files_answer(files: Sequence[FileOutcome], last_day: str) -> Answer:
         sentences.append(PHRASES["in log"].format(count=number(outside), are=_are(outside)))
     if len(read) < len(files):
         sentences.append(PHRASES["not read"].format(files=counted(len(files) - len(read), "file")))
-    noted = [(each.file, list(_about_file(each, last_day))) for each in files]
+    noted = [(each.file, list(_about_file(each, check))) for each in files]
     return Answer(
         headline,
         list(map(Sentence, sentences)),
@@ -170,7 +172,7 @@ def _are(count: int) -> str:
     return "is" if count == 1 else "are"
 
 
-def _about_file(found: FileOutcome, last_day: str) -> Iterator[str]:
+def _about_file(found: FileOutcome, check: LogCheck) -> Iterator[str]:
     keys: list[str] = [found.status]
     if found.status == "same":
         keys += ["outside"] * (not found.in_audit) + ["other day"] * found.is_other_day
@@ -179,12 +181,13 @@ def _about_file(found: FileOutcome, last_day: str) -> Iterator[str]:
         keys = ["twin" if found.has_twin else "short" if found.rolls < SHORT_ROLLS else "missing"]
     elif found.status == "unreadable" and found.cause is None:
         keys = ["gap"]
-    newest = last_day != UNDATED and long_date(date.fromisoformat(last_day))
+    newest = check.last_day != UNDATED and long_date(date.fromisoformat(check.last_day))
     values = dict(found) | {
         "rolls": counted(found.rolls, "roll"),
         "more": counted(found.logged_rolls - found.rolls, "roll"),
         "logged_day": found.logged_day and long_date(found.logged_day),
         "last_day": PHRASES["last day"].format(day=newest) if newest else "",
+        "written": check.written and long_date(check.written),
         "in_file": found.in_file or PHRASES["no roll"],
         "in_log": found.in_log or PHRASES["no roll"],
         "cause": one_line(found.cause or "").rstrip("."),

@@ -8,10 +8,10 @@ from datetime import date
 from duckdb import DuckDBPyConnection
 
 from parsers.rules.dice import ROLLS
-from pipeline.dice_log.append import append_to_log
+from pipeline.dice_log.append import PART_BYTES, append_to_log
 from pipeline.dice_log.chain import BrokenLogError, index_lines, read_log
 from pipeline.dice_log.entries import entry_of
-from pipeline.dice_log.parts import CHECK_PAGE, FOLDER
+from pipeline.dice_log.parts import CHECK_PAGE, FOLDER, SPAN_CHARACTERS, sha256
 from pipeline.dice_log.recount import LogSummary, Scope
 from pipeline.dice_log.words import CANNOT_PROVE, PHRASES, SHORT_ROLLS, log_note
 from pipeline.errors import PipelineError
@@ -82,6 +82,7 @@ def publish_log(folder: Folder, dice: AuditedDice) -> LogSummary:
         matches=log.matches,
         withdrawn=log.withdrawals,
         scope=dice.scope,
+        spans=[part.span for part in log.parts],
     )
 
 
@@ -119,9 +120,6 @@ def check_page(
     if keep_index if exists else log is None:
         return {}
     overrides = settings.report.templates
-    facts = log and log.model_dump(
-        mode="json", exclude={"scope": {"repeated_games", "unopened_games"}}
-    )
     with blaming(overrides):
         page = (
             page_environment(overrides)
@@ -133,7 +131,22 @@ def check_page(
                 note=log and log_note(log),
                 cannot_prove=CANNOT_PROVE,
                 address=(report_link(settings, "./") or "ADDRESS").rstrip("/"),
-                given={"log": facts, "phrases": PHRASES, "shortRolls": SHORT_ROLLS},
+                given={
+                    "log": log and _log_facts(folder, log),
+                    "phrases": PHRASES,
+                    "shortRolls": SHORT_ROLLS,
+                },
             )
         )
     return {} if exists and folder.read(CHECK_PAGE) == page else {CHECK_PAGE: page}
+
+
+def _log_facts(folder: Folder, log: LogSummary) -> dict[str, object]:
+    """The page reads too few parts to follow the chain to the code, so it gets the index's hash."""
+    index = "\n".join(index_lines(folder.path / FOLDER)[: log.parts])
+    return log.model_dump(mode="json", exclude={"scope": {"repeated_games", "unopened_games"}}) | {
+        "indexHash": sha256(index.encode()),
+        "spans": log.spans,
+        "spanCharacters": SPAN_CHARACTERS,
+        "partBytes": PART_BYTES,
+    }

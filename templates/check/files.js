@@ -11,7 +11,7 @@ async function checkFiles(searchesAll = isOnDisk) {
   if (!readLog) return show(element("p", "answer", "Now choose the log’s folder."));
   show(element("p", "note", "Checking…"));
   try {
-    const rows = (await Promise.all(chosenFiles.map(readRows))).flat();
+    const rows = (await Promise.all((await matchFiles(chosenFiles)).map(readRows))).flat();
     const read = rows.filter((row) => row.match);
     const log = (openLog ??= await Log.open(readLog));
     const outcomes = await search(read.map((row) => row.match), log, searchesAll);
@@ -35,11 +35,16 @@ async function readRows(file) {
   }
 }
 
-// First the matches' own days, then what a time zone or a missing date explains, then the rest.
+// First where each match belongs, then where a time zone or a missing date would put it, then all
+// of those days, then the rest.
 async function search(matches, log, searchesAll) {
+  const near = ({ day }) => ["-", ...(day ? [day, dayAfter(day, -1), dayAfter(day, 1)] : [])];
+  const entryOn = (day, { games }) =>
+    [day, ...[...(games[0]?.dice ?? "").slice(0, 2)].map((roll) => roll.charCodeAt(0).toString(16))].join(" ");
   const steps = [
-    (open) => log.partsOf(open.map((match) => match.day)),
-    (open) => log.partsOf([null, ...open.flatMap(({ day }) => (day ? [dayAfter(day, -1), dayAfter(day, 1)] : []))]),
+    (open) => log.partsWith(open.map((match) => entryOn(match.day ?? "-", match))),
+    (open) => log.partsWith(open.flatMap((match) => near(match).map((day) => entryOn(day, match)))),
+    (open) => log.partsWith(open.flatMap(near)),
     () => (searchesAll || log.unread.length <= PARTS_UNASKED ? log.unread : []),
   ];
   let outcomes = [];
@@ -75,7 +80,7 @@ function answer(rows, log) {
   if (rows.some(isUnsought)) {
     const button = element("button", "", `Search the log’s other ${counted(log.unread.length, "part")}`);
     button.addEventListener("click", () => checkFiles(true));
-    shown.push(button, element("p", "note", "Each is a download of up to about 250 kB."));
+    shown.push(button, element("p", "note", `That is a download of up to ${number(Math.ceil((log.unread.length * given.log.partBytes) / 1e6))} MB.`));
   }
   if (rows.some(isPlain)) {
     shown.push(element("details", "", element("summary", "", "The matches that agree"), list(rows.filter(isPlain))));
@@ -96,6 +101,7 @@ function about(row, lastDay) {
     more: counted(row.loggedRolls - row.rolls, "roll"),
     logged_day: row.loggedDay && longDate(row.loggedDay),
     last_day: lastDay === "-" ? "" : phrase("last day", { day: longDate(lastDay) }),
+    written: longDate(given.log.written),
     in_file: row.inFile ?? phrase("no roll"),
     in_log: row.inLog ?? phrase("no roll"),
   };

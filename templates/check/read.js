@@ -13,8 +13,9 @@ async function readMatches(file) {
     throw new FileError("it is a folder, or cannot be opened. Choose the files in it");
   });
   const text = decode(new Uint8Array(buffer));
-  if (/^(PK\x03\x04|\x1f)/.test(text)) throw new FileError("it is packed. Unpack it first");
-  const matches = /^\s*\(\s*;\s*[A-Z]/.test(text) ? readSgf(text) : readText(text);
+  if (/^(PK\x03\x04|\x1f)/.test(text)) throw new FileError("it is packed in a way that this page cannot open. Unpack it first");
+  const read = /^\s*\(\s*;\s*[A-Z]/.test(text) ? readSgf : GNUBG_HEADING.test(text) ? readGnubgText : readText;
+  const matches = read(text);
   if (!matches.length) {
     throw new FileError("it is no match in SGF or in .mat text. Export it in one of those forms");
   }

@@ -1,10 +1,13 @@
 """check.html in real Chromium, on a phone: from a server on loopback, and from disk."""
 
+import gzip
 import hashlib
 import os
+import random
 import shutil
 import subprocess
 import threading
+import zipfile
 from datetime import date
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -14,9 +17,13 @@ import pytest
 from scipy.stats import binom, hypergeom
 
 from pipeline.dice_log.append import append_to_log
+from pipeline.dice_log.recount import Scope
 from pipeline.own_files import read_own_files
+from pipeline.report.folder import report_folder
+from pipeline.report.log_update import AuditedDice, check_page, publish_log
+from pipeline.settings import Settings
 from tests.support.browser import browser  # noqa: F401
-from tests.support.logged import CASES, STORED, entry, logged_report
+from tests.support.logged import CASES, ONE, STORED, entry, logged_report
 from tests.support.paths import ROOT
 
 pytestmark = pytest.mark.slow
@@ -104,6 +111,51 @@ def test_it_fetches_only_the_parts_that_it_needs_and_asks_before_many(page, out)
     assert len(page.asked) == 3 + len(others)
 
 
+def test_of_a_busy_day_it_fetches_one_part_and_any_that_may_withdraw_the_match(page, out):
+    chance, settings = random.Random(0), Settings().override("report", out=out)
+    codes = [f"{high}{low}" for high in range(1, 7) for low in range(1, high + 1)]
+    day = [f"2025-04-10 {' '.join(chance.choices(codes, k=200))}" for _ in range(500)]
+    scope = Scope(start=None, until=None, repeated_games=[], unopened_games=[])
+    shutil.rmtree(out / "log")
+    for entries, parts, status in (([*day, entry(ONE)], 1, "same"), (day, 6, "withdrawn")):
+        with report_folder(out) as folder:
+            log = publish_log(folder, AuditedDice(entries, scope))
+            folder.publish(check_page(settings, folder, log, keep_index=False))
+        page.reload()
+        before = len(page.asked)
+        answer(page, out.with_name("mine") / "another time zone.sgf")
+        assert page.locator("#result li").get_attribute("class") == status
+        assert (log.parts > 4, len(page.asked) - before) == (True, 1 + parts)
+
+
+def test_it_opens_zip_and_gzip_files(page, out, monkeypatch):
+    monkeypatch.chdir(out.parent)
+    mine = out.with_name("mine")
+    with zipfile.ZipFile("all.zip", "w") as packed:
+        packed.write(mine / "as it is.sgf", "März/a.sgf", zipfile.ZIP_DEFLATED)
+        packed.write(mine / "first roll.mat", "b.mat")
+        packed.writestr("__MACOSX/._b.mat", b"\0")
+        packed.writestr("bomb.mat", bytes(33 * 2**20), zipfile.ZIP_DEFLATED, 1)
+    Path("c.mat.gz").write_bytes(gzip.compress((mine / "twin 1.mat").read_bytes()))
+    Path("cut.zip").write_bytes(Path("all.zip").read_bytes()[:500])
+    assert answer(page, "all.zip", "c.mat.gz", "cut.zip").startswith("2 of your 3 matches")
+    assert page.locator("#result .differs bdi").inner_text() == "all.zip/b.mat"
+    assert page.locator("#result .unreadable").count() == 2
+
+
+def rewrite_part(part):
+    """As a cheat would, with its new hash in the index."""
+    before, index = hashlib.sha256(part.read_bytes()).hexdigest(), part.with_name("index.txt")
+    part.write_text(part.read_text().replace(" 21 ", " 31 ", 1))
+    after = hashlib.sha256(part.read_bytes()).hexdigest()
+    index.write_text(index.read_text().replace(before, after))
+
+
+def test_a_changed_index_is_noticed(page, out):
+    rewrite_part(out / "log/000001.txt")
+    assert "index.txt was changed" in answer(page, out.with_name("mine") / "as it is.sgf")
+
+
 def test_a_changed_part_is_noticed(page, out):
     part = out / "log/000002.txt"
     part.write_text(part.read_text().replace(" 66 ", " 65 ", 1))
@@ -122,8 +174,11 @@ def test_the_commands_for_checking_by_hand_work(page, out, cli):
     done = subprocess.run(
         ["sh", "-ec", script], capture_output=True, env={"PATH": os.environ["PATH"]}
     )
-    assert (done.returncode, done.stdout.count(b": OK")) == (0, 2)
+    assert (done.returncode, done.stdout.split()[1:]) == (0, [b"000002.txt"])
     assert cli("check", "copy").code == 0
+    rewrite_part(Path("copy/log/000001.txt"))
+    done = subprocess.run(["sh", "-c", verify], capture_output=True, cwd="copy/log")
+    assert done.stdout.startswith(b"000002.txt: BROKEN")
     page.asked.clear()
 
 
@@ -161,8 +216,9 @@ def test_the_reader_agrees_with_the_parsers_on_quirks_and_encodings(page, out):
 def test_the_reader_agrees_with_the_parsers_on_real_files(page, real_matches):
     listed = (real_matches / "expected.tsv").read_text().splitlines()[1:]
     assert_read_alike(page, [real_matches / line.split("\t")[0] for line in listed])
-    page.set_input_files("#files", list(real_matches.glob("same-match/*-ply*")))
-    assert set(page.evaluate(READ)) == {None}
+    exported = sorted(real_matches.glob("same-match/*-ply*"))
+    assert_read_alike(page, exported)
+    assert answer(page, *exported).startswith("0 of your 2 matches")
 
 
 @pytest.mark.parametrize(
