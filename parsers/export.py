@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from parsers.cut_names import without_stumps
 from parsers.errors import ParseError
 from parsers.rules.model import Match, ResultRow
 from parsers.seeds.schemes import Seed
@@ -21,7 +22,7 @@ class Export:
 
     @cached_property
     def _decoded(self) -> Decoded:
-        return decoded(self.data, self.encoding)
+        return decoded(without_stumps(self.data), self.encoding)
 
     @property
     def text(self) -> str:

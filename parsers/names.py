@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import ftfy
 
+from parsers.cut_names import NAME_BYTES
 from parsers.errors import LimitError
 from parsers.limits import MAX_NAME_CHARS
 from parsers.rules.model import Match, Note
@@ -17,12 +18,11 @@ _GARBLED_EMPTY_NAME = re.compile(r": \d{1,6}(?: .*)?", re.ASCII)
 """GNU Backgammon imports the rest of the score line in the place of an empty name."""
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160), 0xFEFF], " ")
 _NO_BREAK_SPACE = re.compile("(?<![^\0-\x7f\xa0])\xa0")
-_GNUBG_NAME_BYTES = 31
 _WHOLE_NAMES_ONLY = ftfy.TextFixerConfig(
     decode_inconsistent_utf8=False, replace_lossy_sequences=False, fix_c1_controls=False
 )
 _MISREAD = re.compile(
-    "[\xa1-\xff]{3}|^[À-ÿ]{2}$|[Â-ÅÐÑ][\xa1-\xbf…]"  # Another script, read as Western letters.
+    "[\xa1-\xff]{3}|^[À-ÿ]{2}[^A-Za-z]*$|[Â-ÅÐÑ][\xa1-\xbf…]"  # Another script, read as Western.
     "|[ƒ†‡ˆ‰‹›‚„¤¦¨¬¯¶¸¼½¾¹³±£¥]|[“”•–—˜][^ ]?[\xa1-\xff]"  # Shift JIS, or Central European.
     "|[A-Za-z][Ѐ-ӿ]|[Ѐ-ӿ][A-Za-z]|[Ђ-ЏђѓѕљњћќџҐ][Ѐ-ӿ]|[｡-ﾟ]{2}"  # The other way about.
 )
@@ -60,10 +60,10 @@ def split_name(written: str, line: int | None = None) -> tuple[str, float | None
 def _mended(name: str) -> str:
     """A name whose UTF-8 was taken for an older encoding, as it was.
 
-    That befalls both names when GNU Backgammon has cut one within a character, since the file is
-    then no longer UTF-8. The bytes that remain of that character are dropped.
+    Another program may have misread it, from a file in which GNU Backgammon had cut it within a
+    character. The bytes that remain of that character are dropped.
     """
-    if len(name) == _GNUBG_NAME_BYTES:
+    if len(name) == NAME_BYTES:
         if name[:-1].isascii() and name[-1] in "ÃÄÅ":
             return name[:-1]
         for stump in range(4):

@@ -24,6 +24,7 @@ _AS_WINDOWS_WRITES = {
     "euc_kr": "cp949",
 }
 """What goes by these names often has characters that only Windows added."""
+_JAVA_NAMES = {"windows-31j": "cp932", "x-sjis": "cp932"}
 
 # The library reports an empty file as one with characters that it could not decode.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
@@ -55,7 +56,7 @@ def legacy_encoding(written: str) -> str | None:
     ['cp1251', 'cp932', None, None, None]
     """
     with suppress(LookupError, ValueError):
-        name = codecs.lookup(written).name
+        name = codecs.lookup(_JAVA_NAMES.get(written.lower(), written)).name
         is_legacy = not name.startswith(("utf", "ascii", "idna")) and "escape" not in name
         name = _AS_WINDOWS_WRITES.get(name, name)
         if is_legacy and _ASCII.decode(name) == _ASCII.decode():

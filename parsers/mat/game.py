@@ -1,11 +1,10 @@
 """One game of a Jellyfish-style text match: from rows of cells to each player's turns."""
 
 import re
-import unicodedata
-from itertools import islice
 
 from parsers.errors import LimitError, ParseError, quote
 from parsers.limits import MAX_NAME_CHARS, MAX_TURNS
+from parsers.mat.deeds import without_names
 from parsers.mat.rows import (
     RIGHT_COLUMN,
     Cell,
@@ -25,11 +24,6 @@ from parsers.rules.slips import Unread, UnreadCells, add_turn
 _SCORE = re.compile(r": ?[0-9]{1,6}(?= |$)")
 _DICE = {f"{a}{b}": Roll.of(a, b) for a in range(1, 7) for b in range(1, 7)}
 _RESULTS = ("wins", "loses", "resigns", "reply", "remark")
-_DEED = re.compile(
-    r" (?=wins? +[0-9]|los(?:se|e)s +[0-9]|resign|(?:wants|offers) to resign"
-    r"|(?:accept|reject|decline|refuse)s? (?:the )?resignation)",
-    re.I,
-)
 
 
 class GameReader:
@@ -79,7 +73,7 @@ class GameReader:
         if len(self.match.notes) + len(self._unread.cells) > MAX_TURNS:
             raise LimitError(f"the match is over the limit of {MAX_TURNS:,} faults", line)
         try:
-            bare, self._named_winner = self._without_names(text)
+            bare, self._named_winner = without_names(text, self.match.header.players)
             cells = read_cells(bare if turns else self._without_score(bare))
             if any(cell.kind == "roll" for cell in cells):
                 if text.split() == self._last_rolls.split() and cells[0].kind == "row":
@@ -111,23 +105,9 @@ class GameReader:
                     return f"{number}1){' ' * max(found.end(), RIGHT_COLUMN)}{rest[found.end() :]}"
         return text
 
-    def _without_names(self, text: str) -> tuple[str, int | None]:
-        """Blank the names in "bob resigns" and "ana wins 1 point". Also gives a named winner."""
-        players, winner = self.match.header.players, None
-        text = unicodedata.normalize("NFC", text)
-        longest_first = sorted(filter(None, players), key=len, reverse=True)
-        for deed in islice(_DEED.finditer(text), 4):
-            end = deed.start()
-            before = f" {text[:end]}".lower()
-            if name := next((n for n in longest_first if before.endswith(f" {n.lower()}")), None):
-                text = text[: end - len(name)] + " " * len(name) + text[end:]
-                if text[end + 1 : end + 4].lower() == "win" and players[0] != players[1]:
-                    winner = players.index(name)
-        return text, winner
-
     def names_its_result(self, text: str) -> bool:
         """Whether a line tells how the game ended by a player's name. Later ones are prose."""
-        return self.game.claim is None and self._without_names(text)[0] != text
+        return self.game.claim is None and without_names(text, self.match.header.players)[0] != text
 
     def starts_again(self, text: str) -> bool:
         """Whether a row is the first of another game, whose heading is lost."""

@@ -7,6 +7,7 @@ from parsers.export import Contents, Export
 from parsers.limits import MAX_FILE_TURNS, MAX_GAMES, MAX_NAME_CHARS
 from parsers.mat.game import GameReader
 from parsers.mat.header import Preamble, ScoreLine, read_score_line
+from parsers.mat.rows import WINS
 from parsers.mat.unstated import find_rules
 from parsers.names import plain_spaces
 from parsers.refusals import is_readme
@@ -24,7 +25,7 @@ _GAME_LINE = re.compile(f"^ {{0,80}}{_HEADING}$", re.I | re.M)
 _LENGTH = re.compile(r"^ {0,80}[0-9]{1,9} points? match", re.I | re.M)
 _ROW = re.compile(
     r" *(?:[0-9]+\)|[0-9]{2} ?:(?![0-9]{2}(?![0-9/]))|(?:wins?|losses|loses) +-?[0-9]|resign"
-    r"|(?:wants|offers) to resign"
+    rf"|(?:wants|offers) to resign|{WINS}[0-9]"
     r"|illegal play|(?:re)?doubles? *=|(?:takes?|drops?|pass(?:es)?)(?:$| +(?:wins|[0-9])))",
     re.I,
 )

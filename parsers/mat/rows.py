@@ -11,9 +11,11 @@ from parsers.rules.notation import read_steps
 _MAX_ROW_CHARS = 4000
 _POINTS_WON = r"(?P<points>-?\d{1,9}) *(?:points?|pts?)\b(?:\(s\))?"
 _HOW_WON = (
-    r"(?:,? \(?(?:(?:by|on|after) )?"
-    r"(?:resignation|resign(?:ed)?|forfeit|time(?:out)?|(?:back)?gammon)\b\)?)?"
+    r"(?:,? (?:\([^()\d]{1,80}\)|(?:by|on|after|with)(?: (?!and\b)[a-z-]+\b){1,4}"
+    r"|(?:resignation|resign(?:ed)?|forfeit|time(?:out)?|(?:back)?gammon)\b))?"
 )
+WINS = r"(?:wins?|won) +(?:(?:the|a) (?:single )?(?:game|(?:back)?gammon) and (?:gets )?)?"
+"""What stands before the points won."""
 _TOKEN = re.compile(
     "|".join(
         (
@@ -25,11 +27,12 @@ _TOKEN = re.compile(
             r"(?P<reply>\b(?:accept|reject|decline|refuse)s? (?:the )?resignation\.?)",
             r"(?P<take>\b(?:take|accept)s?\b)",
             r"(?P<drop>\b(?:drops?|pass(?:es)?|rejects?)\b)",
-            rf"(?P<wins>\bwins? +{_POINTS_WON}"
+            rf"(?P<wins>\b{WINS}{_POINTS_WON}"
             rf"{_HOW_WON}(?P<match>,? +and +(?:wins +)?(?:the +)?match)?{_HOW_WON}[.!]?)",
             r"(?P<loses>\b(?:losses|loses) +\d{1,9} *points?(?: +and +(?:the +)?match)?)",
             r"(?P<resigns>\b(?:(?:wants|offers) to )?resign(?:s|ed)?\b(?: (?:the )?(?:game|match)"
-            r"| \(?(?:normal|single|gammon|backgammon)\)?| \d{1,4} points?)?\.?)",
+            r"| (?:a |\()?(?:normal|single|gammon|backgammon)(?: game)?\)?"
+            r"| \d{1,4} points?)?[.,?]?)",
             r"(?P<comment>(?<= )[;#] (?!.*\d(?:: |:$|/\d)).*)",
         )
     ),

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from parsers.rules.depth import cube_decisions
-from parsers.rules.model import Match, Note
+from parsers.rules.model import Game, Header, Match, Note, Turn
 
 AT_LIMIT = "cube_limit"
 MAYBE_CUBELESS = "maybe_cubeless"
@@ -13,7 +13,7 @@ _MANY_MISSED_DOUBLES = 3
 def limit_cube(match: Match, limit: int | None) -> None:
     """Apply the highest cube value that a file allows to its checked match.
 
-    With 1 there is no cube. Otherwise a note marks the turn from which a game is at the limit.
+    With 1 there is no cube. Otherwise a note marks the turn from which the limit matters.
     """
     if limit is None:
         return
@@ -24,15 +24,26 @@ def limit_cube(match: Match, limit: int | None) -> None:
     elif limit == 1:
         match.header = match.header.model_copy(update={"has_cube": False})
     else:
-        message = f"the cube is at its limit of {limit}, so no missed redouble is charged"
+        message = f"the cube stops at {limit}, so no error is charged that rests on a redouble"
         for number, game in enumerate(match.games, 1):
-            if any(turn.cube >= limit for turn in cube_decisions(game, match.header)):
-                at = next(at for at, turn in enumerate(game.turns, 1) if turn.cube >= limit)
+            if at := _first_turn_limited(game, match.header, limit):
                 match.notes.append(Note(AT_LIMIT, message, number, at))
 
 
+def _first_turn_limited(game: Game, header: Header, limit: int) -> int | None:
+    """The double after which only the limit bars a redouble, or the first turn at the limit."""
+    for at, turn in enumerate(game.turns, 1):
+        if turn.kind == "double" and 2 * turn.cube >= limit:
+            taker_needs = header.length - game.score[1 - turn.seat]
+            if not header.length or taker_needs > limit:
+                return at
+        elif turn.cube >= limit:
+            return at if any(each.cube >= limit for each in cube_decisions(game, header)) else None
+    return None
+
+
 def drop_barred_doubles(match: Match) -> None:
-    """Take out the analysis of doubles that were not allowed.
+    """Take out the analysis that rests on doubles that were not allowed.
 
     The engine knows of no limit, and an analysis may come from a copy that did not state it.
     """
@@ -44,8 +55,18 @@ def drop_barred_doubles(match: Match) -> None:
     if not match.header.has_cube:
         barred = [game.turns for game in match.games]
         match.notes = [note for note in match.notes if note.code != MAYBE_CUBELESS]
-    for turn in (turn for turns in barred for turn in turns if turn.kind == "roll"):
+    for turn in (turn for turns in barred for turn in turns if _rests_on_a_double(turn)):
         turn.no_double = turn.double_take = turn.cube_error = None
+
+
+def _rests_on_a_double(turn: Turn) -> bool:
+    """The engine overrates a take that cannot redouble, so it may blame a sound double or pass.
+
+    What it calls a wrong take, or too good to double, is so without the redouble too.
+    """
+    is_called_a_take = turn.double_take is not None and turn.double_take < 1
+    is_blamed = turn.kind in ("double", "drop") and bool(turn.cube_error)
+    return turn.kind == "roll" or (is_blamed and is_called_a_take)
 
 
 def cubeless_warning(match: Match) -> Note | None:

@@ -29,7 +29,10 @@ _HEADINGS = {
 _NEEDED = ("match", "scheme", "seed")
 _FILE_NAME = re.compile(r".*\.[A-Za-z]{2,4}")
 _PATH = re.compile(r"[.~]{0,2}[/\\]|[A-Za-z]+:[/\\]|[^\W\d]{3,}[/\\]")
-_NOTHING = re.compile(r"#?n[/.]?a\.?|none|null|nan|unknown|tbd|\\N|[-–—?]*", re.I)
+_FORMULA_ERROR = r"#(?:N/A|REF!|VALUE!|NAME\?|NUM!|NULL!|DIV/0!)"
+_NOTHING = re.compile(
+    rf"{_FORMULA_ERROR}|#?n ?[/.]? ?a\.?|none|null|nan|unknown|tbd|\\N|[-–—?]*", re.I
+)
 """What people and programs write in a cell that has no value."""
 _APART = ("contribution 1", "contribution 2")
 _HEAD_CHARS = 20_000
@@ -108,7 +111,7 @@ def _records(text: str, header: _Header) -> Iterator[_Record]:
     def lines() -> Iterator[str]:
         nonlocal line
         for line, written in numbered_lines(text):
-            if line > header.line and not re.match(r"#(?!\d|N/A)", written):
+            if line > header.line and not re.match(rf"(?!{_FORMULA_ERROR})#(?!\d)", written):
                 taken.append(written + "\n")
                 yield taken[-1]
 

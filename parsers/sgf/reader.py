@@ -28,7 +28,7 @@ _START = re.compile(r"\s*\(\s*;\s*[A-Z]")
 _CHARSET = re.compile(rb"[];]\s*CA\s*\[\s*([\w.:-]{1,40})\s*\]")
 _HEAD_BYTES = 20_000
 _GAME_INFO = frozenset(("RE", "PW", "PB", "WR", "BR", "DT", "RU"))
-_RESULT = re.compile(r"([WB])\+(\d{1,6})(R\w*)?")
+_RESULT = re.compile(r"([WB])\+(?:(\d{1,6})(?:\.0+)?)? ?(?:[RTF]\w*)?", re.I | re.ASCII)
 _clean_name = lru_cache(maxsize=2)(clean_name)  # Each game names the players again.
 
 
@@ -106,10 +106,20 @@ def _placed_games(text: str, errors: list[ParseError]) -> Iterator[Placed]:
         except ParseError as error:
             errors.append(tree.fault or error.with_traceback(None))
             continue
-        result = _RESULT.fullmatch(root.get("RE", "").strip())
-        claim = Claim(SEATS[result[1]], int(result[2])) if result else None
         score = facts["ws"], facts["bs"]
+        claim = _claim(root.get("RE", ""), facts["length"], score)
         yield Placed(tree, root, players, facts["length"], facts["game"], score, claim)
+
+
+def _claim(written: str, length: int, score: tuple[int, int]) -> Claim | None:
+    """A result without points, as "B+R", is enough only for a winner who needs one."""
+    result = _RESULT.fullmatch(written.strip())
+    if result is None:
+        return None
+    seat = SEATS[result[1].upper()]
+    if result[2]:
+        return Claim(seat, int(result[2]))
+    return Claim(seat, 1) if length - score[seat] == 1 else None
 
 
 def _gather_game_info(tree: Tree, root: Node) -> None:
@@ -117,7 +127,8 @@ def _gather_game_info(tree: Tree, root: Node) -> None:
     for _, node in tree.nodes:
         if isinstance(node, dict) and not _GAME_INFO.isdisjoint(node):
             for name in _GAME_INFO.intersection(node):
-                root[name] = root.get(name) or node[name]
+                if root.get(name, "") in ("", "?"):
+                    root[name] = node[name]
 
 
 def _read_facts(root: Node, line: int) -> dict[str, int]:

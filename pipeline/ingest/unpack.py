@@ -114,6 +114,13 @@ def _is_tar(head: bytes) -> bool:
 
 
 def _unpack(file: IO[bytes], budget: _Budget, depth: int) -> Iterator[Member]:
+    """Always something, so that no packed file goes unmentioned."""
+    found = _members_or_fault(file, budget, depth)
+    yield next(found, ("", NotAMatchError("a packed file with no file in it")))
+    yield from found
+
+
+def _members_or_fault(file: IO[bytes], budget: _Budget, depth: int) -> Iterator[Member]:
     try:
         if depth > limits.MAX_NESTING:
             raise LimitError(
@@ -257,6 +264,19 @@ def _zip_members(file: IO[bytes], budget: _Budget, depth: int) -> Iterator[Membe
                 "the file is several zip files joined, or was added to after a cut, and only the "
                 "last part was read; give them as separate files"
             )
+        if _has_a_tail(file, zipped):
+            raise ParseError(
+                "another file was joined to the zip file's end, and was not read; "
+                "give them as separate files"
+            )
+
+
+def _has_a_tail(file: IO[bytes], zipped: zipfile.ZipFile) -> bool:
+    """zipfile looks for the list of files near the end, and ignores what follows it."""
+    file.seek(zipped.start_dir)
+    rest = file.read()
+    end = rest.rfind(_ZIP[1]) + _LEAST_ZIP_BYTES + len(zipped.comment)
+    return bool(rest[end:].strip(b"\0\r\n"))
 
 
 def _is_document(names: set[str]) -> bool:

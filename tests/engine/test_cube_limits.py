@@ -2,7 +2,11 @@
 
 from pathlib import Path
 
+import pytest
+
 from parsers.rules.board import flip, make_board
+from parsers.rules.cube import judge_cube
+from parsers.rules.cube_limit import drop_barred_doubles, limit_cube
 from parsers.rules.model import Claim, Game, Header, Match, Setup, Turn
 from parsers.rules.playthrough import check_match
 from tests.support.binary_writers import xg_file, xg_records
@@ -49,3 +53,22 @@ def test_no_double_is_missed_at_the_limit_and_a_text_match_may_have_had_no_cube(
     cli("ingest", "m.mat")
     assert (cli("analyse").err, missed()) == ("", {})
     assert query("from warnings where code = 'maybe_cubeless'") == []
+
+
+@pytest.mark.parametrize(
+    ("limit", "answer", "double_take", "errors"),
+    [
+        (2, "drop", 0.5, [None, None]),
+        (4, "drop", 0.5, [0.25, 0.5]),
+        (2, "take", 1.5, [0.0, 0.5]),
+    ],
+)
+def test_no_error_rests_on_a_redouble_beyond_the_limit(limit, answer, double_take, errors):
+    judged = {"no_double": 0.75, "double_take": double_take}
+    game = race(0, 1)
+    game.turns[2:] = Turn("double", 0, **judged), Turn(answer, 1, **judged)
+    match = check_match(Match(Header(players=("ana", "bob"), length=0), [game], "xg"))
+    limit_cube(match, limit)
+    judge_cube(game)
+    drop_barred_doubles(match)
+    assert [turn.cube_error for turn in game.turns[2:]] == errors

@@ -52,6 +52,11 @@ def test_members_come_with_their_names(unpack, pack):
     assert unpack(pack(FILES)) == list(FILES.items())
 
 
+@pytest.mark.parametrize("files", [{}, {"folder/": b""}])
+def test_a_zip_without_files_is_still_accounted_for(unpack, files):
+    assert [(name, type(why)) for name, why in unpack(zipped(files))] == [("", NotAMatchError)]
+
+
 def test_a_plain_gz_has_one_member_without_a_name(unpack):
     assert not is_packed(b"(;FF[4]")
     assert unpack(gzip.compress(b"(;FF[4]")) == [("", b"(;FF[4]")]
@@ -96,7 +101,12 @@ def test_tar_files_joined_by_cat_are_all_read(unpack, pack):
 
 
 @pytest.mark.parametrize(
-    "data", [zipped({"b": b"y"}) + zipped(FILES), tar_gz(FILES) + gzip.compress(b"1 point match")]
+    "data",
+    [
+        zipped({"b": b"y"}) + zipped(FILES),
+        zipped(FILES) + tar_gz({"b": b"y"}),
+        tar_gz(FILES) + gzip.compress(b"1 point match"),
+    ],
 )
 def test_a_part_that_cannot_be_reached_is_reported(unpack, data):
     *files, (name, error) = unpack(data)

@@ -173,7 +173,7 @@ def test_the_limit_of_the_cube(write):
     turns = [*short().games[0].turns, Turn("roll", 1, 2, 1, ((13, 11), (6, 5)))]
     assert found(turns[:2], 0) == (False, [])
     assert found(turns, 0) == (True, [("cube", None)])
-    assert found(turns, 1) == (True, [("cube_limit", 5)])
+    assert found(turns, 1) == (True, [("cube_limit", 3)])
     assert found(turns, 2) == (True, [])
 
 

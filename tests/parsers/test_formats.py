@@ -46,13 +46,21 @@ def test_the_first_characters_do_not_decide_the_encoding(name):
 
 
 @pytest.mark.parametrize("text", [MAT, SGF])
-@pytest.mark.parametrize("other", ["Дмитрий", "Пётр Р", "Юрих", "Jörg", "Voilà", "田中", "Şükrü"])
+@pytest.mark.parametrize("other", ["Дмитрий", "Пётр Р", "Åsa", "Šimon", "Voilà", "田中"])
 @pytest.mark.parametrize("name", ["Ж" * 16, "с" * 16, "a" * 30 + "é", "ab" + "あ" * 10])
 def test_a_name_cut_within_a_character_garbles_neither_name(text, other, name):
     cut = name.encode()[:31]
-    (match,) = read(text.replace("bob", other).encode().replace(b"{}", cut)).matches
-    assert match.header.players == (cut.decode(errors="ignore"), other)
-    assert [(turn.high, turn.low) for turn in match.games[0].turns] == [(3, 1)]
+    data = text.replace("bob", other).encode().replace(b"{}", cut)
+    for encoding in ("windows-1252", "cp1251", "cp932"):
+        (match,) = read(data, encoding=encoding).matches
+        assert match.header.players == (cut.decode(errors="ignore"), other)
+        assert [(turn.high, turn.low) for turn in match.games[0].turns] == [(3, 1)]
+
+
+@pytest.mark.parametrize("text", [MAT, SGF])
+def test_a_western_name_of_31_letters_keeps_its_last(text):
+    name = "a" * 30 + "é"
+    assert read(text.format(name).encode("cp1252")).matches[0].header.players == (name, "bob")
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,15 @@ def test_either_player_may_letter_the_points_from_the_other_end():
     assert essence(read(both.encode())) == essence(read(text.encode()))
 
 
+@pytest.mark.parametrize(
+    ("length", "result", "score"),
+    [(1, "B+R", (0, 1)), (1, "B+Time", (0, 1)), (3, "B+2.0", (0, 2)), (3, "B+Resign", (0, 0))],
+)
+def test_a_result_needs_its_points_only_where_they_matter(length, result, score):
+    text = f"(;FF[4]GM[6]MI[length:{length}]RE[?];W[31hefe];RE[{result}])"
+    assert read(text.encode()).score == score
+
+
 def test_the_players_and_the_date_may_stand_in_a_later_node():
     match = read(b"(;FF[4]GM[6]MI[length:1];PW[ana]PB[bob]DT[2025-03-04];W[31hefe];RE[W+1R])")
     assert (match.header.players, match.header.started_at.day) == (("ana", "bob"), 4)
@@ -73,6 +82,9 @@ def test_the_players_and_the_date_may_stand_in_a_later_node():
         ("                 ana b wins 1 point on time", 0, 1),
         ("                 offers to resign 1 point\n  3) Accepts\n      Wins 1 point", 0, 1),
         ("                 Resigns\n  3) accepts the resignation\n      Wins 1 point", 0, 1),
+        ("\n  bob wins 1 point by drop", 1, 1),
+        ("\n  bob,1500  won 1 point (ana b resigned)", 1, 1),
+        ("\n  bob: wins a gammon and 2 points.", 1, 2),
         ("\n      Wins 1 point\n bob wins 7 points in all", 0, 1),
     ],
 )
