@@ -9,7 +9,7 @@ match's id go through `Disclosure`, and a seed is shown only if not `Verificatio
 import hashlib
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Self
@@ -98,6 +98,11 @@ def public_warning(warning: str) -> str:
     return f"{dispute[0]} is left out." if dispute else re.split(r"(?<=\.) ", warning)[0]
 
 
+def replace_ids(text: str, others: Mapping[str, str]) -> str:
+    """In one pass, however many matches' ids there are to replace."""
+    return _ID.sub(lambda found: others.get(found[0], found[0]), text) if others else text
+
+
 @dataclass(frozen=True)
 class Disclosure:
     """The names and ids of one archive that may be published."""
@@ -150,4 +155,8 @@ class Disclosure:
         return self.stand_ins.get(match_id, match_id)
 
     def with_public_ids(self, text: str) -> str:
-        return _ID.sub(lambda found: self.public_id(found[0]), text) if self.stand_ins else text
+        return replace_ids(text, self.stand_ins)
+
+    def for_the_admin(self) -> Self:
+        """For a copy that is not published, which loses only the erased names."""
+        return replace(self, names=self.names | self.withheld, withheld=frozenset())

@@ -44,13 +44,16 @@ class CleanUp:
 
     def before(self, gone: Set[str], fresh: str, *, keeps_index: bool) -> None:
         """`gone` are the pages that will be removed, and `fresh` the new front page and JSON."""
-        if self._settings.report.anonymise:
-            aside = self._settings.db.resolve().with_name(_ASIDE)
-            if moved := set_named_reports_aside(self._folder, aside):
-                self.warnings.append(
-                    f"Moved {counted(moved, 'earlier report')} with names to {aside}. "
-                    "Do not publish that folder; delete it when you like."
-                )
+        aside = self._settings.db.resolve().with_name(_ASIDE)
+        is_anonymous = self._settings.report.anonymise
+        if moved := is_anonymous and set_named_reports_aside(self._folder, aside):
+            self.warnings.append(
+                f"Moved {counted(moved, 'earlier report')} with names to {aside}. "
+                "Do not publish that folder; delete it when you like."
+            )
+        if self.is_due and self._disclosure.erased.aliases and aside.is_dir():
+            kept = self._disclosure.for_the_admin()
+            clear_front_pages(Folder(aside), kept, fresh, self._known, with_index=False)
         if self.is_due or gone & self._linked or any(MATCHES not in each for each in gone):
             self._linked = unlink_front_pages(self._folder, gone)
         if self.is_due:

@@ -9,7 +9,7 @@ import re
 import shutil
 from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from markupsafe import escape
 
 from pipeline.addresses import player_anchor
 from pipeline.files import give_to_owner_of
-from pipeline.privacy import WITHHELD, Disclosure, public_warning
+from pipeline.privacy import WITHHELD, Disclosure, public_warning, replace_ids
 from pipeline.report.folder import INDEX, REPLIES, RESULTS, STUDY, Folder
 from pipeline.report.page_files import linked_matches, unlinked
 
@@ -71,8 +71,8 @@ def clear_front_pages(
             if disclosure.withheld or disclosure.erased.aliases
             else set()
         )
-        unknown = _replacing(dict.fromkeys(ids - known(ids) if ids else (), "withheld"))
-        return lambda text: disclosure.with_public_ids(unknown(text))
+        unknown = dict.fromkeys(ids - known(ids) if ids else (), "withheld")
+        return partial(replace_ids, others={**disclosure.stand_ins, **unknown})
 
     is_ours = cache(lambda text: text in fresh and re.search(_whole([text]), fresh) is not None)
     for name in _front_pages(folder, with_index=with_index):

@@ -35,6 +35,8 @@ class Origin(BaseModel):
     erased: int
     removed: int
     """How many names, and how many matches and files."""
+    erased_seats: list[str] = []
+    """Where the latest of those names stood, so that erasing another does not make up for one."""
 
 
 class Stamp(BaseModel):
@@ -80,10 +82,15 @@ class Folder:
         return _read_stamp(self.path / INDEX)
 
     def latest(self) -> Stamp | None:
-        """That, or else what the newest dated page does. None if the folder has no report."""
-        if (live := self.live()) or not os.access(self.path, os.R_OK) or not self.path.is_dir():
+        """That, or what a later dated page of its archive does. None if there is no report."""
+        live = self.live()
+        if not (os.access(self.path, os.R_OK) and self.path.is_dir()):
             return live
-        return next((each.stamp for each in self.earlier() if each.stamp), None)
+        dated = next((each.stamp for each in self.earlier() if each.stamp), None)
+        if live and dated and dated.origin and dated.made_at > live.made_at:
+            is_its_own = live.origin is None or live.origin.archive == dated.origin.archive
+            return dated if is_its_own else live
+        return live or dated
 
     def dated_stem(self, stamp: Stamp, *, has_end: bool) -> str:
         """The name for the dated files. A report takes the place of its archive's last one on the

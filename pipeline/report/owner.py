@@ -11,6 +11,7 @@ from pipeline.errors import PipelineError
 from pipeline.formats import counted
 from pipeline.names import is_erased
 from pipeline.report.folder import RESULTS, Folder, Origin
+from pipeline.scrubber import Scrubber
 from pipeline.settings import Settings
 from pipeline.store import queries
 from pipeline.store.connection import reading
@@ -21,7 +22,8 @@ from pipeline.store.identity import HOW_TO_RESTORE, Identity, read_identity
 def read_origin(connection: DuckDBPyConnection) -> Origin:
     identity = read_identity(connection)
     (counts,) = queries.records(connection, "removals/counts")
-    return Origin(archive=identity.archive, state=identity.state, **counts)
+    seats = queries.column(connection, "removals/erased_seats")
+    return Origin(archive=identity.archive, state=identity.state, erased_seats=seats, **counts)
 
 
 def check_owner(settings: Settings) -> None:
@@ -40,8 +42,11 @@ def check_owner(settings: Settings) -> None:
         if origin is None or origin.archive != identity.archive:
             raise _another_archives(settings, f"{db} is not the one that wrote it")
         notes = known_decisions(connection, db)
+        seated = queries.column(connection, "removals/names_at", seats=origin.erased_seats)
+    noted = Scrubber({key: alias for key, (alias, _) in notes.erased.items()})
+    back = sum(not (is_erased(name) or noted.covers(name)) for name in seated)
     lacking = {
-        "erased name": origin.erased - len({alias for alias, _ in notes.erased.values()}),
+        "erased name": max(back, origin.erased - len(set(noted.aliases.values()))),
         "removal": origin.removed - len(notes.removed_matches) - len(notes.removed_files),
     }
     if lost := [counted(number, kind) for kind, number in lacking.items() if number > 0]:
@@ -49,7 +54,8 @@ def check_owner(settings: Settings) -> None:
             f"nothing was published: {db} is older than the report in {folder.path}, and lacks "
             f"{' and '.join(lost)}. Restore a later backup, or put back the .notes file that was "
             "beside the database, or repeat `pipeline forget` and `pipeline remove`. To publish "
-            "without them, give --start-afresh once."
+            "without them, as after `remove --undo` in an earlier release, give --start-afresh "
+            "once."
         )
 
 

@@ -17,7 +17,8 @@ from pipeline.store.notes import read_notes
 class _Holdings:
     matches: list[set[str]]
     """For each, its id and the digests of its exports. A digest outlasts merges and corrections."""
-    erased: set[str]
+    erased: list[set[str]]
+    """For each name, the hashes of its forms."""
     removed: set[str]
 
 
@@ -47,15 +48,20 @@ def _what_is_lost(old: DuckDBPyConnection, new: DuckDBPyConnection, db: Path) ->
         return f"is a later state of the archive than {db}"
     # The two have gone their own ways, or one is from before states were recorded.
     there, here = _holdings(old), _holdings(new)
-    known = set().union(*here.matches)
     undone = {key for key, each in read_notes(db).removed_matches.items() if each.is_undone}
     lacking = {
-        "match": sum(signs.isdisjoint(known) for signs in there.matches),
-        "erased name": len(there.erased - here.erased),
+        "match": _missing(there.matches, here.matches),
+        "erased name": _missing(there.erased, here.erased),
         "removal": len(there.removed - undone) - len(here.removed),
     }
     lost = [counted(number, kind) for kind, number in lacking.items() if number > 0]
     return f"has {' and '.join(lost)} that {db} lacks" if lost else None
+
+
+def _missing(sought: list[set[str]], held: list[set[str]]) -> int:
+    """How many have no sign in common with any that is held."""
+    known = set().union(*held)
+    return sum(signs.isdisjoint(known) for signs in sought)
 
 
 def _may_be_one(first: Identity, second: Identity) -> bool:
@@ -80,8 +86,13 @@ def _holdings(connection: DuckDBPyConnection) -> _Holdings:
                union all select match_key, match_id from stored_matches
            ) group by match_key"""
     )
+    erased = []
+    if has_table(connection, "forgotten_names"):
+        erased = connection.sql(
+            "select list(name_hash) from forgotten_names group by alias"
+        ).fetchall()
     return _Holdings(
         [set(each) for (each,) in signs.fetchall()],
-        _column(connection, "forgotten_names", "alias"),
+        [set(each) for (each,) in erased],
         _column(connection, "removed_matches", "match_id"),
     )

@@ -151,6 +151,8 @@ class Admin:
         for path in filter(Path.is_file, OUT.rglob("*")):
             text = f"{path} {path.read_bytes().decode(errors='replace')}"
             assert [secret for secret in secrets if secret in text] == [], path
+        for path in Path("withdrawn-reports").glob("*"):
+            assert [name for name in self.erased if name.split()[1] in path.read_text()] == []
         assert dead_links(OUT) == []
 
 

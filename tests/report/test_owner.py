@@ -65,12 +65,14 @@ def test_a_restore_without_the_notes_publishes_nothing_until_the_erasure_is_repe
     cli("backup", "early")
     cli("forget", "Ann")
     cli("backup", "late")
-    cli("report")
+    cli("report", "--period", "2025", "--keep-index")
     assert not (out / ".pipeline-linked").exists()
     shutil.copy("early", DB)
     NOTES.unlink()
-    assert "1 erased name" in refusal(cli("report"))
     assert "later state" in refusal(cli("backup", "late"))
+    assert cli("forget", "<b>zebedee").code == 0
+    assert "1 erased name" in refusal(cli("report"))
+    assert "1 erased name" in refusal(cli("backup", "late"))
     cli("forget", "Ann")
     assert cli("report").code == cli("backup", "late").code == 0
     assert (out / f"matches/{oldest}.html").exists()

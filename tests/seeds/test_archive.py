@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import islice
 
 import duckdb
@@ -108,6 +108,19 @@ def test_what_needs_review_and_what_does_not(site, tmp_path):
     entries = (f'[[audit.acknowledged]]\nreview = "seed-{i}"\nreason = "A test."\n' for i in ids)
     (tmp_path / "pipeline.toml").write_text("".join(entries))
     assert site.cli("audit", "--json").json["verdict"] == "insufficient"
+
+
+def test_a_stream_that_runs_on_is_not_shown_when_its_first_match_ends(site):
+    yesterday = datetime.now() - timedelta(days=1)
+    for day, seed in enumerate([("mersenne", "20260122"), ("hmac", SEED)]):
+        facts = {"length": 1, "started_at": yesterday - timedelta(days=day)}
+        match = played(dice_of(*seed), [(14, "resigned")], **facts)
+        (site.folder / f"{seed[0]}.sgf").write_text(write_sgf(match))
+    site.seeds("mersenne,mersenne,20260122", f"hmac,hmac,{SEED}")
+    site.ingest()
+    with reading(Settings()) as connection:
+        checks = stored.seed_checks(connection).values()
+    assert {each.scheme: each.is_seed_live for each in checks} == {"mersenne": True, "hmac": False}
 
 
 def test_checks_follow_a_fuller_export_a_correction_and_a_removal(site):
