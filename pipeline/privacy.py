@@ -53,7 +53,7 @@ _ID = re.compile(r"\b[0-9a-f]{12}\b")
 _PATH = re.compile(
     r"""(?P<link>\bhttps?://\S+)
       | (?<![\w./])(?:~?/[^\s/]+){2,}/?
-      | \b[a-z]:\\\S+
+      | (?<![\w./])(?:[a-z]:[\\/]|\.\.?/|\\\\|file:/)\S+
       | (?<!\S)\S+\.(?:sgf|mat|txt|csv|xg|bgf|zip|t?gz|tar|toml|xml|duckdb)\b
       | (?<!\S)[a-z]\S*/(?!\S)""",
     re.VERBOSE | re.IGNORECASE,

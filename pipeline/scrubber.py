@@ -21,10 +21,13 @@ from pipeline.names import (
 
 _LOOSE_LENGTH = 5
 """A name this long is erased even from inside a word; a shorter one only where it stands alone."""
+_CHANCE_LENGTH = 9
+"""Neighbouring words spell a shorter name by chance, as "and replaced" does Andre."""
 _LONGER_NAME = 30
 """How far around a name a longer one, which is to be spared, is looked for."""
 _BARE = dict.fromkeys(range(0x300, 0x370)) | dict(zip(map(ord, "øłđıð"), "oldid", strict=True))
-_SPELT_OUT = str.maketrans({"ä": "ae", "æ": "ae", "ö": "oe", "ø": "oe", "ü": "ue", "å": "aa"})
+_TWO_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "þ": "th"})
+_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ø": "oe", "ü": "ue", "å": "aa", "đ": "dj"})
 _ESCAPES = re.compile(r"(?:%[0-9a-fA-F]{2}|\\udc[89a-f][0-9a-f]|\\x[89a-f][0-9a-f])+")
 
 # An account's name is hashed as it is, and each other form behind a mark that no name has.
@@ -63,7 +66,8 @@ def needles(names: Iterable[str]) -> set[str]:
     for name in {order for each in names for order in _orders(mended(each))}:
         misread = name.encode(errors="replace").decode("cp1252", errors="ignore")
         forms |= set(map(letters, (name, shorten(name), misread)))
-        forms |= {_bare(name), _bare(name.casefold().translate(_SPELT_OUT))}
+        typed = name.casefold().translate(_TWO_LETTERS)
+        forms |= set(map(_bare, (name, typed, typed.translate(_SPELT_OUT))))
     return forms
 
 
@@ -92,13 +96,15 @@ def _unescaped(found: re.Match[str]) -> str:
     return text if text.isprintable() else found[0]
 
 
-def _is_a_name(text: str, at: int, end: int, length: int) -> bool:
+def _is_a_name(text: str, at: int, end: int, form: str) -> bool:
     """Whether letters that spell a name are one here, rather than part of a word or a number."""
-    found, after = text[at:end], text[end : end + 1]
+    found, after, length = text[at:end], text[end : end + 1], len(form) - 1
     is_alone = not (letters(text[at - 1 : at]) or letters(after))
     if found.isdigit():  # A file that is called by a number alone is called after its match.
         is_file = after == "." and text[at - 1 : at] in ("", "/") and text[end + 1 :][:1].isalpha()
         return is_alone and not is_file
+    if " " in found and form.startswith(_IN_TEXT) and length < _CHANCE_LENGTH:
+        return not (text[at - 1 : at].isalpha() or after.isalpha())
     has_no_spaces = length > 1 and unicodedata.east_asian_width(found[0]) == "W"
     return is_alone or has_no_spaces or length >= _LOOSE_LENGTH
 
@@ -162,8 +168,8 @@ class Scrubber:
 
     def _name_at(self, text: str, at: int) -> tuple[int, str]:
         """Where the longest name that starts here ends, and its alias. Or else one character."""
-        for end, length, form in sorted(set(self._forms_at(text, at)), reverse=True):
-            alias = self.aliases.get(_hash(form)) if _is_a_name(text, at, end, length) else None
+        for end, _, form in sorted(set(self._forms_at(text, at)), reverse=True):
+            alias = self.aliases.get(_hash(form)) if _is_a_name(text, at, end, form) else None
             if alias and not self._is_spared(text, at, end):
                 return end, alias
         return at + 1, text[at]

@@ -106,6 +106,9 @@ def test_an_account_is_its_name_even_garbled_and_other_spellings_only_resemble_i
         ("12345", "/12345/912345-v-12345.mat", "/X/912345-v-X.mat"),
         ("12345", "/a/12345.mat", "/a/12345.mat"),
         ("Jose Muller", "Thanks, José Müller.", "Thanks, X."),
+        ("Søren Kjær", "Soren Kjaer, or Soeren Kjaer", "X, or X"),
+        ("Andre", "Andre checked and replaced it", "X checked and replaced it"),
+        ("Ann Lee", "Ann Lees/Lee, Ann2.mat", "Xs/X2.mat"),
         ("山田", "山田さんへ", "Xさんへ"),
     ],
 )
