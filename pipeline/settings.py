@@ -3,6 +3,7 @@
 scripts/command_reference.py writes the descriptions into docs/reference/settings.md.
 """
 
+import re
 import tomllib
 import unicodedata
 from contextlib import suppress
@@ -69,9 +70,17 @@ def as_stored(name: str) -> str:
 
 _Date = Annotated[date, BeforeValidator(_not_a_number)]
 _Name = Annotated[str, AfterValidator(as_stored)]
+
+
+def _web_address(text: str) -> str:
+    if not re.fullmatch(r'https?://[^\s<>\[\]"]+', text):
+        raise ValueError("give a whole address, such as https://example.org/dice/")
+    return text
+
+
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 _Path = Annotated[Path, AfterValidator(_beside_the_file)]
-_Url = Annotated[str, StringConstraints(pattern=r"^https?://[^\s<>\[\]\"]+$")]
+_Url = Annotated[str, AfterValidator(_web_address)]
 _NameOrPath = Annotated[str, AfterValidator(_name_or_path)]
 
 

@@ -72,8 +72,10 @@ def init(
             name = name or _ask("The site's name")
             exports = [Path(typer.prompt("The folder of its exported matches").strip())]
             out = out or Path(_ask("The report's folder", folder / defaults.report.out))
-            url = url or _ask("The report's address on the web, if it has one")
-            copy_to = copy_to or _ask("If another machine serves it, where to copy it (HOST:DIR)")
+            url = url or _ask("The report's address on the web (https://…), if it has one")
+            copy_to = copy_to or _ask(
+                "If another machine serves it, its own folder there (HOST:DIR)"
+            )
             notify = notify or _ask("An Apprise address for alarms, if any").split()
         if not exports:
             raise typer.BadParameter("say where the matches are", param_hint="--exports")
@@ -97,6 +99,8 @@ def init(
     for check in check_machine(settings, copy_to):
         say(f"{'ok' if check.is_good else 'TO DO':<6}{check.subject:<10}{check.text}")
     say("\nAdd these lines with `crontab -e`:\n\n" + "\n".join(lines))
+    if copy_to and not Path(copy_to).is_absolute():
+        say(f"\nThe copy replaces any index.html in {copy_to}, and needs ssh without a password.")
     if backup.parent.stat().st_dev == settings.db.parent.stat().st_dev:
         say("\nThe backup is on the database's own disk. Another is safer: give --backup.")
     say("\nTo make the first report now:\n")

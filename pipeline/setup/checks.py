@@ -11,7 +11,7 @@ from parsers.rules.met import load_met
 from pipeline.engine.process import require_engine, start_engine
 from pipeline.errors import EngineError, SettingsError
 from pipeline.files import give_to_owner_of
-from pipeline.report.folder import INDEX
+from pipeline.report.folder import INDEX, RESULTS, Folder
 from pipeline.settings import Settings
 from pipeline.watch.notify import Unsent, message, send
 from pipeline.watch.words import TEST_MESSAGE, why_unsent
@@ -45,9 +45,15 @@ def prepare_folders(config: Path, settings: Settings, backup: Path, copy_to: str
             raise SettingsError(
                 f"{out} would be published with {what} in it. Give the report a folder of its own"
             )
+    if (out / INDEX).exists() and not ((out / RESULTS).exists() or Folder(out).latest()):
+        raise SettingsError(
+            f"the report would replace {out / INDEX}. Give the report a folder of its own"
+        )
     folders = [config.parent, settings.db.parent, out, backup.parent]
     if copy_to and Path(copy_to).is_absolute():
         folders.append(Path(copy_to))
+        if _is_within(Path(copy_to), out):
+            raise SettingsError(f"{copy_to} is within the report's folder. Copy it elsewhere")
         _refuse_a_used_folder(Path(copy_to), [out, *(path for _, path in private)])
     for folder in folders:
         if not folder.is_dir():
@@ -59,10 +65,10 @@ def prepare_folders(config: Path, settings: Settings, backup: Path, copy_to: str
 
 def _refuse_a_used_folder(target: Path, ours: list[Path]) -> None:
     is_free = not target.exists() or not any(target.iterdir())
-    is_a_copy = all((target / name).exists() for name in (INDEX, "results.json", "reply.md"))
+    is_a_copy = all((target / name).exists() for name in (INDEX, RESULTS, "reply.md"))
     if not (is_free or is_a_copy) or any(_is_within(path, target) for path in ours):
         raise SettingsError(
-            f"the copy would delete what else is in {target}. Give it a folder of its own"
+            f"the copy could replace or delete files in {target}. Give it a folder of its own"
         )
 
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from pipeline.errors import SettingsError
+from pipeline.privacy import PUBLIC_FILES
 from pipeline.report.folder import INDEX
 from pipeline.settings import Settings
 
@@ -31,6 +32,16 @@ def _line(time: str, *commands: list[object]) -> str:
     return f"{time} * * *  " + " && ".join(" ".join(map(quoted, each)) for each in commands)
 
 
+def _only_ours() -> list[str]:
+    """Rsync's rules to delete only the kinds of file that come and go in a report's folder.
+
+    The server's folder is not seen from here, and may hold the rest of the site.
+    """
+    patterns = [each for each in PUBLIC_FILES if "*" in each]
+    folders = [f"{each.partition('/')[0]}/" for each in patterns if "/" in each]
+    return [*(f"-fR_/{each}" for each in (*patterns, *folders)), "-fP_*"]
+
+
 def crontab_lines(config: Path, settings: Settings, backup: Path, copy_to: str | None) -> list[str]:
     """The run, the copy to a web server if there is one, and the backup."""
     ours, options = our_command(), ["--config", config, "--quiet"]
@@ -42,5 +53,7 @@ def crontab_lines(config: Path, settings: Settings, backup: Path, copy_to: str |
         locked: list[object] = [shutil.which("flock") or "flock", out]
         copy = [shutil.which("rsync") or "rsync", "-rlt", "--delete-after", "--delay-updates"]
         places = ["--", f"{out}/", copy_to]
-        lines.append(_line("15 6", ["test", "-f", out / INDEX], [*locked, *copy, *places]))
+        lines.append(
+            _line("15 6", ["test", "-f", out / INDEX], [*locked, *copy, *_only_ours(), *places])
+        )
     return [*lines, _line("45 6", [*ours, "backup", backup, *options])]

@@ -30,9 +30,10 @@ class Choices:
 def _toml_string(value: object) -> str:
     r"""
     >>> print(_toml_string('Café "B\\G"'))
-    "Café \U00000022B\U0000005CG\U00000022"
+    "Café \"B\\G\""
     """
-    plain = (c if c.isprintable() and c not in '"\\' else f"\\U{ord(c):08X}" for c in str(value))
+    text = str(value).replace("\\", "\\\\").replace('"', '\\"')
+    plain = (c if c.isprintable() else f"\\U{ord(c):08X}" for c in text)
     return f'"{"".join(plain)}"'
 
 

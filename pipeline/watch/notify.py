@@ -52,7 +52,7 @@ class Unsent(NamedTuple):
 def message(settings: Settings, lines: Iterable[str], now: datetime) -> Message:
     """It is dated, since it may be sent on a later night."""
     title = f"Dice audit of {(settings.site.name or 'your site')[:100]}, {now:%Y-%m-%d %H:%M}"
-    body = "\n".join(map(one_line, lines))
+    body = "\n".join(map(one_line, lines)).replace("](", "] (")  # Or a name could be a link.
     if len(body) > _MOST_CHARACTERS:
         body = f"{body[:_MOST_CHARACTERS]}…\n`pipeline status --all` has the rest."
     return Message(one_line(title).translate(_NO_MENTIONS), body.translate(_NO_MENTIONS))

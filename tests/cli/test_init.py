@@ -31,7 +31,9 @@ def test_the_printed_lines_work_in_silence_in_an_empty_environment(cli, gnubg, t
         "init", site, "--exports", "Zoë's $exports", "--name", 'A "B" \\', "--copy-to", "www"
     )
     assert done.code == 0, done.err
-    (web / "withdrawn.html").touch()
+    (web / "players").mkdir()
+    for name in ("forum.html", "players/withdrawn.html", "report-withdrawn.json"):
+        (web / name).touch()
     run, copy, backup = crontab(done.out)
 
     def as_cron(line):
@@ -40,9 +42,10 @@ def test_the_printed_lines_work_in_silence_in_an_empty_environment(cli, gnubg, t
         ended = subprocess.run(command, cwd="/", env={}, capture_output=True, text=True)
         return ended.returncode, ended.stdout + ended.stderr
 
-    assert (as_cron(copy), os.listdir(web)) == ((1, ""), ["withdrawn.html"])
+    assert (as_cron(copy), len(os.listdir(web))) == ((1, ""), 3)
     assert [as_cron(line) for line in (run, copy, backup)] == [(0, "")] * 3
-    assert sorted(os.listdir(web)) == sorted(os.listdir(site / "reports"))
+    assert set(os.listdir(web)) == {"forum.html", *os.listdir(site / "reports")}
+    assert not (web / "players/withdrawn.html").exists()
     results = json.loads((web / "results.json").read_text())
     assert (results["site"], results["data"]["analysed"]) == ('A "B" \\', 1)
     assert (site / "backup/archive.duckdb").exists()
@@ -65,7 +68,9 @@ def test_nothing_is_overwritten(cli, tmp_path):
         (("--exports", "in", "--out", "."), 1, "published with the settings"),
         (("--exports", "in", "--out", "in"), 1, "published with the exports"),
         (("--exports", "in", "--backup", "reports/copy"), 1, "published with the backup"),
-        (("--exports", "in", "--copy-to", "www"), 1, "would delete"),
+        (("--exports", "in", "--copy-to", "www"), 1, "replace or delete"),
+        (("--exports", "in", "--copy-to", "reports/www"), 1, "within the report's"),
+        (("--exports", "in", "--out", "www"), 1, "would replace"),
         (("--exports", "in", "--url", "ftp://example.org"), 1, "report_url"),
         (("--exports", "in", "--backup", "a\nb"), 1, "control character"),
     ],
@@ -73,6 +78,7 @@ def test_nothing_is_overwritten(cli, tmp_path):
 def test_what_would_fail_leak_or_delete_is_refused_first(cli, tmp_path, options, code, cause):
     for folder in ("in", "www/forum"):
         (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "www/index.html").touch()
     done = cli("init", *options)
     assert (done.code, cause in done.err) == (code, True), done.err
     assert sorted(os.listdir(tmp_path)) == ["in", "www"]
