@@ -76,7 +76,7 @@ def _consult_archive(
         note_decisions(connection, settings.db)
         changes = find_changes(connection, found.sources, again, settings.ingest.encoding)
         erased = ErasedNames.load(connection)
-        lapsed = lapsed_rejections(connection, found)
+        lapsed = lapsed_rejections(connection, found, erased)
         result.emptied_folders = emptied_folders(connection, found, erased)
         was_stopped = is_forgetting(connection)
         has_seeds = queries.value(connection, "seeds/any")

@@ -1,13 +1,12 @@
 """What was on disk when it was last read, and no longer is."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
 from pipeline.formats import one_line
-from pipeline.ingest.find import Found, path_key
+from pipeline.ingest.find import Found, is_within, path_key
 from pipeline.store.erased import ErasedNames
 from pipeline.store.parser_version import PARSER_VERSION
 from pipeline.store.tables import incoming
@@ -42,9 +41,12 @@ def emptied_folders(connection: DuckDBPyConnection, found: Found, erased: Erased
         return [folder for (folder,) in emptied.fetchall()]
 
 
-def lapsed_rejections(connection: DuckDBPyConnection, found: Found) -> list[str]:
+def lapsed_rejections(
+    connection: DuckDBPyConnection, found: Found, erased: ErasedNames
+) -> list[str]:
     """The keys of what stands rejected, whole or in part, but is gone or now a readable folder."""
     present = {source.key for source in found.sources}
+    roots = [as_recorded(root, erased) for root in found.roots]
     rejected = connection.sql(
         """select path_key, source_key, path from stored_files
            where status = 'rejected' or path_key in (select path_key from left_out_matches)"""
@@ -56,16 +58,10 @@ def lapsed_rejections(connection: DuckDBPyConnection, found: Found) -> list[str]
         and (
             is_gone(path, key)
             or (os.path.isdir(path) and os.access(path, os.R_OK | os.X_OK))
-            or (key == source and path_key(path) != key and _is_missing_from_folder(path, key))
+            # A path that has lost an erased name cannot be looked up, but the walk would find it.
+            or (path_key(path) != key and any(is_within(path, root) for root in roots))
         )
     ]
-
-
-def _is_missing_from_folder(path: str, key: str) -> bool:
-    """For a file that is recorded under another name than its own, such as an erased player's."""
-    with suppress(OSError), os.scandir(os.path.dirname(path)) as entries:
-        return all(path_key(entry.path) != key for entry in entries)
-    return False
 
 
 def drop_records(connection: DuckDBPyConnection, keys: list[str]) -> None:

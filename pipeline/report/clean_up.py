@@ -44,6 +44,8 @@ class CleanUp:
 
     def before(self, gone: Set[str], fresh: str, *, keeps_index: bool) -> None:
         """`gone` are the pages that will be removed, and `fresh` the new front page and JSON."""
+        if self.is_due or gone & self._linked or any(MATCHES not in each for each in gone):
+            self._linked = unlink_front_pages(self._folder, gone)
         aside = self._settings.db.resolve().with_name(_ASIDE)
         is_anonymous = self._settings.report.anonymise
         if moved := is_anonymous and set_named_reports_aside(self._folder, aside):
@@ -54,8 +56,6 @@ class CleanUp:
         if self.is_due and self._disclosure.erased.aliases and aside.is_dir():
             kept = self._disclosure.for_the_admin()
             clear_front_pages(Folder(aside), kept, fresh, self._known, with_index=False)
-        if self.is_due or gone & self._linked or any(MATCHES not in each for each in gone):
-            self._linked = unlink_front_pages(self._folder, gone)
         if self.is_due:
             clear_front_pages(
                 self._folder, self._disclosure, fresh, self._known, with_index=keeps_index
