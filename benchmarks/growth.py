@@ -79,6 +79,8 @@ def appended(folder: Path, count: int) -> None:
 
     half = _APPENDS // 2
     for what, after, before, most in (
+        # Any small write adds a few MB: DuckDB writes each table's last blocks anew beside the
+        # old ones. Later writes reuse that room.
         ("the database after it", sizes[1], sizes[0], 1.5),
         (f"after {_APPENDS} of them, against {half}", max(sizes), max(sizes[: half + 1]), 1.05),
     ):

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from pipeline.errors import DamageError, StoreError
 
-_WAY_OUT = "Restore the last copy made by `pipeline backup`, as docs/operations.md describes."
+_WAY_OUT = "Restore the last copy made by `pipeline backup`, as docs/guide.md describes."
 _CUT = "the file is cut short"
 # DuckDB has no class of error for these, only its words.
 _CAUSES = {

@@ -23,7 +23,7 @@ pytestmark = pytest.mark.slow
 
 
 def test_a_cluster_gives_the_local_results_even_if_a_worker_is_killed(cli, undisturbed, tmp_path):
-    manual = (ROOT / "docs/operations.md").read_text().replace("\\\n", "")
+    manual = (ROOT / "docs/reference/operations.md").read_text().replace("\\\n", "")
     on_loopback = re.sub(r"10\.0\.0\.\d+", "127.0.0.1", manual).replace(":8787", ":0")
     lines = re.findall(r"^dask .*", on_loopback.replace('"$(nproc)"', "1"), re.MULTILINE)
     assert ["--dashboard-address 127.0.0.1:0" in line for line in lines] == [True, True]

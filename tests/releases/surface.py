@@ -244,7 +244,7 @@ def record(folder, clone, scratch):
     _write(folder / "removed.json.gz", {"ids": removed, "rows_once_put_back": put_back})
     _write(folder / "seed_checks.json.gz", seed_checks(_ids("where player = 'ana'")))
     (folder / "database.gz").write_bytes(gzip.compress(db.read_bytes(), mtime=0))
-    docs = "".join(path.read_text() for path in sorted(clone.glob("docs/*.md")))
+    docs = "".join(path.read_text() for path in sorted(clone.glob("docs/**/*.md")))
     keys = documented(outermost(json_keys(samples)), docs)
     fields = [path for item in python_results().items() for path in field_paths(*item[::-1])]
     surface = {

@@ -40,7 +40,7 @@ def test_the_dice_of_gnubg_from_1_08(seed, first):
 
 
 def test_the_manuals_code_gives_the_published_vectors_and_our_dice():
-    page = (ROOT / "docs/seeds.md").read_text()
+    page = (ROOT / "docs/reference/seeds.md").read_text()
     names = {}
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
     examples = doctest.DocTestParser().get_doctest(page, dict(names), "seeds", None, 0)

@@ -112,7 +112,7 @@ def test_the_manuals_lines_restore_a_backup(cli, db, original):
     cli("backup", "safe/archive.duckdb")
     leave_a_wal(db)
     os.truncate(db, 0)
-    restoring = (ROOT / "docs/operations.md").read_text().partition("### Restoring")[2]
+    restoring = (ROOT / "docs/guide.md").read_text().partition("### Restoring")[2]
     lines = restoring.partition("```sh")[2].partition("pipeline status")[0]
     subprocess.run(["sh", "-ec", lines.replace("/backup/", "safe/")], check=True)
     assert contents(db) == contents(original)

@@ -17,6 +17,7 @@ from pipeline.names import Players, is_erased, name_key
 from pipeline.store.outline import TELLING_ROLLS, Outline, swap_seats, trail
 
 _FEWEST_TURNS = 3
+"""A shorter match cannot be recognised once it has changed."""
 _OF_THE_ANALYSIS = ("met", MAYBE_CUBELESS)
 
 
@@ -59,6 +60,7 @@ def _is_correction(comparison: TurnCounts, changes: int, renamed: int) -> bool:
         return True
     if renamed == 2 or (changes and comparison.other_plays):
         return False
+    # More may differ than between two copies, since being the same file is evidence in itself.
     return (
         different <= max(2, equal // 8)
         and comparison.other_plays <= 1 + equal // 40

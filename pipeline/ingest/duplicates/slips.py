@@ -42,6 +42,10 @@ class TurnCounts:
 
     @property
     def is_slip(self) -> bool:
+        """A longer record has room for more slips, but a short one must still agree for the most.
+
+        A legal play against another is what a replay looks like, so far fewer of those may be.
+        """
         return (
             self.different <= min(self.equal // TELLING_ROLLS, 2 + self.equal // 40)
             and self.other_plays <= 1 + self.equal // 150

@@ -13,6 +13,7 @@ _PUBLISHED_SD = 2.033  # From its mean, its p-value and its 317 matches.
 _MATCHES_FOR_A_SPREAD = 30
 """With fewer, a standard deviation or error is too unsure to plan or to argue from."""
 _CLEARLY_ABOVE, _NEAR_ZERO = 2.58, 1.96
+"""In standard errors: a part of the split is named as the cause at 1%, and cleared at 5%."""
 
 
 def headline(found: Quantities) -> Headline | None:
