@@ -50,7 +50,8 @@ def test_every_question_has_its_row_in_the_guide():
 def test_what_a_release_promised_stays_documented(release):
     surface = json.loads((ROOT / f"tests/releases/{release}/surface.json").read_text())
     manual = "".join(text for page, text in PAGES.items() if page.parent == REFERENCE)
-    promised = set(re.findall(r"\w+", json.dumps([surface["json"], surface["settings"]])))
+    names = json.dumps([surface["json"], surface["settings"]])
+    promised = set(re.findall(r"\b[a-z]\w*", names))  # Not the settings' private classes.
     assert promised - set(re.findall(r"\w+", manual)) == set()
 
 
