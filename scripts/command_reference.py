@@ -61,7 +61,7 @@ reason = "The spring duplicate event gave every table the same dice."
 alarms folded under it. A late match can renumber `player-17`, so prefer `ann` or `player:ann`. \
 `replays`, which needs `until`, covers all dated replays |
 | `until` | The answer lapses once the finding takes in a later match |
-| `reason` | The report prints it. A `problem` cannot be acknowledged, nor an impossible luck value |
+| `reason` | The report prints it. No `problem` or impossible luck value can be acknowledged |
 """
 
 
