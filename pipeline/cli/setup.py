@@ -40,7 +40,7 @@ def init(
     ] = None,
     copy_to: Annotated[
         str | None,
-        typer.Option(metavar="HOST:DIR", help="Copy the report there nightly, deleting all else."),
+        typer.Option(metavar="HOST:DIR", help="Copy the report nightly to a folder of its own."),
     ] = None,
     backup: Annotated[
         Path | None,
