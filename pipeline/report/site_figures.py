@@ -50,6 +50,8 @@ class SiteFigures:
                 return self.site.players
             case ["matches"]:
                 return self.runs.matches
+            case ["leads"]:
+                return self.site.leads or 0
             case ["runs", "doubles" | "dances" as kind, length]:
                 return self.runs.share(kind, int(length)).holding
             case ["scale", field]:
@@ -71,6 +73,9 @@ class SiteFigures:
             leeway["players"] = max(_COUNT, _NEWCOMERS / review.site_players)
         if review.ledger:
             leeway |= {f"scale.{name}": _SPREAD for name in _NET_SPREADS}
+        both = review.leads.own, review.leads.opponents
+        if leads := [each for each in both if each and each.expected]:
+            leeway["leads"] = min(map(_rates_leeway, leads))
         for kind in self.site.jokers:
             sides = review.jokers.own, review.jokers.opponents
             if figures := [each for side in sides if (each := getattr(side, kind))]:

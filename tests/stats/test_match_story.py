@@ -58,6 +58,25 @@ def test_a_double_missed_turn_after_turn_counts_for_what_it_lost(cli):
     assert sql(DB, "select error_emg from match_players where player = 'ann'") == [(0.5,)]
 
 
+def test_each_wrong_double_has_its_own_cost_and_none_past_what_the_game_paid(cli):
+    """Ann doubles to 2 at turn 3 and to 8 at turn 9, and Bob to 4 between, at an EMG of 1 and 4."""
+    plays = PLAYS.split(";")[1:]
+    turns = [*plays[:2], "W[double];B[take]", plays[2], "B[double];W[take]", plays[3]]
+    turns += ["W[double];B[take]", plays[4]]
+    wrong = "no_double = 0.5, double_take = 0.2, cube_error = 0.3"
+    text = log(0, "B+8R", ";" + ";".join(turns))
+    match_id = stored(cli, text, (3, wrong), (9, wrong))
+
+    def costs():
+        review = cli("match", match_id, "--json").json
+        (point,) = (each for each in review["turning_points"] if each["kind"] == "double")
+        return point["turn"], point["worth"], review["story"]["own_cube"]
+
+    assert costs() == pytest.approx((9, -1.2, 1.5))
+    sql(DB, "update stored_games set points = 4")
+    assert costs() == pytest.approx((3, -0.3, 0.3))
+
+
 def test_the_story_begins_at_the_logs_score_and_a_resignation_is_not_its_rest(cli):
     """In the default table 4-away against 2-away is 33.130%, 3-away 40.053%, and 4-away against
     1-away 18.564%. Ann resigns the match with a 60% chance in the game."""

@@ -348,6 +348,19 @@ def test_a_lead_counts_once_from_its_first_moment_and_a_pass_is_due(cli, tmp_pat
     assert leads() == pytest.approx([1, 0, 0.6, 1, 1, 1])
 
 
+def test_leads_are_due_as_often_as_the_sites_are_won(cli, db, tmp_path):
+    """The engine gives seat 0 a 99% chance in every game, of which it wins about half."""
+    db = shutil.copy(db, tmp_path / "copy.duckdb")
+    sql(
+        db,
+        """update turns set win_chance = abs(seat - 0.99);
+           update stored_games set ending = 'borne off'""",
+    )
+    ((share,),) = sql(db, "select avg(1 - winner) from stored_games")
+    leads = cli("player", "bob", "--db", db, "--json").json["leads"]["own"]
+    assert leads["expected"] == pytest.approx(leads["chances"] * share)
+
+
 def test_jokers_are_set_against_the_sites_rate(cli, db, matches):
     jokers = cli("player", "bob", "--db", db, "--json").json["jokers"]
     everyone = [pips_of(turn) >= 16 for *_, turn in ordinary_rolls(matches)]

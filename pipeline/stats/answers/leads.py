@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from duckdb import DuckDBPyConnection
+from pydantic import Field
 
 from pipeline.result import Result
 from pipeline.stats.answers.figure import Figure
@@ -14,12 +15,25 @@ class Leads(Result):
 
     own: Figure | None = None
     opponents: Figure | None = None
+    site_rate: float | None = Field(default=None, exclude=True)
+    """The `lead_rate`, by which `expected` was multiplied. None while few matches are analysed."""
 
 
-def read_leads(connection: DuckDBPyConnection) -> dict[str, Leads]:
+def lead_rate(connection: DuckDBPyConnection) -> float | None:
+    """The archive's leads that were won, for each that the engine's chances made due.
+
+    Those chances are estimates: with fair dice, bots at 0-ply win 96 for every 100. Taken as exact,
+    they would tell every busy player that they lose too many leads.
+    """
+    rate: float | None = queries.value(connection, "players/site_leads")
+    return rate
+
+
+def read_leads(connection: DuckDBPyConnection, site_rate: float | None) -> dict[str, Leads]:
     """Of the chosen players."""
     sides: dict[str, dict[str, Figure]] = defaultdict(dict)
     for player, is_own, games, won, due in queries.rows(connection, "players/leads"):
-        figure = Figure.of_count(won, games, min(max(due, 0), games))
+        figure = Figure.of_count(won, games, min(max(due * (site_rate or 1), 0), games))
         sides[player]["own" if is_own else "opponents"] = figure
-    return defaultdict(Leads, {player: Leads(**found) for player, found in sides.items()})
+    leads = {player: Leads(**found, site_rate=site_rate) for player, found in sides.items()}
+    return defaultdict(Leads, leads)

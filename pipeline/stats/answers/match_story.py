@@ -147,8 +147,9 @@ def _cube_decisions(own: Sequence[Step]) -> Iterator[TurningPoint]:
     alike = defaultdict(list)
     for step in own:
         if step.turn.cube_error:
-            alike[step.game, ACTIONS[step.turn.kind]].append(step)
-    for (_, action), steps in alike.items():
+            action = ACTIONS[step.turn.kind]
+            alike[action, step.game, None if action == "no double" else step.number].append(step)
+    for (action, *_), steps in alike.items():
         worst = max(steps, key=lambda step: step.cube or 0)
         yield _point(action, worst, -sum(step.cube or 0 for step in steps), len(steps))
 

@@ -197,7 +197,8 @@ def review_chosen(
 
 def _describe_chosen(connection: DuckDBPyConnection, site: WholeSite) -> Iterator[Description]:
     dice, runs = players_dice(connection), longest_runs(connection)
-    causes, losing, leads = read_causes(connection), losing_runs(connection), read_leads(connection)
+    causes, losing = read_causes(connection), losing_runs(connection)
+    leads = read_leads(connection, site.leads)
     lines = {line.player: line for line in ledger_lines(connection, site.scale)}
     for summary in summarise(connection):
         player = summary.name

@@ -106,11 +106,16 @@ def _leads(player: Description, players: int | None) -> Iterator[Sentence]:
         if not causes or abs(causes.errors) < abs(causes.dice):
             yield from among_players(min(each.chance for each in odd), players)
     if own or theirs:
-        yield Sentence(
-            "What is due adds up the chances at the moment of reaching 75%, between players who "
-            "make no errors. It allows for games cut short by a pass or a resignation.",
-            Weight.DETAIL,
+        text = (
+            "What is due adds up the engine’s chances at the moment of reaching 75%, and allows "
+            "for games cut short by a pass or a resignation."
         )
+        if player.leads.site_rate:
+            text += (
+                " Those chances are estimates, so they are fitted to how leads end on the whole "
+                "site: this compares you with its other players."
+            )
+        yield Sentence(text, Weight.DETAIL)
 
 
 def _converted(leads: Figure) -> str:

@@ -129,14 +129,25 @@ def _rarity(chance: float, length: int) -> str:
     return f"{one_in(chance, 'match' if length else 'session')} is at least this one-sided"
 
 
+def _luck_points_the_other_way(review: MatchReview) -> bool:
+    if review.story is None or review.net_luck is None:
+        return False
+    return review.net_luck.observed * (1 - 2 * review.story.seat) * review.story.dice < 0
+
+
 def _notes(review: MatchReview) -> Iterator[str]:
-    """What a match's luck lacks."""
+    """What a match's luck lacks, or seems to contradict."""
     valued = sum(side.luck.chances for side in review.players if side.luck)
     rolls = sum(side.doubles.chances for side in review.players)
     if rolls and not valued:
         yield "The match has no luck values yet; they come from analysis by GNU Backgammon."
     elif valued < rolls:
         yield f"Luck covers only {valued} of the {rolls} rolls after the openings."
+    if _luck_points_the_other_way(review):
+        yield (
+            "Luck here weighs all rolls alike. Weighed by what was at stake, which is what "
+            "decides a result, the other player had more of it."
+        )
     if valued and review.match_length and review.uses_bots_scale:
         yield "The usual range of luck is from bot matches, as too few of the site's are analysed."
     if review.engine_problem:
