@@ -126,6 +126,7 @@ def _counts(check: LogCheck) -> Iterator[str]:
         f"{counted(found.matches, 'match')}, with {counted(found.doubles, 'double')} after the "
         f"openings. {RESULTS} says {'otherwise' if check.mismatches else 'the same'}."
     )
+    yield "That checks the counts, not the verdict, whose tests need the plays too."
     if left_out := list(_left_out(found)):
         yield f"As the audit says, it leaves out {'; '.join(left_out)}."
     if found.unopened_games:

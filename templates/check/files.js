@@ -76,7 +76,7 @@ function answer(rows, log) {
     return element("li", row.status, element("bdi", "", row.name), isUnsought(row) ? unsought : about(row, log.lastDay));
   }));
   const isPlain = (row) => row.inAudit && !row.isOtherDay && row.loggedRolls <= row.rolls + 1;
-  shown.push(list(rows.filter((row) => !isPlain(row))));
+  shown.push(list(rows.filter((row) => !isPlain(row)).sort((a, b) => isWrong(b) - isWrong(a))));
   if (rows.some(isUnsought)) {
     const button = element("button", "", `Search the log’s other ${counted(log.unread.length, "part")}`);
     button.addEventListener("click", () => checkFiles(true));

@@ -121,7 +121,7 @@ def test_of_a_busy_day_it_fetches_one_part_and_any_that_may_withdraw_the_match(p
         with report_folder(out) as folder:
             log = publish_log(folder, AuditedDice(entries, scope))
             folder.publish(check_page(settings, folder, log, keep_index=False))
-        page.reload()
+        page.goto(f"{page.url}?")  # A reload may get the page of the same second from the cache.
         before = len(page.asked)
         answer(page, out.with_name("mine") / "another time zone.sgf")
         assert page.locator("#result li").get_attribute("class") == status
