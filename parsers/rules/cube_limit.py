@@ -82,3 +82,10 @@ def cubeless_warning(match: Match) -> Note | None:
         f"nobody doubled, and both players are charged for missed doubles, {missed.total()} in "
         'all. If there was no cube, put the line ; [CubeLimit "1"] at the top of the file',
     )
+
+
+def renew_cubeless_warning(match: Match) -> None:
+    """For a match that was read again, and kept its analysis."""
+    match.notes = [note for note in match.notes if note.code != MAYBE_CUBELESS]
+    if note := cubeless_warning(match):
+        match.notes.append(note)

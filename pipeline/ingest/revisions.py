@@ -8,6 +8,7 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from parsers.errors import ParseError
+from parsers.rules.cube_limit import renew_cubeless_warning
 from parsers.rules.met import MatchEquityTable
 from parsers.rules.model import Match, Note
 from pipeline.ingest.duplicates.candidates import FEW
@@ -102,12 +103,16 @@ def apply_revisions(
 def _corrected(stored: Match, revised: RevisedMatch, copies: int, players: Players) -> Match | None:
     read = revised.revision.match()
     overlap = find_correction(stored, read, players, revised.is_edit)
+    if overlap is None:
+        return None
     try:
-        return overlap and correct(
+        match = correct(
             copy_of(stored), read, overlap, players, is_edit=revised.is_edit, copies=copies
         )
     except ParseError:
         return None
+    renew_cubeless_warning(match)
+    return match
 
 
 def _effect(before: Match, after: Match) -> Effect:

@@ -174,8 +174,7 @@ def record_digest(match: Match) -> str:
             _game_facts(game),
             game.claim and tuple(game.claim),
             _turn_facts(game),
-            # The boards show the legal plays, whose steps may come in any order.
-            [turn.steps for turn in game.turns if turn.play != "legal"],
+            [turn.steps for turn in game.turns],
             game.next_turn and game.next_turn.board,
         )
         for game in match.games
