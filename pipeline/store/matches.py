@@ -157,7 +157,7 @@ def stored_steps(text: str) -> Steps:
 def _turn(row: tuple[Any, ...]) -> Turn:
     kind, seat, high, low, steps, play, setup = row[:7]
     turn = Turn(kind, seat, high or 0, low or 0, None if steps is None else stored_steps(steps))
-    if play in ("illegal", "unplayed"):
+    if play in ("legal", "illegal", "unplayed"):
         turn.play = play
     if setup is not None:
         parts = json.loads(setup)

@@ -76,6 +76,19 @@ def test_a_corrected_file_corrects_its_match_and_another_match_is_a_second(folde
     assert without_ids("archive.duckdb") == without_ids("clean.duckdb")
 
 
+def test_reading_again_mends_the_steps_that_an_older_release_stored(cli, folder):
+    (folder / "m.mat").write_text("1 point match\nGame 1\nana : 0    bob : 0\n1) 53: 13/10 10/5\n")
+    store(folder)
+    with duckdb.connect("archive.duckdb") as connection:
+        connection.execute(
+            """update turns set steps = '13/10 10/5' where steps = '13/8 8/5';
+               update file_matches set digest = 'older'"""
+        )
+    assert rows("select steps from rolls") == [("13/10 10/5",)]
+    store(folder, again=True)
+    assert rows("select steps from rolls") == [("13/8 8/5",)]
+
+
 def test_a_correction_keeps_the_analysis_that_holds(cli, gnubg, folder):
     match = next(m for m in (played(seed, 2) for seed in range(50)) if len(m.games) == 2)
     save(folder, m=with_wrong_die(match, len(match.games[1].turns) - 9, game=2))
