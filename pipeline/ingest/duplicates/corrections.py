@@ -1,7 +1,6 @@
 """Whether what a file holds now corrects what it held before, and the match that results."""
 
 from parsers.names import GARBLED_NAME, looks_garbled
-from parsers.rules.cube_limit import MAYBE_CUBELESS
 from parsers.rules.model import Game, Header, Match, Turn
 from pipeline.ingest.duplicates.merge import (
     COPIES_DIFFER,
@@ -18,7 +17,6 @@ from pipeline.store.outline import TELLING_ROLLS, Outline, swap_seats, trail
 
 _FEWEST_TURNS = 3
 """A shorter match cannot be recognised once it has changed."""
-_OF_THE_ANALYSIS = ("met", MAYBE_CUBELESS)
 
 
 def find_correction(stored: Match, read: Match, players: Players, is_edit: bool) -> Overlap | None:
@@ -91,9 +89,7 @@ def correct(
                     if (note.code, note.game) != ("partial_analysis", number)
                     or _is_partial(stored, i + 1)
                 ]
-                read.notes += [
-                    n for n in stored.notes if n.code in _OF_THE_ANALYSIS and n not in read.notes
-                ]
+                read.notes += [n for n in stored.notes if n.code == "met" and n not in read.notes]
     elif not copies:
         for game in stored.games:
             _drop_analysis(game)
