@@ -105,6 +105,7 @@ def test_each_kind_of_ending_is_named(cli, golden):
     texts = {}
     for title, text, *changes in (
         ("both causes", log(1, "B+1R"), (3, "luck = -0.72, move_error = 0.68")),
+        ("even errors", log(1, "B+1R"), (3, "luck = -0.9, move_error = 0.002")),
         ("a forfeit", log(3, "B+3R", plays="")),
         ("a late forfeit", log(3, "W+1R") + log(3, "B+3R", "", (1, 0), 1)),
         ("a missing game", log(5, "W+1R") + log(5, "B+2R", PLAYS[:20], (1, 3), 2)),

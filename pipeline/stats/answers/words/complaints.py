@@ -34,16 +34,17 @@ def _losing(player: Description, players: int | None) -> Iterator[Sentence]:
         yield Sentence("No match of yours has both a date and a result.", Weight.ESSENTIAL)
         return
     played = counted(runs.played, "money game" if runs.unit == "game" else "match")
+    chance = runs.chance
     if not runs.longest:
         yield Sentence(f"You have no losing run in {played}.", Weight.ESSENTIAL)
     elif runs.played == 1:
         yield Sentence(f"You have lost {played}, which is no run yet.", Weight.ESSENTIAL)
     elif not runs.won:
-        text = (
-            f"You have lost all {played}. Even of players who win half the time, "
-            f"{_share(0.5**runs.longest)} start that way."
-        )
-        yield Sentence(text, Weight.ESSENTIAL)
+        yield Sentence(f"You have lost all {played}.", Weight.ESSENTIAL)
+        if players is not None:  # Picked matches are no start, and an alarm speaks for itself.
+            chance = 0.5**runs.longest
+            text = f"Even of players who win half the time, {_share(chance)} start that way."
+            yield Sentence(text, Weight.ESSENTIAL)
     else:
         now = f"your current one is {runs.current:,}" if runs.current else "you won your latest"
         if runs.current == runs.longest:
@@ -51,8 +52,8 @@ def _losing(player: Description, players: int | None) -> Iterator[Sentence]:
         text = f"Your longest losing run in {played} is {runs.longest:,}, and {now}."
         yield Sentence(text, Weight.ESSENTIAL)
         yield Sentence(_how_common(runs), Weight.ESSENTIAL)
-    if runs.chance < _RARE:
-        yield from among_players(runs.chance, players)
+    if chance < _RARE:
+        yield from among_players(chance, players)
     if 1 < runs.current < runs.longest:
         share = _share(runs.current_chance)
         yield Sentence(f"At any one time, {share} have lost their last {runs.current:,}.")

@@ -32,7 +32,9 @@ class _Sum:
         """By the name of both seats' together and of one's: what each gave the story's seat."""
         for kind, (own, other) in self.decisions.items():
             self.decisions[kind] = -shown(own), shown(other)
-        self.together = self.dice + sum(map(sum, self.decisions.values()))
+        checker, cube, resignations = map(sum, self.decisions.values())
+        self.errors = checker + cube
+        self.together = self.dice + self.errors + resignations
         self.end = None if story.result is None else shown(story.result)
         self.rest = None if self.end is None else self.end - self.start - self.together
 
@@ -81,6 +83,11 @@ def headline(review: MatchReview, names: Sequence[str]) -> str:
             f"It was both the dice and errors: {other} had the luck, and {own} lost about as much "
             "through errors."
         )
+    shown = _Sum(story, review.match_length)
+    if first == "dice" and not round(shown.errors, 2):
+        return f"The dice decided it: {other} had the luck, and the errors came out even."
+    if first == "errors" and not shown.dice:
+        return f"Errors decided it: the dice came out even, and {own} lost more through errors."
     if story.errors >= 0:
         return f"The dice decided it: {own} lost less through errors, but {other} had the luck."
     if story.dice >= 0:
