@@ -174,3 +174,14 @@ def test_the_next_ingest_finishes_a_stopped_forget(cli, query, exports, tmp_path
     assert cli("status", "--json").json["is_forgetting"] is False
     assert cli("remove", "--undo", exports).code == 0
     assert "uixote" not in str(query("from seats"))
+
+
+def test_a_deleted_file_leaves_the_status_though_its_folder_bore_the_name(cli, tmp_path):
+    broken = tmp_path / "exports/Quillon/broken.sgf"
+    broken.parent.mkdir(parents=True)
+    broken.write_text("(;FF[4]GM[6];W[73")
+    cli("ingest", "exports")
+    assert cli("forget", "Quillon").code == 0
+    broken.unlink()
+    cli("ingest", "exports")
+    assert cli("status", "--json").json["rejections"] == []
