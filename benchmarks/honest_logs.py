@@ -19,7 +19,7 @@ from toy_dice import IS_DOUBLE, LUCK, PARTS, ROLL_BETS, with_doubles
 from pipeline.stats.audit import evalues
 from pipeline.stats.audit.evalues import ROLL_CHANCES, ROLL_PIPS, Floats
 from pipeline.stats.audit.measures import plain_measure
-from pipeline.stats.audit.short_games import short_length
+from pipeline.stats.audit.short_games import held_alarms
 from pipeline.stats.audit.spans import find_faults
 from pipeline.stats.audit.tally import SumRows
 from pipeline.stats.audit.verdict import SITE_THRESHOLD
@@ -30,14 +30,28 @@ Ints = NDArray[np.int64]
 _FIRST_DAY = date(2025, 1, 1).toordinal()
 _LINE = math.log(SITE_THRESHOLD)
 _ROLLS_A_DAY = 4
-"""In a turn-based match. Every match has this pace, which makes the selection its sharpest."""
+"""In a turn-based match of the middle pace."""
 
 
-def play(rng: Generator, games: int, chances: Floats) -> Floats:
+class Players(NamedTuple):
+    title: str
+    boldness: tuple[float, float]
+    """The range, over the games, of the chance that a move hits."""
+    pace_spread: float
+    """The standard deviation of the log of a match's pace. At 0 the selection is sharpest."""
+
+
+PLAYERS = (
+    Players("Games as long as people's, all at one pace", (0.17, 0.35), 0),
+    Players("Games as long as bots', at many paces", (0.22, 0.39), 0.7),
+)
+
+
+def play(rng: Generator, games: int, chances: Floats, players: Players) -> Floats:
     """A row for each game: its rolls, doubles, pips and squared pips."""
     totals = np.zeros((games, 4))
     on, to_go = np.arange(games), np.full((games, 2), 174.0)  # With what bearing off wastes.
-    boldness, is_hit = rng.uniform(0.17, 0.35, games), np.zeros(games, bool)
+    boldness, is_hit = rng.uniform(*players.boldness, games), np.zeros(games, bool)
     while len(on):
         roll = rng.choice(len(chances), len(on), p=chances)
         pips = ROLL_PIPS[roll]
@@ -84,14 +98,15 @@ SITES = (
 )
 
 
-def _turn_based(rng: Generator, site: Site) -> Counter[str]:
+def _turn_based(rng: Generator, site: Site, players: Players) -> Counter[str]:
     """Whether the tests of doubles or pips ever alarmed, and whether they ever convicted."""
     begun = np.arange(site.matches) * site.opening_days // site.matches
     match = np.repeat(np.arange(site.matches), rng.choice(site.games, site.matches))
-    day, games = begun[match], play(rng, len(match), ROLL_CHANCES)
+    day, games = begun[match], play(rng, len(match), ROLL_CHANCES, players)
     is_loaded = np.isin(day, site.loaded)
-    games[is_loaded] = play(rng, is_loaded.sum(), with_doubles(0.2))
-    ends = day + (0 if site.loaded else np.bincount(match, games[:, 0])[match] / _ROLLS_A_DAY)
+    games[is_loaded] = play(rng, is_loaded.sum(), with_doubles(0.2), players)
+    pace = rng.lognormal(math.log(_ROLLS_A_DAY), players.pace_spread, site.matches)
+    ends = day + (0 if site.loaded else (np.bincount(match, games[:, 0]) / pace)[match])
     is_played_out = rng.random(len(match)) < (1 if max(site.games) == 1 else 0.4)
     seen: Counter[str] = Counter()
     for night in site.nights:
@@ -104,16 +119,15 @@ def _look(day: Ints, games: Floats, is_played_out: NDArray[np.bool_]) -> Counter
     days = np.array([0, *(_FIRST_DAY + np.arange(day.max() + 1))])
     columns = dict(zip(("rolls", "doubles", "pips", "pips_squared"), games.T, strict=True))
     rows = SumRows(columns | {"is_hidden": np.zeros(len(day), bool)}, day + 1, len(days))
-    pips = games[is_played_out, 2]
-    lengths = {"day": _FIRST_DAY + day[is_played_out], "games": np.ones(len(pips))}
-    lengths |= {"pips": pips, "pips_squared": pips**2}
-    seen: Counter[str] = Counter()
-    for tally in (rows.doubles(), rows.pips()):
+    played, row, counts = np.unique(day[is_played_out], return_inverse=True, return_counts=True)
+    pips = np.bincount(row, games[is_played_out, 2])
+    lengths = {"day": _FIRST_DAY + played, "games": counts, "pips": pips}
+    alarms = {}
+    for name, tally in (("doubles", rows.doubles()), ("pips", rows.pips())):
         if evalues.with_restarts(tally.padded, (days - _FIRST_DAY).clip(0) // 30)[-1] >= _LINE:
-            faults = find_faults(plain_measure("", ""), tally, days)
-            convicts = not all(short_length(fault, lengths) for fault in faults)
-            seen |= Counter(alarm=1, problem=int(convicts))
-    return seen
+            alarms[name] = find_faults(plain_measure("", ""), tally, days)
+    convicts = len(held_alarms(alarms, lengths)) < len(alarms)
+    return Counter(alarm=int(bool(alarms)), problem=int(convicts))
 
 
 def _rated(rng: Generator, between_exports: int) -> Counter[str]:
@@ -167,12 +181,13 @@ def _usable(day: Ints, players: Ints, ratings: Floats, setting: str) -> Floats:
 
 
 def honest_logs(rng: Generator, runs: int) -> None:
-    pips = play(rng, 20_000, ROLL_CHANCES)[:, 2]
-    print(f"Turn-based sites, whose games take {pips.mean():.0f} ± {pips.std():.0f} pips:")
-    for site in SITES:
-        seen = sum((_turn_based(rng, site) for _ in range(runs)), Counter[str]())
-        found = f"{seen['alarm']} ever alarmed and {seen['problem']} ever had a problem"
-        print(f"{site.title}: of {runs}, {found}", flush=True)
+    for players in PLAYERS:
+        pips = play(rng, 20_000, ROLL_CHANCES, players)[:, 2]
+        print(f"Turn-based sites. {players.title} ({pips.mean():.0f} ± {pips.std():.0f} pips):")
+        for site in SITES:
+            seen = sum((_turn_based(rng, site, players) for _ in range(runs)), Counter[str]())
+            found = f"{seen['alarm']} ever alarmed and {seen['problem']} ever had a problem"
+            print(f"{site.title}: of {runs}, {found}", flush=True)
     for days in (360, 30, 7, 1):
         seen = sum((_rated(rng, days) for _ in range(runs)), Counter[str]())
         found = f"{seen['earlier']} ever alarmed, and {seen['before']} with the files' own ratings"

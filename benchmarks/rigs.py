@@ -11,7 +11,6 @@ import sys
 import tarfile
 from dataclasses import replace
 from datetime import date
-from fnmatch import fnmatch
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,7 +26,7 @@ from pipeline.store.connection import reading
 class Rig(NamedTuple):
     verdict: str
     cell: str
-    """A pattern, where the rig fits several about as well."""
+    """The largest, as the table that comes with the archives has it."""
     is_analysed: bool = False
 
 
@@ -36,8 +35,8 @@ RIGS = {
     "lag3": Rig("problem", "same-3/any/everyone"),
     "indirect": Rig("problem", "hits/indirect-shot/everyone"),
     "prime": Rig("problem", "escapes/primed/everyone"),
-    "deciding": Rig("problem", "*/deciding/behind", is_analysed=True),
-    "designated": Rig("problem", "luck/any/*-against-*", is_analysed=True),
+    "deciding": Rig("problem", "luck/deciding/behind", is_analysed=True),
+    "designated": Rig("problem", "luck/any/leader-against-trailer", is_analysed=True),
     "turn-based": Rig("review", "no alarm"),
 }
 
@@ -76,8 +75,9 @@ def main() -> None:
         search = audit.test("search")
         cell = search.measure if search.alarm else "no alarm"
         needs = f", after {rolls_needed(settings):,} rolls" if search.alarm else ""
-        found = f"{name}: {audit.verdict} at {audit.rolls:,} rolls; the search has {cell}{needs}"
-        check(found, audit.verdict == rig.verdict and fnmatch(cell, rig.cell))
+        found = f"{name}: {audit.verdict} at {audit.rolls:,} rolls"
+        check(f"{found} (expected: {rig.verdict})", audit.verdict == rig.verdict)
+        check(f"{name}: the search has {cell}{needs} (expected: {rig.cell})", cell == rig.cell)
         print(f"       {search.effect or audit.lead}", flush=True)
     sys.exit(bool(missed))
 

@@ -15,7 +15,7 @@ from pipeline.cli import main
 from pipeline.engine.process import find_engine
 from pipeline.settings import Settings
 from pipeline.stats.audit import short_games
-from pipeline.stats.audit.short_games import SHORT_PIPS
+from pipeline.stats.audit.short_games import USUAL_PIPS
 from pipeline.store.connection import ensure_database
 from tests.support import golden as golden_files
 from tests.support.drawing import study_figures
@@ -146,16 +146,16 @@ def with_study_figures():
 def _short_generated_games():
     """The generator's players seldom hit, so their games take 412 pips where real ones take 460.
 
-    The line under which games count as short is lowered by as much.
+    The lengths that count as usual are lowered by as much.
     """
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(short_games, "SHORT_PIPS", SHORT_PIPS - 48)
+        patch.setattr(short_games, "USUAL_PIPS", tuple(pips - 48 for pips in USUAL_PIPS))
         yield
 
 
 @pytest.fixture
 def real_game_lengths(monkeypatch):
-    monkeypatch.setattr(short_games, "SHORT_PIPS", SHORT_PIPS)
+    monkeypatch.setattr(short_games, "USUAL_PIPS", USUAL_PIPS)
 
 
 @pytest.fixture(scope="session")

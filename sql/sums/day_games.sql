@@ -9,7 +9,6 @@ with played_out as (
     group by day, block, match_key, game
     having bool_or(is_opening)  -- A game from a set position has no usual length.
 )
-select day, block, count(*) as games, sum(pips)::bigint as pips,
-       sum(pips * pips)::bigint as pips_squared
+select day, block, count(*) as games, sum(pips)::bigint as pips
 from played_out
 group by all;

@@ -79,14 +79,16 @@ def gather(alarms: Iterable[Alarm]) -> tuple[list[Incident], dict[str, str]]:
 
 def _explains(incident: Incident, test: Alarm, fault: Fault) -> bool:
     """Whether the incident covers some of the same days, and could give that much evidence."""
-    if incident.test == alarm_name(test):
+    if incident.test == alarm_name(test) or not shares_rolls(incident, fault):
         return False
-    (start, end), (other_start, other_end) = _widest(incident), _widest(fault)
     share = _shared_evidence(incident, fault)
-    if start > other_end or other_start > end or not share:
-        return False
     most = math.sqrt(share * max(incident.log_gain, 0)) + _BY_CHANCE
     return share == 1 or fault.log_gain <= most**2
+
+
+def shares_rolls(one: Fault, other: Fault) -> bool:
+    (start, end), (other_start, other_end) = _widest(one), _widest(other)
+    return start <= other_end and other_start <= end and _shared_evidence(one, other) > 0
 
 
 def _widest(fault: Fault) -> tuple[date, date]:
@@ -95,7 +97,7 @@ def _widest(fault: Fault) -> tuple[date, date]:
     return fault.began_range[0], fault.ended_range[1]
 
 
-def _shared_evidence(incident: Incident, fault: Fault) -> float:
+def _shared_evidence(incident: Fault, fault: Fault) -> float:
     """Roughly the most of a fault's evidence that shows in another test, from 0 to 1."""
     cause, other = incident.about, fault.about
     families = {cause.family, other.family}

@@ -26,7 +26,7 @@ from pipeline.stats.audit.openings import doubled_openings, openings_finding
 from pipeline.stats.audit.players import judge_players
 from pipeline.stats.audit.replays import ReplayCount, acknowledgement
 from pipeline.stats.audit.results import Finding, Incident, Snapshot, Verdict
-from pipeline.stats.audit.short_games import short_length
+from pipeline.stats.audit.short_games import held_alarms
 from pipeline.stats.audit.site import Site
 from pipeline.stats.audit.sums import Sums
 from pipeline.stats.audit.verdict import GRAVEST_FIRST, decide, widest_bias
@@ -114,14 +114,14 @@ class Judgement:
         self._change(changes)
 
     def _allow_for_short_games(self) -> None:
-        """An alarm cannot convict while the games of all its faults are short."""
-        changes: dict[str, tuple[Status, Why | None]] = {}
-        for name, test in self.alarms.items():
-            lengths = [short_length(fault, self.sums.games) for fault in test.faults]
-            is_explained = test.why is not None and test.why.code in ("copies", "stock rolls")
-            if all(lengths) and not is_explained:
-                changes[name] = "review", Why("short games", lengths[0] or 0)
-        self._change(changes)
+        """An alarm cannot convict while short games explain all of its faults."""
+        alarms = {
+            name: test.faults
+            for name, test in self.alarms.items()
+            if test.why is None or test.why.code not in ("copies", "stock rolls")
+        }
+        held = held_alarms(alarms, self.sums.games)
+        self._change({name: ("review", Why("short games", pips)) for name, pips in held.items()})
 
     def settle(self, accounts: Callable[[str], list[str]]) -> None:
         """Gather the incidents and apply the acknowledgements. `accounts` gives a player's names.

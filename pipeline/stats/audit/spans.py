@@ -79,9 +79,15 @@ def find_faults(about: Measure, tally: Tally, days: Ints, cell: str | None = Non
     def day(row: int) -> date:
         return date.fromordinal(days[dated[row]])
 
+    def have_stopped(first: int) -> bool:
+        """Whether the archive has gone on without such rolls, for longer than ever since then."""
+        gaps = np.diff(days[dated[first:]], append=days[-1])
+        return bool(gaps[-1] > gaps[:-1].max(initial=_DAYS_AROUND))
+
     def fault(span: Span) -> Fault:
-        goes_on = span.lasts[1] == len(dated) - 1
-        last = span.lasts[1] if goes_on else span.last
+        is_to_the_end = span.lasts[1] == len(dated) - 1
+        last = span.lasts[1] if is_to_the_end else span.last
+        goes_on = is_to_the_end and not have_stopped(span.first)
         shown = dated[max(span.first - _DAYS_AROUND, 0) : last + _DAYS_AROUND + 1]
         return Fault(
             about=about,

@@ -1,7 +1,7 @@
 -- One row per seat whose rating is known from before the match. A file's own rating may
 -- already hold the result, so by default it serves only for matches that start a day or more later.
--- And only if it has moved since the player's match before: a backlog may carry in every file the
--- rating of the day of its export, which holds all of the results.
+-- And an export may carry in every file the rating of its own day, which holds all their results.
+-- So a rating serves only once it has moved, and then the old one: the new may be such an export's.
 create or replace view audit_ratings as
 with dated as (
     select match_key, seat, player, rating, started_at
@@ -12,8 +12,8 @@ with dated as (
 ),
 history as (
     select player, started_at + interval 1 day as known_at,
-           case when max(rating) <> lag(max(rating)) over (partition by player order by started_at)
-                then max(rating) end as rating
+           nullif(lag(max(rating)) over (partition by player order by started_at), max(rating))
+               as rating
     from dated
     where rating is not null
     group by player, started_at

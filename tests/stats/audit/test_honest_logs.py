@@ -1,8 +1,9 @@
 """The checks of openings, and the guards for logs that would accuse fair dice."""
 
 import random
-from datetime import datetime
+from datetime import date, datetime
 
+import numpy as np
 import pytest
 
 from parsers.rules.board import START, flip
@@ -10,7 +11,11 @@ from parsers.rules.model import Claim, Game, Header, Match, Turn
 from parsers.rules.playthrough import check_match
 from pipeline.ingest import ingest
 from pipeline.settings import Settings
-from pipeline.stats.audit.short_games import Games, are_short
+from pipeline.stats.audit.evidence import Estimate, Fault
+from pipeline.stats.audit.measures import plain_measure
+from pipeline.stats.audit.short_games import held_alarms
+from pipeline.stats.audit.spans import find_faults
+from pipeline.stats.audit.tally import SumRows
 from tests.support import generator as g
 from tests.support.dice_archive import audit_of, sql, store
 from tests.support.mat_writer import write_mat
@@ -69,29 +74,73 @@ def test_five_games_that_open_with_a_double_need_review(tmp_path, golden):
     assert audit_of(db, audit={"acknowledged": [entry]}).verdict == "insufficient"
 
 
-def games(number, mean):
-    return Games(number, number * mean, number * (mean**2 + 120**2))
+def fault(gain, first=1, last=14, chances=20_000):
+    began, ended = date(2025, 1, first), date(2025, 1, last)
+    return Fault(
+        about=plain_measure("", ""),
+        began=began,
+        began_range=(began, began),
+        ended_range=(ended, ended),
+        last_day=ended,
+        log_gain=gain,
+        figure=Estimate(chances=chances),
+    )
+
+
+def log_of(*runs):
+    """From 1 January on. Each run is its days, the games of each, and the pips of each game."""
+    games, pips = np.array([(n, n * mean) for days, n, mean in runs for _ in range(days)]).T
+    return {
+        "day": date(2025, 1, 1).toordinal() + np.arange(len(games)),
+        "games": games,
+        "pips": pips,
+    }
 
 
 @pytest.mark.usefixtures("real_game_lengths")
 @pytest.mark.parametrize(
-    ("span", "others", "is_short"),
+    ("found", "runs", "pips"),
     [
-        (games(60, 424), games(0, 0), True),
-        (games(60, 426), games(0, 0), False),
-        (games(60, 403), games(100, 405), True),
-        (games(100, 409), games(900, 460), True),  # Four standard errors are 50.6 pips.
-        (games(100, 410), games(900, 460), False),
-        (games(0, 0), games(900, 460), False),
+        # 400 games have a standard error of 6 pips. Gains of 18 and 72 are 6 and 12 of them.
+        (fault(18), [(10, 40, 427)], 427),
+        (fault(18), [(10, 40, 429)], None),
+        (fault(72), [(10, 40, 397)], 397),
+        (fault(72), [(10, 40, 399)], None),
+        (fault(72, chances=100), [(10, 40, 397)], None),
+        # The games thin out, or the days are few: they might take 510 pips.
+        (fault(18), [(7, 52, 490), (3, 12, 490)], 490),
+        (fault(18), [(5, 80, 490)], 490),
+        (fault(72), [(5, 80, 490)], None),
+        # Beside other days. Among very many games, 6 pips are 5 standard errors.
+        (fault(18, last=10), [(10, 40, 460), (10, 40, 480)], 460),
+        (fault(72, last=10), [(10, 2000, 474), (10, 2000, 480)], None),
+        (fault(18, first=11), [(10, 40, 300)], None),
     ],
 )
-def test_when_games_are_short(span, others, is_short):
-    assert are_short(span, others) == is_short
+def test_when_short_games_explain_an_alarm(found, runs, pips):
+    assert held_alarms({"test": [found]}, log_of(*runs)).get("test") == pips
+
+
+@pytest.mark.usefixtures("real_game_lengths")
+def test_short_games_also_explain_a_weaker_alarm_in_the_same_rolls():
+    alarms = {"strong": [fault(40, 11, 20)], "weaker": [fault(20, 1, 11)]}
+    alarms |= {"stronger": [fault(90, 1, 11)], "earlier": [fault(20, 1, 10)]}
+    log = log_of((10, 40, 460), (10, 40, 400))
+    assert held_alarms(alarms, log) == {"strong": 400, "weaker": 400}
+
+
+@pytest.mark.parametrize(("silent_days", "ended"), [(30, None), (31, date(2025, 1, 10))])
+def test_a_fault_does_not_go_on_once_its_kind_of_roll_has_stopped(silent_days, ended):
+    days = np.array([0, *(date(2025, 1, 1).toordinal() + np.arange(10 + silent_days))])
+    columns = {"rolls": np.full(10, 600), "doubles": np.full(10, 150)}
+    rows = SumRows(columns | {"is_hidden": np.zeros(10, bool)}, np.arange(1, 11), len(days))
+    (found,) = find_faults(plain_measure("", ""), rows.doubles(), days)
+    assert (found.began, found.ended) == (date(2025, 1, 1), ended)
 
 
 def test_a_rating_counts_only_once_it_has_moved(tmp_path):
-    """Three files of a backlog carry the ratings of its export. Those of later nights follow."""
-    ratings = [(1600, 1400)] * 3 + [(1604, 1396), (1600, 1400), (1597, 1403)]
+    """Each file has the ratings of its export, and the first two exports hold several days."""
+    ratings = [(1600, 1400)] * 3 + [(1604, 1396)] * 2 + [(1597, 1403), (1590, 1410)]
     for day, pair in enumerate(ratings, 1):
         openings = [(0, roll) for roll in plain_rolls(1, day)]
         match = session(openings, day, started_at=datetime(2025, 1, day), ratings=pair)
@@ -100,7 +149,7 @@ def test_a_rating_counts_only_once_it_has_moved(tmp_path):
     ingest(Settings(db=db), list(tmp_path.glob("*.mat")))
     used = """select day(started_at), max(rating)
               from audit_ratings join stored_matches using (match_key) group by all order by all"""
-    assert sql(db, used) == [(5, 1604), (6, 1600)]
+    assert sql(db, used) == [(5, 1600), (7, 1604)]
 
 
 def test_large_luck_is_honest_where_the_score_and_the_cube_allow_it(cli, tmp_path, gnubg):

@@ -13,7 +13,7 @@ _IN_THE_RECORDS: _Reasons = {
         "some write a stock roll, such as 6-6, whenever a player could not enter"
     ),
     "short games": lambda pips: (
-        "they seem to hold only the matches that finished quickly, and short games "
+        "they may hold only the matches that finished quickly, and short games "
         f"({pips:.0f} pips each here) are rich in good rolls"
     ),
     "unknown rolls": lambda n: f"they lack {counted(n, 'roll')}, which could explain the alarm",
