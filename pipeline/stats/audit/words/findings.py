@@ -74,7 +74,7 @@ def _side_effects(audit: Audit, incident: Incident) -> Iterator[Answer]:
     others = [each for each in audit.findings if each.name in incident.also][:_MOST]
     if others:
         yield Answer(
-            f"The same fault set off {counted(len(incident.also), 'more test')}",
+            f"The same cause set off {counted(len(incident.also), 'more test')}",
             figures=[faults.finding(each, is_named=True, is_bare=True) for each in others],
             notes=[
                 Sentence(f"Their names: {', '.join(each.name for each in others)}.", Weight.ADMIN)

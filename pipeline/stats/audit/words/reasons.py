@@ -58,8 +58,8 @@ _REMEDIES = {
     **dict.fromkeys(("no luck", "no errors", *_UNFINISHED.keys() - {"lacking"}), _ANALYSE),
     "stock rolls": "the view `warnings` lists those matches under stock_roll",
     "short games": (
-        "set audit.settle_days to the days in which nearly all matches end, or export unfinished "
-        "matches too"
+        "if matches take days, set audit.settle_days to the days in which nearly all end, or "
+        "export unfinished ones too; otherwise wait for more days of play"
     ),
     "ratings ignore": 'audit.ratings is "ignore"',
     "ratings earlier": (

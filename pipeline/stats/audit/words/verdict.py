@@ -21,7 +21,7 @@ from pipeline.stats.audit.words.questions import (
 
 _CHIEF_TESTS = ("doubles", "entry", "shots", "double-after-own")
 _GUARANTEE = (
-    "Fair dice have at most a 1% chance of ever being found at fault. "
+    "In a complete log, fair dice have at most a 1% chance of ever being found at fault. "
     "No audit of a log can show that nobody could predict the dice."
 )
 
