@@ -240,8 +240,8 @@ class AuditSettings(_Section):
     )
     ratings: Literal["earlier", "before", "ignore"] = Field(
         default="earlier",
-        description="`earlier` takes a player's rating from their latest match of an earlier day,"
-        " once it has been seen to move. `before` takes the file's own, which accuses"
+        description="`earlier` takes a player's rating from a match of an earlier day,"
+        " once their next match has shown it to move. `before` takes the file's own, which accuses"
         " fair dice if it was written after the match. `ignore` skips these tests",
     )
     settle_days: int = Field(
