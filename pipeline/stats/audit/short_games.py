@@ -24,6 +24,7 @@ _DEVIATION = 120
 _SHORT, _ALARM = 2, 5
 """In standard errors: the least shortfall that counts, and what an alarm takes."""
 _FEWEST_DAYS, _MOST_DAYS = 7, 365
+_FEWEST_GAMES = 30
 
 
 class Games(NamedTuple):
@@ -66,10 +67,13 @@ def short_length(fault: Fault, days: Columns) -> float | None:
     """The pips in a game of the fault's days, if they are few enough to explain the fault."""
     first, last = (day.toordinal() if day else UNDATED for day in (fault.began, fault.last_day))
     within = (days["day"] >= first) & (days["day"] <= last)
+    is_unsettled = may_be_unsettled(days)
+    if is_unsettled and Games.of(days, within).number < _FEWEST_GAMES:
+        within[:] = True  # Such a log's other days are selected alike.
     span = Games.of(days, within)
     if not span.number:
         return None
-    short = shortfall(span, Games.of(days, ~within), USUAL_PIPS[may_be_unsettled(days)])
+    short = shortfall(span, Games.of(days, ~within), USUAL_PIPS[is_unsettled])
     share = min(fault.figure.chances / span.number, 1)  # The most of the games that the test saw.
     left = math.sqrt(2 * max(fault.log_gain, 0)) - short * math.sqrt(share)
     return span.mean if short >= _SHORT and left < _ALARM else None

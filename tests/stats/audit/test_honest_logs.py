@@ -111,6 +111,7 @@ def log_of(*runs):
         (fault(18), [(7, 52, 490), (3, 12, 490)], 490),
         (fault(18), [(5, 80, 490)], 490),
         (fault(72), [(5, 80, 490)], None),
+        (fault(18, first=5), [(4, 7, 370), (1, 2, 370)], 370),
         # Beside other days. Among very many games, 6 pips are 5 standard errors.
         (fault(18, last=10), [(10, 40, 460), (10, 40, 480)], 460),
         (fault(72, last=10), [(10, 2000, 474), (10, 2000, 480)], None),
