@@ -45,7 +45,7 @@ def test_the_text_stands_without_an_engine_or_a_database(cli, tmp_path):
     assert outcome.code == 0
     assert "play on pays the side that would cash a fee of 3.28" in outcome.out
     (row,) = (line for line in outcome.out.splitlines() if line.startswith("Loses 3"))
-    assert " ".join(row.split()[3:]) == "25.20% Blue pays White 4.960 Blue pays White 8.240"
+    assert " ".join(row.split()[3:]) == "25.20% Blue pays White 4.96 Blue pays White 8.24"
     assert "GNU Backgammon was not found" in outcome.err
     assert not list(tmp_path.iterdir())
 

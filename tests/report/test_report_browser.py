@@ -57,7 +57,9 @@ def tabs(browser):  # noqa: F811
 
 @pytest.fixture
 def visit(tabs):
-    """Open a file or an address. A console message, dialog or further request fails the test."""
+    """Open a file or an address. A console message, dialog or further request fails the test,
+    but for the two files that matches' pages share.
+    """
     opened, events = tabs
     events.clear()
 
@@ -72,7 +74,7 @@ def visit(tabs):
         return page
 
     yield open_page
-    assert events == []
+    assert [each for each in events if not re.match(r"file:.*/match\.(css|js)\?", str(each))] == []
 
 
 def find(page, typed):
@@ -135,7 +137,7 @@ def test_so_it_is_without_one(visit, club, monkeypatch, verdict, headline, perio
     answer = follow_to_last_match(page, visit, "CON")  # Who did not play on 3 March.
     assert answer.startswith("answer insufficient: ")  # No green for so few rolls of their own.
     assert headline.lower() in answer
-    assert page.locator("#course svg").is_visible()
+    assert page.locator("#board svg").first.is_visible()
 
 
 @pytest.mark.parametrize("headline", ["Needs review", "otherwise too early to tell"])

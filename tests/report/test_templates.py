@@ -51,7 +51,7 @@ def test_each_replaceable_one_is_used_and_has_its_listed_variables(cli, query, o
         cli("settle", "--rolls", 5, "--page", "reports/sheet.html"),
     ]
     assert {(each.code, each.err) for each in outcomes} == {(0, "")}
-    written = "".join(path.read_text() for path in Path("reports").rglob("*.*"))
+    written = "".join(path.read_text("latin-1") for path in Path("reports").rglob("*.*"))
     written += "".join(each.out for each in outcomes)
     assert [name for number, name in enumerate(REPLACEABLE) if f"OWN{number}." not in written] == []
 
