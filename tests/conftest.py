@@ -4,11 +4,13 @@ import os
 import shlex
 import shutil
 from collections import Counter
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+import duckdb
 import pytest
+import typer.main
 from hypothesis import HealthCheck, settings
 
 from pipeline.cli import main
@@ -75,6 +77,21 @@ def quick_new_databases(tmp_path_factory):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("pipeline.store.connection._create", partial(shutil.copy, empty))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _quick_commands():
+    """In this process the commands are built once, and DuckDB leaves other cores to other tests."""
+    connect = duckdb.connect
+
+    def on_one_thread(*arguments, **options):
+        options.get("config", {}).update(threads=1)
+        return connect(*arguments, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(typer.main, "get_command", cache(typer.main.get_command))
+        patch.setattr(duckdb, "connect", on_one_thread)
         yield
 
 
