@@ -56,6 +56,10 @@ def page(phone, out):
         def log_message(self, *_):
             asked.append(f"{self.command} {self.path}")
 
+        def end_headers(self):  # It would call a file that changed within a second unchanged.
+            self.send_header("Cache-Control", "no-store")
+            super().end_headers()
+
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=out)) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         phone.goto(f"http://127.0.0.1:{server.server_port}/check.html")
@@ -121,7 +125,7 @@ def test_of_a_busy_day_it_fetches_one_part_and_any_that_may_withdraw_the_match(p
         with report_folder(out) as folder:
             log = publish_log(folder, AuditedDice(entries, scope))
             folder.publish(check_page(settings, folder, log, keep_index=False))
-        page.goto(f"{page.url}?")  # A reload may get the page of the same second from the cache.
+        page.reload()
         before = len(page.asked)
         answer(page, out.with_name("mine") / "another time zone.sgf")
         assert page.locator("#result li").get_attribute("class") == status

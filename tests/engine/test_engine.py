@@ -138,7 +138,7 @@ def test_without_an_engine_all_else_works(cli, tmp_path):
 
 
 def test_simulate_repeats_with_its_seed(cli, query, gnubg, tmp_path):
-    for folder, seed, jobs in (("a", 5, 1), ("b", 5, 2), ("c", 6, 2)):
+    for folder, seed, jobs in (("a", 38, 1), ("b", 38, 2), ("c", 197, 2)):  # Short matches.
         options = ("--matches", 2, "--seed", seed, "--jobs", jobs, "--mat", 1)
         assert cli("simulate", folder, *options).code == 0
     a, b, c = ({f.name: f.read_text() for f in (tmp_path / x).iterdir()} for x in "abc")

@@ -132,7 +132,9 @@ def test_another_table_is_noticed(cli, gnubg, tmp_path):
 
 
 def test_an_analysis_at_2_ply_equals_the_engines_own(cli, query, gnubg, tmp_path):
-    short = min(oracle.samples(1), key=lambda path: path.stat().st_size)
+    whole, short = min(oracle.samples(3), key=lambda path: path.stat().st_size), tmp_path / "a.sgf"
+    opening = "\n".join(whole.read_text().splitlines()[:14])  # With a double and a take.
+    short.write_text(re.sub(r"RE\[.*?]", "", opening) + ")")
     cli("ingest", short)
     cli("analyse", "--plies", 2)
     files = oracle.analyse(gnubg, tmp_path / "deep", [short], settings=[])
