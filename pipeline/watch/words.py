@@ -37,7 +37,7 @@ def reminder_warnings(reminders: Reminders) -> Iterator[str]:
             seen = "the archive holds no match"
         else:
             seen = f"the newest match is from {pace.newest}, {counted(pace.days_since, 'day')} ago"
-        if pace.usual_pause:
+        if pace.usual_pause and pace.usual_pause < (pace.days_since or 0):
             seen += f", though new ones used to come within {counted(pace.usual_pause, 'day')}"
         yield f"warning: {seen}. Check that the site still exports its matches. {_WEEKLY}"
     if behind := reminders.behind:

@@ -17,7 +17,8 @@ from pipeline.stats.answers.pace import pace_of
 from pipeline.store.connection import reading
 from pipeline.watch import notify
 from pipeline.watch.health import read_health
-from pipeline.watch.runs import note_good_run
+from pipeline.watch.runs import Reminders, note_good_run
+from pipeline.watch.words import reminder_warnings
 from tests.support.generator import generate, write_matches
 
 SECRET = "s3cr3t-t0ken"
@@ -160,3 +161,10 @@ def test_a_waiting_message_loses_an_erased_name(cli, inbox, tmp_path):
     inbox.down = set()
     notify.notify(load_settings(), [])
     assert inbox.received[-1] == ("/a", "Erased player 1 rolls too well.")
+
+
+@pytest.mark.parametrize(("every", "is_quoted"), [(40, True), (392, False)])
+def test_a_reminder_quotes_the_usual_pause_only_once_it_is_over(every, is_quoted):
+    pace = pace_of([TODAY - timedelta(256 + every * n) for n in range(9)], TODAY)
+    (warning,) = reminder_warnings(Reminders(stopped=pace))
+    assert (f"{every} days" in warning) == is_quoted
