@@ -19,6 +19,6 @@ class ByTask(TyperGroup):
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         for task, names in TASKS.items():
-            found = [(name, self.commands[name]) for name in names if name in self.commands]
+            rows = [(f"{name:<8}", self.commands[name].get_short_help_str(200)) for name in names]
             with formatter.section(task):
-                formatter.write_dl([(f"{n:<8}", c.get_short_help_str(200)) for n, c in found])
+                formatter.write_dl(rows)
